@@ -22,6 +22,11 @@ class CardEntry(Struct, frozen=True, forbid_unknown_fields=True):
     themes: tuple[str, ...]
 
 
+class ThemeEntry(Struct, frozen=True, forbid_unknown_fields=True):
+    name: Translated
+    cues: Translated
+
+
 class WordEntry(Struct, frozen=True, forbid_unknown_fields=True):
     text: Translated
     themes: tuple[str, ...]
@@ -30,23 +35,23 @@ class WordEntry(Struct, frozen=True, forbid_unknown_fields=True):
 @cache
 def built_in_deck(deck: str = "base-1", language: Language = "en") -> Deck:
     """A built-in deck in one language. Raises `KeyError` for an unknown deck."""
-    names = themes(deck)
+    vocabulary = themes(deck)
     cards = tuple(
         Card(
             id=card_id,
             description=entry.description[language],
             emoji=entry.emoji,
             image_url=f"/v1/games/stella/cards/{card_id}",
-            tags=tuple(names[theme][language] for theme in entry.themes),
+            tags=tuple(vocabulary[theme].name[language] for theme in entry.themes),
         )
         for card_id, entry in read(deck, "cards", dict[str, CardEntry]).items()
     )
     return Deck(id=deck, cards=cards, words=tuple(word.text[language] for word in words(deck)))
 
 
-def themes(deck: str) -> dict[str, Translated]:
-    """The name of each theme in each language."""
-    return read(deck, "themes", dict[str, Translated])
+def themes(deck: str) -> dict[str, ThemeEntry]:
+    """The vocabulary that links cards to words."""
+    return read(deck, "themes", dict[str, ThemeEntry])
 
 
 def words(deck: str) -> list[WordEntry]:

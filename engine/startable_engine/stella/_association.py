@@ -1,0 +1,111 @@
+"""How well a card fits a word, judged from the card's text and from what words evoke.
+
+The built-in deck's themes serve as general knowledge, in both languages at once: a table may mix
+its own words with built-in cards, or the reverse, and a bot is not told which.
+"""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from startable_engine.stella import _deck
+from startable_engine.stella._cards import Card
+
+# How strongly each kind of evidence ties a card to a word, from 0 to 1.
+NAMED = 0.9
+TAGGED = 0.85
+HINTED = 0.4
+# A word's themes and a card's tags come strongest first; each counts for this much of the last.
+THEME_FADE = 0.7
+TAG_FADE = 0.9
+# A move runs inside a request, so a card's text is read only this far. Whole tags always count.
+SKIM = 300
+
+_SPACED_WORD = re.compile(r"[0-9a-zß-ӿ]+")  # Latin, Greek and Cyrillic
+_UNSPACED_WORD = re.compile(r"[一-鿿々]+|[ァ-ー]{2,}")  # a run of kanji, or of katakana
+_FILLER = frozenset(
+    {"a", "an", "and", "at", "by", "for", "in", "is", "it", "of", "on", "s", "the", "to", "with"}
+)
+
+
+class _Text:
+    """Text, made ready to search."""
+
+    def __init__(self, text: str) -> None:
+        self.folded = text.lower()
+        self.words = _SPACED_WORD.findall(self.folded)
+
+
+class _Cues:
+    """Terms to look for: as whole words where a script has spaces, and anywhere in Japanese."""
+
+    def __init__(self, terms: Iterable[str]) -> None:
+        self._words: set[str] = set()
+        self._fragments: list[str] = []
+        for term in terms:
+            if _SPACED_WORD.fullmatch(term):
+                self._words.update(_inflections(term))
+            else:
+                self._fragments.append(term)
+
+    def occur_in(self, text: _Text) -> bool:
+        return not self._words.isdisjoint(text.words) or any(
+            map(text.folded.__contains__, self._fragments)
+        )
+
+
+def _inflections(word: str) -> tuple[str, ...]:
+    if len(word) <= 3:  # or "car" would find "caring"
+        return word, f"{word}s"
+    stem = word.removesuffix("e")
+    return word, word.removesuffix("s"), f"{word}s", f"{stem}es", f"{stem}ed", f"{stem}ing"
+
+
+_THEMES = _deck.themes("base-1")
+_THEME_NAMED = {name: key for key, theme in _THEMES.items() for name in theme.name.values()}
+_THEME_CUES = {
+    key: _Cues(" ".join([*theme.name.values(), *theme.cues.values()]).split())
+    for key, theme in _THEMES.items()
+}
+_EVOKED = {
+    text.lower(): word.themes for word in _deck.words("base-1") for text in word.text.values()
+}
+
+
+def fit(word: str, card: Card) -> float:
+    """From 0, when nothing links the card to the word, towards 1, when anyone would mark it."""
+    names, themes = _meaning(word)
+    tags = [tag.lower() for tag in card.tags]
+    tagged = [_THEME_NAMED.get(tag) for tag in tags]
+    other_tags = [tag for tag in tags if tag not in _THEME_NAMED]
+    text = _Text(" ".join([card.description, card.emoji or "", *other_tags])[:SKIM])
+
+    # Each piece of evidence removes its share of the doubt that remains.
+    doubt = 1 - NAMED if word.lower() in tags or names.occur_in(text) else 1.0
+    for theme, strength in themes:
+        if theme in tagged:
+            doubt *= 1 - strength * max(HINTED, TAGGED * TAG_FADE ** tagged.index(theme))
+        elif _THEME_CUES[theme].occur_in(text):
+            doubt *= 1 - strength * HINTED
+    return 1 - doubt
+
+
+@lru_cache(maxsize=512)
+def _meaning(word: str) -> tuple[_Cues, tuple[tuple[str, float], ...]]:
+    """The terms that name a word outright, and the themes that it evokes, with their strengths."""
+    text = _Text(word)
+    if themes := _EVOKED.get(text.folded):
+        # A known phrase means more than its parts: "Upside down" is not about "down".
+        terms = [text.folded]
+    else:
+        parts = text.words + _UNSPACED_WORD.findall(text.folded)
+        terms = [text.folded, *[part for part in parts if part not in _FILLER][:4]]
+        themes = _guess_themes(text, terms)
+    return _Cues(terms), tuple((theme, THEME_FADE**rank) for rank, theme in enumerate(themes))
+
+
+def _guess_themes(text: _Text, terms: list[str]) -> tuple[str, ...]:
+    named = [_THEME_NAMED[term] for term in terms if term in _THEME_NAMED]
+    cued = [theme for theme, cues in _THEME_CUES.items() if cues.occur_in(text)]
+    evoked = [theme for term in terms for theme in _EVOKED.get(term, ())]
+    return tuple(dict.fromkeys(named + cued + evoked))[:4]
