@@ -1,0 +1,66 @@
+"""Small pieces that the rules of every game need."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeVar
+
+from msgspec import Struct
+
+from startable_engine.game import GameInfo, IllegalMove, InvalidSetup, Outcome
+
+T = TypeVar("T")
+
+
+class Packed(Struct, frozen=True, array_like=True):
+    """Stored by position: add new fields last, with defaults, and never reuse a tag."""
+
+
+class Request(Struct, frozen=True, forbid_unknown_fields=True):
+    """Read from a user, who should hear about a misspelt field."""
+
+
+def check_table(info: GameInfo, players: int, first_seat: int) -> None:
+    if not info.min_players <= players <= info.max_players:
+        raise InvalidSetup(
+            f"{info.name} is for {info.min_players} to {info.max_players} players, not {players}."
+        )
+    if not 0 <= first_seat < players:
+        raise InvalidSetup(f"`first_seat` must be a seat, 0 to {players - 1}, not {first_seat}.")
+
+
+def check_turn(waiting_on: Sequence[int], seat: int) -> None:
+    if not waiting_on:
+        raise IllegalMove("game_over", "The game is over.")
+    if seat not in waiting_on:
+        seats = listed(f"seat {other}" for other in waiting_on)
+        raise IllegalMove("not_your_turn", f"The game is waiting on {seats}, not seat {seat}.")
+
+
+def ranked(scores: Sequence[int], merits: Sequence[Any]) -> Outcome:
+    """Rank the seats by `merits`, highest first. Equals share a rank."""
+    ranks = tuple(1 + sum(other > merit for other in merits) for merit in merits)
+    winners = tuple(seat for seat, rank in enumerate(ranks) if rank == 1)
+    return Outcome(tuple(scores), ranks, winners)
+
+
+def sole_highest(counts: Sequence[int]) -> int | None:
+    """The seat that alone has the highest count."""
+    highest = max(counts)
+    return counts.index(highest) if counts.count(highest) == 1 else None
+
+
+def with_item(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
+    return (*items[:index], item, *items[index + 1 :])
+
+
+def without_item(items: tuple[T, ...], index: int) -> tuple[T, ...]:
+    return items[:index] + items[index + 1 :]
+
+
+def listed(items: Iterable[object], conjunction: str = "and") -> str:
+    """Write "a", "a and b" or "a, b and c"."""
+    *rest, last = map(str, items)
+    return f"{', '.join(rest)} {conjunction} {last}" if rest else last
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}" if abs(number) == 1 else f"{number} {noun}s"

@@ -1,0 +1,59 @@
+"""Startups, for 3 to 7 players. This package implements `startable_engine.Game`."""
+
+from types import MappingProxyType
+
+from startable_engine.startups import _bot
+from startable_engine.startups._actions import Action, Discard, Draw, Invest, Take
+from startable_engine.startups._deal import INFO, Options, start
+from startable_engine.startups._events import (
+    AntiMonopolyMoved,
+    Discarded,
+    Drew,
+    Event,
+    Invested,
+    RoundScored,
+    RoundStarted,
+    Took,
+    tell,
+)
+from startable_engine.startups._facts import Fact
+from startable_engine.startups._moves import legal_actions, pick, play, waiting_on
+from startable_engine.startups._scoring import outcome
+from startable_engine.startups._state import Payment, Result, State
+from startable_engine.startups._view import MarketCard, Player, Table, view
+
+BOTS = MappingProxyType({"random": _bot.random, "standard": _bot.standard})
+
+__all__ = [
+    "BOTS",
+    "INFO",
+    "Action",
+    "AntiMonopolyMoved",
+    "Discard",
+    "Discarded",
+    "Draw",
+    "Drew",
+    "Event",
+    "Fact",
+    "Invest",
+    "Invested",
+    "MarketCard",
+    "Options",
+    "Payment",
+    "Player",
+    "Result",
+    "RoundScored",
+    "RoundStarted",
+    "State",
+    "Table",
+    "Take",
+    "Took",
+    "legal_actions",
+    "outcome",
+    "pick",
+    "play",
+    "start",
+    "tell",
+    "view",
+    "waiting_on",
+]

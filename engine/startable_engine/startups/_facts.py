@@ -1,0 +1,45 @@
+"""What happened, in full and in few bytes. `tell` turns a fact into one viewer's event."""
+
+from startable_engine._common import Packed
+
+
+class Dealt(Packed, frozen=True, tag=0):
+    round: int
+    first_seat: int
+    hands: tuple[tuple[int, ...], ...]
+
+
+class Drew(Packed, frozen=True, tag=1):
+    seat: int
+    company: int
+    paid: tuple[int, ...]
+
+
+class Took(Packed, frozen=True, tag=2):
+    seat: int
+    index: int
+    company: int
+    chips: int
+
+
+class Invested(Packed, frozen=True, tag=3):
+    seat: int
+    company: int
+
+
+class Discarded(Packed, frozen=True, tag=4):
+    seat: int
+    company: int
+
+
+class ChipMoved(Packed, frozen=True, tag=5):
+    seat: int
+    company: int
+    previous_seat: int | None
+
+
+class Scored(Packed, frozen=True, tag=6):
+    round: int
+
+
+Fact = Dealt | Drew | Took | Invested | Discarded | ChipMoved | Scored

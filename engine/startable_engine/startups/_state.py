@@ -1,0 +1,63 @@
+"""Everything about a game of Startups, secrets included."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from startable_engine._common import Packed
+
+COMPANIES = range(5, 11)
+Phase = Literal["take", "play", "over"]
+
+
+class Payment(Struct, frozen=True):
+    """Chips paid to a company's majority holder. Each is worth 3 to the payee."""
+
+    company: int
+    payer: int
+    payee: int
+    chips: int
+
+
+class Result(Struct, frozen=True):
+    """The reckoning of a round. `ranking` lists seats, best first; `points` count in a match."""
+
+    round: int
+    stalled: bool
+    holdings: tuple[tuple[int, ...], ...]
+    payments: tuple[Payment, ...]
+    scores: tuple[int, ...]
+    ranking: tuple[int, ...]
+    points: tuple[int, ...] | None
+
+
+class Investor(Packed, frozen=True):
+    """One seat's belongings. Companies are kept ascending, so that their order tells nothing."""
+
+    chips: int
+    hand: tuple[int, ...]
+    portfolio: tuple[int, ...] = ()
+    anti_monopoly: tuple[int, ...] = ()
+
+
+class State(Packed, frozen=True):
+    """A position, with every secret. Its fields are private: read it through `view`."""
+
+    seed: str
+    rounds: int
+    round: int
+    investors: tuple[Investor, ...]
+    removed: tuple[int, ...]
+    deck: tuple[int, ...]  # top first
+    turn: int  # whose turn it is
+    turns_done: int = 0
+    phase: Phase = "take"
+    market: tuple[tuple[int, int], ...] = ()  # (company, chips)
+    taken: int | None = None
+    results: tuple[Result, ...] = ()
+
+
+def open_offers(state: State, seat: int) -> tuple[int, ...]:
+    """The market indexes that the seat may take, which are those that it pays onto to draw."""
+    barred = state.investors[seat].anti_monopoly
+    return tuple([i for i, (company, _) in enumerate(state.market) if company not in barred])

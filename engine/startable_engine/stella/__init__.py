@@ -1,0 +1,59 @@
+"""Stella, for 3 to 6 players. This package implements `startable_engine.Game`."""
+
+from types import MappingProxyType
+
+from startable_engine.stella import _bot, _random_bot
+from startable_engine.stella._actions import Action, Reveal, Select
+from startable_engine.stella._cards import Card, Deck
+from startable_engine.stella._deal import INFO, start
+from startable_engine.stella._deck import built_in_deck
+from startable_engine.stella._events import (
+    CountsAnnounced,
+    Event,
+    Revealed,
+    RoundScored,
+    RoundStarted,
+    Selected,
+    tell,
+)
+from startable_engine.stella._facts import Fact
+from startable_engine.stella._moves import legal_actions, pick, play, waiting_on
+from startable_engine.stella._options import CustomCard, Options
+from startable_engine.stella._scoring import outcome
+from startable_engine.stella._state import Result, State
+from startable_engine.stella._view import Player, RevealedMark, Table, view
+
+BOTS = MappingProxyType({"random": _random_bot.random, "standard": _bot.standard})
+
+__all__ = [
+    "BOTS",
+    "INFO",
+    "Action",
+    "Card",
+    "CountsAnnounced",
+    "CustomCard",
+    "Deck",
+    "Event",
+    "Fact",
+    "Options",
+    "Player",
+    "Result",
+    "Reveal",
+    "Revealed",
+    "RevealedMark",
+    "RoundScored",
+    "RoundStarted",
+    "Select",
+    "Selected",
+    "State",
+    "Table",
+    "built_in_deck",
+    "legal_actions",
+    "outcome",
+    "pick",
+    "play",
+    "start",
+    "tell",
+    "view",
+    "waiting_on",
+]

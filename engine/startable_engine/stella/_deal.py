@@ -1,0 +1,49 @@
+"""Setting up a game."""
+
+from startable_engine._common import check_table
+from startable_engine.game import GameInfo, InvalidSetup
+from startable_engine.shuffle import shuffled
+from startable_engine.stella._cards import Card
+from startable_engine.stella._deck import built_in_deck
+from startable_engine.stella._facts import Fact, Opened
+from startable_engine.stella._options import Options, check_options
+from startable_engine.stella._state import CARDS_DEALT, ROUNDS, Seeker, State
+
+INFO = GameInfo(
+    id="stella",
+    name="Stella: Dixit Universe",
+    summary="Mark the pictures that fit a word, and score where others thought as you did.",
+    min_players=3,
+    max_players=6,
+)
+
+
+def start(
+    players: int, seed: str, options: Options | None = None, first_seat: int = 0
+) -> tuple[State, tuple[Fact, ...]]:
+    """Deal a game, or raise `InvalidSetup`."""
+    options = options or Options()
+    check_table(INFO, players, first_seat)
+    check_options(options)
+    try:
+        deck = built_in_deck(options.deck, options.language)
+    except KeyError:
+        raise InvalidSetup(f"There is no deck `{options.deck}` in `{options.language}`.") from None
+
+    cards: tuple[int | Card, ...]
+    if options.cards:
+        cards = tuple(
+            Card(card.id, card.description, card.emoji, card.image_url, tuple(card.tags))
+            for card in shuffled(options.cards, seed, "cards")[:CARDS_DEALT]
+        )
+    else:
+        cards = shuffled(range(len(deck.cards)), seed, "cards")[:CARDS_DEALT]
+    state = State(
+        deck=options.deck,
+        language=options.language,
+        cards=cards,
+        words=shuffled(options.words or deck.words, seed, "words")[:ROUNDS],
+        first_scouts=tuple((first_seat + i) % players for i in range(ROUNDS)),
+        seekers=(Seeker(),) * players,
+    )
+    return state, (Opened(1),)

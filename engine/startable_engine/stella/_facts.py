@@ -1,0 +1,30 @@
+"""What happened, in full and in few bytes. `tell` turns a fact into one viewer's event."""
+
+from startable_engine._common import Packed
+
+
+class Opened(Packed, frozen=True, tag=0):
+    round: int
+
+
+class Selected(Packed, frozen=True, tag=1):
+    seat: int
+
+
+class Counted(Packed, frozen=True, tag=2):
+    counts: tuple[int, ...]
+
+
+class Revealed(Packed, frozen=True, tag=3):
+    position: int
+    scout: int
+    seats: tuple[int, ...]
+    stars: tuple[int, ...]
+    round: int
+
+
+class Scored(Packed, frozen=True, tag=4):
+    round: int
+
+
+Fact = Opened | Selected | Counted | Revealed | Scored

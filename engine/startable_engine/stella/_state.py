@@ -1,0 +1,77 @@
+"""Everything about a game of Stella, secrets included."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from startable_engine._common import Packed, sole_highest
+from startable_engine.stella._cards import Card, Language
+from startable_engine.stella._deck import built_in_deck
+
+ROUNDS = 4
+ROW = 5
+CARDS_DEALT = 30  # three rows, and three to replace them
+
+Phase = Literal["select", "reveal", "over"]
+
+
+class Result(Struct, frozen=True):
+    """The reckoning of a round, with everyone's marks. `scores` are after `penalties`."""
+
+    round: int
+    word: str
+    marks: tuple[tuple[int, ...], ...]
+    dark_seat: int | None
+    fallen_seats: tuple[int, ...]
+    penalties: tuple[int, ...]
+    scores: tuple[int, ...]
+
+
+class Seeker(Packed, frozen=True):
+    """One seat in the present round."""
+
+    marks: tuple[int, ...] = ()  # ascending; empty until the seat has selected
+    stars: tuple[int, ...] = ()  # what each card earned
+    fallen: bool = False
+
+
+class State(Packed, frozen=True):
+    """A position, with every secret. Its fields are private: read it through `view`."""
+
+    deck: str
+    language: Language
+    # Only what is dealt is kept, so a big deck costs no more than a small one. A number stands for
+    # that card of the built-in deck.
+    cards: tuple[int | Card, ...]
+    words: tuple[str, ...]
+    first_scouts: tuple[int, ...]  # by round
+    seekers: tuple[Seeker, ...]
+    round: int = 1
+    phase: Phase = "select"
+    scout: int | None = None
+    reveals: tuple[tuple[int, int], ...] = ()  # (position, scout)
+    results: tuple[Result, ...] = ()
+
+
+def grid(state: State, round_: int) -> tuple[Card, ...]:
+    """The 15 cards of a round. Each round after the first has one more row replaced."""
+    replaced = (round_ - 1) * ROW
+    cards = state.cards[3 * ROW : 3 * ROW + replaced] + state.cards[replaced : 3 * ROW]
+    built_in = built_in_deck(state.deck, state.language).cards
+    return tuple([built_in[card] if isinstance(card, int) else card for card in cards])
+
+
+def dark_seat(state: State) -> int | None:
+    """Who is in the dark. Nobody is until all have selected."""
+    if state.phase == "select":
+        return None
+    return sole_highest([len(seeker.marks) for seeker in state.seekers])
+
+
+def markers(state: State, position: int) -> tuple[int, ...]:
+    return tuple([seat for seat, seeker in enumerate(state.seekers) if position in seeker.marks])
+
+
+def unrevealed(state: State, seat: int) -> list[int]:
+    revealed = {position for position, _ in state.reveals}
+    return [mark for mark in state.seekers[seat].marks if mark not in revealed]
