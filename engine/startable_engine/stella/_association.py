@@ -5,16 +5,19 @@ its own words with built-in cards, or the reverse, and a bot is not told which.
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import NamedTuple
 
 from startable_engine.stella import _deck
 from startable_engine.stella._cards import Card
 
 # How strongly each kind of evidence ties a card to a word, from 0 to 1.
-NAMED = 0.9
-TAGGED = 0.85
-HINTED = 0.4
+NAMED = 0.9  # the card's text has the word itself
+TAGGED = 0.85  # the card is tagged with one of the word's themes
+HINTED = 0.4  # the card's text has a cue for one of those themes
+KINDRED = 0.08  # the card is tagged with a theme that often goes with them
 # A word's themes and a card's tags come strongest first; each counts for this much of the last.
 THEME_FADE = 0.7
 TAG_FADE = 0.9
@@ -54,6 +57,12 @@ class _Cues:
         )
 
 
+class _Meaning(NamedTuple):
+    names: _Cues
+    themes: tuple[str, ...]
+    kindred: frozenset[str]
+
+
 def _inflections(word: str) -> tuple[str, ...]:
     if len(word) <= 3:  # or "car" would find "caring"
         return word, f"{word}s"
@@ -67,32 +76,35 @@ _THEME_CUES = {
     key: _Cues(" ".join([*theme.name.values(), *theme.cues.values()]).split())
     for key, theme in _THEMES.items()
 }
-_EVOKED = {
-    text.lower(): word.themes for word in _deck.words("base-1") for text in word.text.values()
+_WORDS = _deck.words("base-1")
+_EVOKED = {text.lower(): word.themes for word in _WORDS for text in word.text.values()}
+_COMPANIONS = {
+    key: [other for word in _WORDS if key in word.themes for other in word.themes]
+    for key in _THEMES
 }
 
 
 def fit(word: str, card: Card) -> float:
     """From 0, when nothing links the card to the word, towards 1, when anyone would mark it."""
-    names, themes = _meaning(word)
+    names, themes, kindred = _meaning(word)
     tags = [tag.lower() for tag in card.tags]
     tagged = [_THEME_NAMED.get(tag) for tag in tags]
     other_tags = [tag for tag in tags if tag not in _THEME_NAMED]
     text = _Text(" ".join([card.description, card.emoji or "", *other_tags])[:SKIM])
 
     # Each piece of evidence removes its share of the doubt that remains.
-    doubt = 1 - NAMED if word.lower() in tags or names.occur_in(text) else 1.0
-    for theme, strength in themes:
+    doubt = 1 - NAMED if word.lower() in other_tags or names.occur_in(text) else 1.0
+    for rank, theme in enumerate(themes):
+        strength = THEME_FADE**rank
         if theme in tagged:
             doubt *= 1 - strength * max(HINTED, TAGGED * TAG_FADE ** tagged.index(theme))
         elif _THEME_CUES[theme].occur_in(text):
             doubt *= 1 - strength * HINTED
-    return 1 - doubt
+    return 1 - doubt * (1 - KINDRED) ** len(kindred.intersection(tagged))
 
 
 @lru_cache(maxsize=512)
-def _meaning(word: str) -> tuple[_Cues, tuple[tuple[str, float], ...]]:
-    """The terms that name a word outright, and the themes that it evokes, with their strengths."""
+def _meaning(word: str) -> _Meaning:
     text = _Text(word)
     if themes := _EVOKED.get(text.folded):
         # A known phrase means more than its parts: "Upside down" is not about "down".
@@ -101,7 +113,9 @@ def _meaning(word: str) -> tuple[_Cues, tuple[tuple[str, float], ...]]:
         parts = text.words + _UNSPACED_WORD.findall(text.folded)
         terms = [text.folded, *[part for part in parts if part not in _FILLER][:4]]
         themes = _guess_themes(text, terms)
-    return _Cues(terms), tuple((theme, THEME_FADE**rank) for rank, theme in enumerate(themes))
+    companions = Counter(c for theme in themes[:2] for c in _COMPANIONS[theme] if c not in themes)
+    kindred = frozenset(theme for theme, _ in companions.most_common(5))
+    return _Meaning(_Cues(terms), themes, kindred)
 
 
 def _guess_themes(text: _Text, terms: list[str]) -> tuple[str, ...]:

@@ -10,11 +10,12 @@ from startable_engine.stella._association import fit
 from startable_engine.stella._scoring import STARS
 from startable_engine.stella._view import Table
 
-# Taste moves each fit by up to this much, so that bots agree on the obvious and differ on the rest.
-TASTE = 0.15
+# Taste scales each card's fit and a whim adds to it, so bots agree only on the obvious.
+TASTE = 0.35
+WHIM = 0.12
 # A card that fits less than this is marked only to make up a small selection.
-PLAUSIBLE = 0.22
-FEWEST_MARKS = 2
+PLAUSIBLE = 0.3
+FEWEST_MARKS = 3
 # How many marks to expect from a rival who has yet to show any.
 USUAL_MARKS = 5
 # A temperament for each seat: how many more marks than its rivals it thinks it can get away with.
@@ -31,7 +32,10 @@ def standard(decision: Decision[Table, Action], rng: Random) -> Action:
 
 
 def _select(table: Table, seat: int, rng: Random) -> Select:
-    appeal = [fit(table.word, card) + rng.uniform(-TASTE, TASTE) for card in table.grid]
+    appeal = [
+        fit(table.word, card) * rng.uniform(1 - TASTE, 1 + TASTE) + rng.uniform(0, WHIM)
+        for card in table.grid
+    ]
     favourites = sorted(range(len(appeal)), key=appeal.__getitem__, reverse=True)[:MAX_MARKS]
     plausible = sum(appeal[position] >= PLAUSIBLE for position in favourites)
 
