@@ -83,21 +83,25 @@ class Game(Protocol[_Options_contra, _State, _Action, _Fact, _Table]):
     """
 
     @property
-    def INFO(self) -> GameInfo: ...  # noqa: N802
+    def INFO(self) -> GameInfo: ...
 
     @property
-    def BOTS(self) -> Mapping[str, Callable[[Decision[_Table, _Action], Random], _Action]]:  # noqa: N802
+    def BOTS(self) -> Mapping[str, Callable[[Decision[_Table, _Action], Random], _Action]]:
         """The bots by name. Every game has `random` and `standard`."""
 
     # The game's msgspec types, for whoever reads, stores or documents it.
     @property
-    def Options(self) -> Any: ...  # noqa: N802
+    def Options(self) -> Any: ...
     @property
-    def State(self) -> Any: ...  # noqa: N802
+    def State(self) -> Any: ...
     @property
-    def Action(self) -> Any: ...  # noqa: N802
+    def Action(self) -> Any: ...
     @property
-    def Fact(self) -> Any: ...  # noqa: N802
+    def Fact(self) -> Any: ...
+    @property
+    def Table(self) -> Any: ...
+    @property
+    def Event(self) -> Any: ...
 
     def start(
         self, players: int, seed: str, options: _Options_contra | None = None, first_seat: int = 0
@@ -119,8 +123,8 @@ class Game(Protocol[_Options_contra, _State, _Action, _Fact, _Table]):
     def view(self, state: _State, seat: int | None = None) -> _Table:
         """The table as the seat sees it."""
 
-    def tell(self, state: _State, fact: _Fact, seat: int | None, names: Sequence[str]) -> Event:
-        """A fact as the seat may know it. `state` is the one that came with it, or a later one."""
+    def tell(self, state: _State, fact: _Fact, seat: int | None, names: Sequence[str]) -> Any:
+        """The `Event` that the seat is told of a fact, from that fact's state or a later one."""
 
     def outcome(self, state: _State) -> Outcome | None:
         """The result, once the game is over."""

@@ -18,7 +18,7 @@ WebAddress = Annotated[
 
 
 class CustomCard(Request, frozen=True):
-    """A picture card of your own. Nothing fetches `image_url`; bots read `description` and `tags`."""
+    """A card of your own. Nothing fetches `image_url`; bots read `description` and `tags`."""
 
     id: Annotated[str, plain_text(64)]
     description: Annotated[str, plain_text(200)]
