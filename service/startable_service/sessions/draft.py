@@ -1,0 +1,88 @@
+"""A change in the making. Whatever changes a session does so here, one version at a time."""
+
+from random import Random
+from typing import Any
+
+from msgspec.structs import replace
+
+from startable_engine import IllegalMove, decision
+from startable_service.sessions.log import Entry, Note, Started
+from startable_service.sessions.refusal import Refusal
+from startable_service.sessions.session import Session, Waiting
+
+# A session outlives its last deadline by this much, so that a replica has time to fire it.
+_DEADLINE_GRACE_MS = 60_000
+
+
+class Draft:
+    """The session as it will be, and the log entries that lead there. Nothing is saved yet."""
+
+    def __init__(self, session: Session[Any], now: int, options: Any = None) -> None:
+        self.session = session
+        self.now = now
+        self.options = options  # needed only by a change that may start the game
+        self.entries: list[Entry[Any, Any]] = []
+
+    def change(self, *notes: Note, **fields: Any) -> None:
+        """Make a version that is not a move. If it leaves no seat open, it starts the game."""
+        session = replace(self.session, version=self.session.version + 1, **fields)
+        if session.state is None and not any(seat.open for seat in session.seats):
+            self.start(*notes, **fields)
+        else:
+            self.session = session
+            self.entries.append(Entry(notes=notes))
+
+    def start(self, *notes: Note, **fields: Any) -> None:
+        """Make the version that deals the game to the seats that are taken."""
+        session = replace(self.session, **fields)
+        kept = tuple(number for number, seat in enumerate(session.seats) if not seat.open)
+        seats = tuple(session.seats[number] for number in kept)
+        first_seat = session.first_seat % len(seats)
+        state, facts = session.rules.start(len(seats), session.seed, self.options, first_seat)
+        self.session = replace(session, seats=seats, first_seat=first_seat)
+        self._advance(state, mover=None)
+        started = Started(kept, tuple((seat.name, seat.bot) for seat in seats))
+        self.entries.append(Entry(facts, notes=(*notes, started)))
+
+    def move(self, seat: int, action: Any, *notes: Note) -> None:
+        try:
+            state, facts = self.session.rules.play(self.session.state, seat, action)
+        except IllegalMove as error:
+            raise Refusal(error.code, error.detail) from None
+        self._advance(state, mover=seat)
+        self.entries.append(Entry(facts, (seat, action), notes, final=not self.session.waiting))
+
+    def move_by_bot(self, seat: int, bot: str, *notes: Note) -> None:
+        session = self.session
+        # Seeded by the move's number, not the version, so that lobby traffic changes no choice.
+        rng = Random(f"{session.seed}:bot:{session.moves}:{seat}")
+        action = session.rules.BOTS[bot](decision(session.rules, session.state, seat), rng)
+        self.move(seat, action, *notes)
+
+    def finish(self, ttl_ms: int) -> None:
+        """Let the bots move until a person must, and renew the session's life."""
+        while turn := self._bot_to_move():
+            self.move_by_bot(*turn)
+        deadlines = [w.deadline + _DEADLINE_GRACE_MS for w in self.session.waiting if w.deadline]
+        self.session = replace(self.session, expires_at=max([self.now + ttl_ms, *deadlines]))
+
+    def _bot_to_move(self) -> tuple[int, str] | None:
+        for waiting in self.session.waiting:
+            if bot := self.session.seats[waiting.seat].bot:
+                return waiting.seat, bot
+        return None
+
+    def _advance(self, state: Any, mover: int | None) -> None:
+        session = self.session
+        version = session.version + 1
+        deadline = self.now + session.move_seconds * 1000 if session.move_seconds else None
+        # A seat that was already waiting still faces the same decision, unless it just moved.
+        unchanged = {waiting.seat: waiting for waiting in session.waiting if waiting.seat != mover}
+        waiting = [
+            unchanged.get(seat) or Waiting(seat, version, deadline)
+            for seat in session.rules.waiting_on(state)
+        ]
+        moves = session.moves + (mover is not None)
+        self.session = replace(
+            session, version=version, state=state, waiting=tuple(waiting), moves=moves
+        )

@@ -1,0 +1,28 @@
+"""Moves, by people and by the clock."""
+
+from typing import Any
+
+from startable_service.sessions.draft import Draft
+from startable_service.sessions.log import TimedOut
+from startable_service.sessions.refusal import Refusal
+
+
+def act(draft: Draft, seat: int, action: Any, seen: int | None) -> None:
+    session = draft.session
+    if session.status == "lobby":
+        raise Refusal("not_started", "The game starts when no seat is open, or the host starts it.")
+    # With no decision open, the rules say why: the game is over, or it is another seat's turn.
+    opened = next((waiting.opened for waiting in session.waiting if waiting.seat == seat), None)
+    if seen is not None and opened is not None and not opened <= seen <= session.version:
+        raise Refusal(
+            "stale_view",
+            f"`seen` must be from {opened}, when your decision opened, to {session.version}, the "
+            "present version. Read the state, and choose again.",
+        )
+    draft.move(seat, action)
+
+
+def time_out(draft: Draft) -> None:
+    """Make one move for each seat whose time has run out."""
+    while late := [w.seat for w in draft.session.waiting if w.deadline and w.deadline <= draft.now]:
+        draft.move_by_bot(late[0], "standard", TimedOut(late[0]))

@@ -1,0 +1,82 @@
+"""The Record of a finished game, and its replay."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from startable_engine import GAMES, IllegalMove, InvalidSetup, Outcome
+from startable_service.sessions.log import Entry, Started
+from startable_service.sessions.per_game import per_game, union
+from startable_service.sessions.refusal import Refusal
+from startable_service.sessions.requests import Move, SeatNumber, Seed, moves_type, seats_type
+from startable_service.sessions.session import Session
+
+FORMAT: Literal[1] = 1
+
+
+class RecordSetup(Struct, frozen=True, kw_only=True, tag_field="game"):
+    """A Setup, ready to post to create, with the seats as they were at the start."""
+
+    seats: Sequence[Any]
+    options: Any
+    first_seat: SeatNumber
+    seed: Seed
+
+
+class Record(Struct, frozen=True, kw_only=True, tag_field="game"):
+    """A whole game, with the bots' and clocks' moves.
+
+    Create a session from `setup` and any prefix of `moves` to reopen the game at that position.
+    """
+
+    format: Literal[1]
+    setup: RecordSetup
+    moves: Sequence[Move]
+    outcome: Outcome
+
+
+class Mismatch(Exception):
+    """A record does not hold up."""
+
+
+_SETUPS = per_game(RecordSetup, lambda g: [("seats", seats_type(g)), ("options", g.Options)])
+RECORDS = per_game(Record, lambda g: [("setup", _SETUPS[g.INFO.id]), ("moves", moves_type(g))])
+AnyRecord = union(RECORDS.values())
+
+
+def record(session: Session[Any], log: Sequence[Entry[Any, Any]], options: Any) -> Record:
+    outcome = session.rules.outcome(session.state) if session.status == "finished" else None
+    if outcome is None:
+        raise Refusal("not_finished", "The record shows every secret, so it waits for the end.")
+    [started] = [note for entry in log for note in entry.notes if isinstance(note, Started)]
+    setup = _SETUPS[session.game](
+        seats=[{"name": name, "bot": bot} for name, bot in started.seats],
+        options=options,
+        first_seat=session.first_seat,
+        seed=session.seed,
+    )
+    moves = [Move(*entry.move) for entry in log if entry.move]
+    return RECORDS[session.game](format=FORMAT, setup=setup, moves=moves, outcome=outcome)
+
+
+def replay(game: str, record: Record) -> None:
+    """Play a record through, and raise `Mismatch` at the first thing that is wrong."""
+    rules, setup = GAMES[game], record.setup
+    try:
+        state, _ = rules.start(len(setup.seats), setup.seed, setup.options, setup.first_seat)
+    except InvalidSetup as error:
+        raise Mismatch(f"The setup cannot be dealt: {error}") from None
+    for index, move in enumerate(record.moves):
+        try:
+            state, _ = rules.play(state, move.seat, move.action)
+        except IllegalMove as error:
+            where = f"moves[{index}], by seat {move.seat},"
+            raise Mismatch(f"{where} is illegal ({error.code}): {error.detail}") from None
+    outcome = rules.outcome(state)
+    if outcome is None:
+        raise Mismatch(f"The game is not over after its {len(record.moves)} moves.")
+    for field in Outcome.__struct_fields__:
+        claimed, replayed = list(getattr(record.outcome, field)), list(getattr(outcome, field))
+        if claimed != replayed:
+            raise Mismatch(f"outcome.{field} is {claimed}, but the moves give {replayed}.")
