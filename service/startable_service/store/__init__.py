@@ -1,0 +1,12 @@
+"""Where sessions last: bytes in and out, with one compare-and-set."""
+
+from pathlib import Path
+
+from startable_service.store.protocol import Store
+from startable_service.store.redis.store import RedisStore
+from startable_service.store.sqlite import SqliteStore
+
+
+def open_store(redis_url: str | None, data_dir: Path) -> Store:
+    """Redis if there is a URL, else the embedded file. Raises `StoreUnavailable`."""
+    return RedisStore(redis_url) if redis_url else SqliteStore(data_dir)

@@ -1,0 +1,1 @@
+"""The store that users deploy: one Redis, Sentinel or Cluster."""
