@@ -1,0 +1,60 @@
+"""Prometheus metrics. Every label has a small, fixed set of values."""
+
+import os
+import re
+from pathlib import Path
+
+from prometheus_client import (
+    REGISTRY,
+    CollectorRegistry,
+    Counter,
+    Gauge,
+    Histogram,
+    disable_created_metrics,
+    generate_latest,
+    multiprocess,
+)
+
+# Set, before they start, for workers that must add up their figures.
+SHARED_DIR = "PROMETHEUS_MULTIPROC_DIR"
+
+disable_created_metrics()  # type: ignore[no-untyped-call]
+
+REQUESTS = Counter("startable_requests", "Requests answered.", ["method", "route", "status"])
+LATENCY = Histogram(
+    "startable_request_seconds",
+    "Time until an answer began. Long polls are left out.",
+    ["method", "route"],
+    buckets=(0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 2.5),
+)
+MOVES = Counter("startable_moves", "Moves committed, by people, bots and clocks.", ["game"])
+CREATED = Counter("startable_sessions_created", "Sessions created.", ["game"])
+FINISHED = Counter("startable_sessions_finished", "Games played to their end.", ["game"])
+CONFLICTS = Counter("startable_commit_conflicts", "Commits that lost a race, and started over.")
+STREAMS = Gauge("startable_open_streams", "Streams and long polls.", multiprocess_mode="livesum")
+CLOCK_LAG = Histogram(
+    "startable_clock_lag_seconds",
+    "Time from a deadline to the move made for it.",
+    buckets=(0.1, 0.25, 0.5, 1, 2.5, 10, 60),
+)
+
+
+def exposition() -> bytes:
+    if SHARED_DIR not in os.environ:
+        return generate_latest(REGISTRY)
+    _forget_dead_workers(Path(os.environ[SHARED_DIR]))
+    registry = CollectorRegistry()
+    multiprocess.MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
+    return generate_latest(registry)
+
+
+def _forget_dead_workers(shared: Path) -> None:
+    """A worker that was killed could not take its streams off the gauge."""
+    if os.name != "posix":  # elsewhere, signal 0 is not a harmless probe
+        return
+    for file in shared.glob("gauge_live*.db"):
+        pid = int(re.findall(r"\d+", file.name)[-1])
+        try:
+            os.kill(pid, 0)
+        except ProcessLookupError:
+            file.unlink(missing_ok=True)

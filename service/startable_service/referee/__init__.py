@@ -1,0 +1,1 @@
+"""Where the pure sessions meet the store: load, decide, commit, notify."""

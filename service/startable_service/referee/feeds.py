@@ -1,0 +1,175 @@
+"""Live updates. A process reads a changed session once, for all who follow it.
+
+Nothing is queued. A follower that falls behind reads what it missed from the log, so a client
+that stops reading holds no more memory than one that keeps up, and delays nobody.
+"""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from msgspec.structs import replace
+
+from startable_service import metrics
+from startable_service.now import now_ms
+from startable_service.referee.ledger import Ledger, Snapshot
+from startable_service.sessions.refusal import Refusal
+from startable_service.store.protocol import StoreUnavailable
+
+# In case a notification is lost in a way that nothing else notices.
+_RECHECK_SECONDS = 20
+_OUTAGE_RETRY_SECONDS = 0.5
+
+
+class _Feed:
+    """The latest snapshot of one session."""
+
+    def __init__(self, ledger: Ledger, first: Snapshot) -> None:
+        self.ledger = ledger
+        self.id = first.session.id
+        self.latest: Snapshot | None = replace(first, entries=())  # `None`: gone or unreadable
+        self.followers: set[Follower] = set()
+        self._stale = False
+        self._reader: asyncio.Task[None] | None = None
+        self._recheck = self._schedule_recheck()
+
+    def wake(self) -> None:
+        self._stale = True
+        if self._reader is None:
+            self._reader = asyncio.create_task(self._read())
+
+    def stop(self) -> None:
+        self._recheck.cancel()
+        if self._reader:
+            self._reader.cancel()
+
+    async def _read(self) -> None:
+        while self._stale:
+            self._stale = False
+            known = self.latest
+            try:
+                found = await self.ledger.load(self.id, known.session.version if known else None)
+            except StoreUnavailable:
+                self._stale = True
+                await asyncio.sleep(_OUTAGE_RETRY_SECONDS)
+                continue
+            except Refusal:
+                found = None
+            if not (found and known and found.tag == known.tag):
+                self.latest = found
+                for follower in self.followers:
+                    follower.nudge()
+        self._reader = None
+        self._recheck.cancel()
+        self._recheck = self._schedule_recheck()
+
+    def _schedule_recheck(self) -> asyncio.TimerHandle:
+        # Expiry is the one change that nothing announces.
+        life = (self.latest.session.expires_at - now_ms()) / 1000 if self.latest else 0
+        delay = min(_RECHECK_SECONDS, max(life, 0) + 0.1)
+        return asyncio.get_running_loop().call_later(delay, self.wake)
+
+
+class Follower:
+    """One stream or long poll."""
+
+    def __init__(self, feed: _Feed, first: Snapshot) -> None:
+        self.stopped = False
+        self._feed = feed
+        self._version, self._tag = first.session.version, first.tag
+        self._nudged = True
+        self._sleep: asyncio.Future[None] | None = None
+
+    def nudge(self) -> None:
+        self._nudged = True
+        self._rouse()
+
+    def stop(self) -> None:
+        self.stopped = True
+        self._rouse()
+
+    async def next(self, until: float) -> Snapshot | None:
+        """The next change, with the entries since the last; `None` at loop time `until` or a stop.
+
+        Raises `Refusal` once the session is gone.
+        """
+        loop = asyncio.get_running_loop()
+        while not self.stopped and (now := loop.time()) < until:
+            wake_at = until
+            if self._nudged:
+                self._nudged = False
+                try:
+                    if snapshot := await self._catch_up():
+                        self._version, self._tag = snapshot.session.version, snapshot.tag
+                        return snapshot
+                    continue
+                except StoreUnavailable:
+                    self._nudged = True
+                    wake_at = min(until, now + _OUTAGE_RETRY_SECONDS)
+            self._sleep = loop.create_future()
+            alarm = loop.call_at(wake_at, self._rouse)
+            try:
+                await self._sleep
+            finally:
+                alarm.cancel()
+        return None
+
+    async def _catch_up(self) -> Snapshot | None:
+        snapshot = self._feed.latest
+        if snapshot and snapshot.tag == self._tag:
+            return None
+        if snapshot and 0 < (missed := snapshot.session.version - self._version) <= len(
+            snapshot.entries
+        ):
+            return replace(snapshot, entries=snapshot.entries[-missed:])
+        snapshot = await self._feed.ledger.load(self._feed.id, self._version)
+        return None if snapshot.tag == self._tag else snapshot
+
+    def _rouse(self) -> None:
+        if self._sleep and not self._sleep.done():
+            self._sleep.set_result(None)
+
+
+class Feeds:
+    def __init__(self, ledger: Ledger, max_followers: int) -> None:
+        self._ledger = ledger
+        self._room = max_followers
+        self._feeds: dict[str, _Feed] = {}
+        self._stopped = False
+
+    def wake(self, id: str) -> None:
+        if feed := self._feeds.get(id):
+            feed.wake()
+
+    def stop(self) -> None:
+        """End every stream and long poll, now and from now on."""
+        self._stopped = True
+        for feed in self._feeds.values():
+            for follower in feed.followers:
+                follower.stop()
+
+    @contextmanager
+    def follow(self, first: Snapshot) -> Iterator[Follower]:
+        """Follow a session from a snapshot. Leaving awaits nothing, so a cancelled task can."""
+        if self._room <= 0:
+            raise Refusal(
+                "overloaded", "This server has as many streams and long polls as it allows."
+            )
+        id = first.session.id
+        if (feed := self._feeds.get(id)) is None:
+            feed = self._feeds[id] = _Feed(self._ledger, first)
+            self._ledger.store.watch(id)
+        follower = Follower(feed, first)
+        follower.stopped = self._stopped
+        feed.followers.add(follower)
+        self._room -= 1
+        metrics.STREAMS.inc()
+        try:
+            yield follower
+        finally:
+            metrics.STREAMS.dec()
+            self._room += 1
+            feed.followers.remove(follower)
+            if not feed.followers:
+                self._feeds.pop(id).stop()
+                self._ledger.store.unwatch(id)

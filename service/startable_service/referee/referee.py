@@ -1,0 +1,41 @@
+"""The parts that one process runs."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from startable_service.referee.clocks import run_clocks
+from startable_service.referee.creator import Creator
+from startable_service.referee.feeds import Feeds
+from startable_service.referee.ledger import Ledger
+from startable_service.settings import Settings
+from startable_service.store import open_store
+
+
+@dataclass(frozen=True, slots=True)
+class Referee:
+    ledger: Ledger
+    creator: Creator
+    feeds: Feeds
+
+
+@asynccontextmanager
+async def running(settings: Settings) -> AsyncIterator[Referee]:
+    store = open_store(settings.redis_url, Path(settings.data_dir))
+    ledger = Ledger(store, settings.session_ttl_seconds)
+    feeds = Feeds(ledger, settings.max_streams)
+    chores = [
+        asyncio.create_task(store.listen(feeds.wake)),
+        asyncio.create_task(run_clocks(ledger)),
+    ]
+    try:
+        yield Referee(
+            ledger, Creator(ledger, settings.api_keys, settings.creates_per_minute), feeds
+        )
+    finally:
+        for chore in chores:
+            chore.cancel()
+        await asyncio.wait(chores, timeout=1)
+        await store.close()
