@@ -1,0 +1,1 @@
+"""HTTP: thin routes, problems, streams and the OpenAPI document."""

@@ -1,0 +1,76 @@
+"""A request id, a log line and the metrics for each request."""
+
+import re
+import secrets
+from functools import cache
+from time import perf_counter
+from typing import Any
+
+import structlog
+from litestar.types import ASGIApp, Message, Receive, Send
+
+from startable_service import metrics
+from startable_service.logs import short_id
+from startable_service.store.ids import is_id
+
+# No underscore, so a token sent here by mistake is not logged.
+_REQUEST_ID = re.compile(rb"[A-Za-z0-9-]{1,64}")
+_METHODS = {"GET", "HEAD", "POST", "PUT", "DELETE", "OPTIONS"}
+_PROBES = {"/healthz", "/readyz", "/metrics"}
+
+_log = structlog.get_logger()
+
+
+class Observed:
+    """Wraps the whole app, to see stray URLs too. Routes are named by template, never by URL."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Any, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        began = perf_counter()
+        request_id = _request_id(scope)
+        scope["state"] = {"request_id": request_id.decode()}
+
+        async def observe(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                added = (b"x-request-id", request_id), (b"x-content-type-options", b"nosniff")
+                message["headers"] = [*message["headers"], *added]
+                _record(scope, message["status"], perf_counter() - began)
+            await send(message)
+
+        return await self._app(scope, receive, observe)
+
+
+def _request_id(scope: Any) -> bytes:
+    for name, value in scope["headers"]:
+        if name == b"x-request-id" and _REQUEST_ID.fullmatch(value):
+            return bytes(value)
+    return secrets.token_hex(8).encode()
+
+
+def _record(scope: Any, status: int, seconds: float) -> None:
+    method = scope["method"] if scope["method"] in _METHODS else "other"
+    route = scope.get("path_template", "unmatched") or "/"
+    state = scope["state"]
+    count, latency = _series(method, route, status)
+    count.inc()
+    if "long_poll" not in state:
+        latency.observe(seconds)
+    if status == 200 and route in _PROBES:
+        return
+
+    fields = {"request_id": state["request_id"]}
+    if is_id(id := scope.get("path_params", {}).get("id", "")):
+        fields["session"] = short_id(id)
+    if "code" in state:
+        fields["code"] = state["code"]
+    log = _log.info if status < 500 else _log.warning
+    log("request", method=method, route=route, status=status, ms=round(seconds * 1000, 1), **fields)
+
+
+@cache
+def _series(method: str, route: str, status: int) -> tuple[Any, Any]:
+    return metrics.REQUESTS.labels(method, route, status), metrics.LATENCY.labels(method, route)

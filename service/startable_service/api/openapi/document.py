@@ -1,0 +1,188 @@
+"""The document's paths, written from each route's contract and docstring."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import Any
+
+import msgspec
+from litestar.handlers import HTTPRouteHandler
+
+from startable_service.api import problems
+from startable_service.api.contract import Contract
+from startable_service.api.inputs import KEY, SECRET_KEY
+from startable_service.api.openapi import examples
+from startable_service.api.openapi.schemas import Json, Schemas, unwrapped
+
+_INTRODUCTION = """An unofficial referee for the board games Startups and Stella: Dixit Universe.
+
+Every answer about a session is a **View**: the session as the caller may see it, what the caller
+may do now, and what has happened since they last looked. A client needs no rules code. Tolerate
+fields, events and error codes that you do not know.
+
+To try it, create a session, paste a seat's token under *Authorize*, read the state, and post one
+of its `legal_actions`."""
+
+_TAGS = {
+    "Play": "Create a session, read it and make moves.",
+    "Seats": "The lobby, bots, and tokens that are lost or given away.",
+    "Games": "What can be played, and Stella's built-in deck.",
+    "Operations": "For probes and monitoring.",
+}
+_TOKENS = {
+    "seat": "A seat's token. It shows that seat's secrets and makes its moves.",
+    "host": "The host token. It manages the table, and sees what a spectator sees.",
+    "invite": "The invite token. It takes an open seat.",
+    "api_key": "One of the operator's API keys, if there are any.",
+}
+_PATH_PARAMETERS = {
+    "id": "The session's id. Whoever has it may watch.",
+    "seat": "A seat's number, from 0.",
+    "game": "A game's id.",
+    "deck": "A built-in deck's id.",
+    "card": "A built-in card's id.",
+}
+_HEADERS = {
+    "Location": ("string", "The new session's address."),
+    "Idempotent-Replayed": (
+        "string",
+        "`true` if an earlier request with this key made the change.",
+    ),
+    "Retry-After": ("integer", "Seconds to wait before trying again."),
+}
+_PATH_PARAMETER = re.compile(r"\{(\w+):(\w+)\}")
+
+
+def document(routes: Sequence[HTTPRouteHandler]) -> Json:
+    contracts: list[Contract] = [route.opt["contract"] for route in routes]
+    used = [t for c in contracts for t in (c.body, c.answer, *(p.type for p in c.parameters)) if t]
+    schemas = Schemas([problems.Problem, *used])
+    paths: dict[str, Json] = defaultdict(dict)
+    for route in routes:
+        [path], [method] = route.paths, route.http_methods
+        paths[_PATH_PARAMETER.sub(r"{\1}", path)][method.lower()] = _operation(route, schemas)
+    in_session = [route for route in routes if "{id:" in next(iter(route.paths))]
+    paths["/v1/sessions"]["post"]["responses"]["201"]["links"] = dict(map(_link, in_session))
+    return {
+        "openapi": "3.1.0",
+        "info": {
+            "title": "Startable",
+            "version": version("startable"),
+            "description": unwrapped(_INTRODUCTION),
+        },
+        "servers": [{"url": "/"}],
+        "tags": [{"name": name, "description": text} for name, text in _TAGS.items()],
+        "paths": paths,
+        "components": {
+            "schemas": schemas.components,
+            "securitySchemes": {
+                name: {"type": "http", "scheme": "bearer", "description": text}
+                for name, text in _TOKENS.items()
+            },
+        },
+    }
+
+
+def _operation(route: HTTPRouteHandler, schemas: Schemas) -> Json:
+    contract: Contract = route.opt["contract"]
+    [path], name = route.paths, route.handler_name
+    summary, _, description = unwrapped(route.fn.__doc__ or "").partition("\n\n")
+    in_path = [
+        {
+            "name": parameter,
+            "in": "path",
+            "required": True,
+            "description": _PATH_PARAMETERS[parameter],
+            "schema": {"type": "integer", "minimum": 0} if kind == "int" else {"type": "string"},
+            "example": examples.PATH_EXAMPLES[parameter],
+        }
+        for parameter, kind in _PATH_PARAMETER.findall(path)
+    ]
+    optional = [
+        {"name": p.name, "in": p.place, "description": p.description, "schema": schemas.of(p.type)}
+        for p in contract.parameters
+    ]
+    operation: Json = {
+        "operationId": name,
+        "tags": [contract.tag],
+        "summary": summary.rstrip("."),
+        "description": description,
+        "security": [{token: []} if token else {} for token in contract.tokens],
+        "parameters": in_path + optional,
+    }
+    if contract.body:
+        operation["requestBody"] = _request_body(name, contract.body, schemas)
+    success = {str(contract.status): _success(name, contract, schemas)}
+    return operation | {"responses": success | _errors(_codes(path, contract), schemas)}
+
+
+def _request_body(name: str, body: Any, schemas: Schemas) -> Json:
+    is_struct = isinstance(body, type)
+    return {
+        "required": not is_struct or any(f.required for f in msgspec.structs.fields(body)),
+        "content": {
+            "application/json": {
+                "schema": schemas.of(body),
+                "examples": {k: {"value": value} for k, value in examples.REQUESTS[name].items()},
+            }
+        },
+    }
+
+
+def _success(name: str, contract: Contract, schemas: Schemas) -> Json:
+    response: Json = {"description": "Done." if contract.answer is None else "The answer."}
+    if contract.answer:
+        media = {"schema": schemas.of(contract.answer)}
+        example = examples.answers().get(name)
+        response["content"] = {
+            contract.media_type: media | ({"example": example} if example else {})
+        }
+    if _is_keyed(contract):
+        located = ("Location",) if name == "create_session" else ()
+        response["headers"] = _headers("Idempotent-Replayed", *located)
+    return response
+
+
+def _codes(path: str, contract: Contract) -> set[str]:
+    implied = {
+        "invalid_request": contract.body or contract.parameters,
+        "invalid_token": contract.tokens,
+        "forbidden": contract.tokens and None not in contract.tokens,
+        "not_found": "{" in path,
+        "too_large": contract.body,
+        "idempotency_mismatch": _is_keyed(contract),
+        "internal_error": True,
+    }
+    codes = {*contract.refusals, *(code for code, applies in implied.items() if applies)}
+    if path.startswith("/v1/sessions"):
+        codes |= {"unreadable_session", "store_unavailable", "overloaded", "newer_format"}
+    return codes
+
+
+def _errors(codes: set[str], schemas: Schemas) -> Json:
+    lines = defaultdict(list)
+    for code, (status, title) in problems.CODES.items():
+        if code in codes:
+            lines[status].append(f"- `{code}`: {title}.")
+    return {
+        str(status): {
+            "description": "\n".join(listing),
+            "content": {problems.MEDIA_TYPE: {"schema": schemas.of(problems.Problem)}},
+            **({"headers": _headers("Retry-After")} if status in (429, 503) else {}),
+        }
+        for status, listing in lines.items()
+    }
+
+
+def _is_keyed(contract: Contract) -> bool:
+    return KEY in contract.parameters or SECRET_KEY in contract.parameters
+
+
+def _headers(*names: str) -> Json:
+    return {n: {"description": _HEADERS[n][1], "schema": {"type": _HEADERS[n][0]}} for n in names}
+
+
+def _link(route: HTTPRouteHandler) -> tuple[str, Json]:
+    name = route.handler_name
+    return name, {"operationId": name, "parameters": {"id": "$response.body#/session/id"}}

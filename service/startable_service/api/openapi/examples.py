@@ -1,0 +1,95 @@
+"""Examples for the document. The answers come from really playing the requests."""
+
+from functools import cache
+from typing import Any
+
+import msgspec
+
+from startable_engine import GAMES
+from startable_service.sessions import create, play, seats
+from startable_service.sessions.draft import Draft
+from startable_service.sessions.record import record
+from startable_service.sessions.requests import AnySetup
+from startable_service.sessions.tokens import Tokens, mint
+from startable_service.sessions.view import View, render
+
+SESSION_ID = "3f9c2a7be41d08c56a9e7f1b2c4d6e8a05"
+PATH_EXAMPLES = {
+    "id": SESSION_ID,
+    "seat": 1,
+    "game": "stella",
+    "deck": "base-1",
+    "card": "sky-whale",
+}
+
+_NEW_YEAR_2027 = 1_798_761_600_000
+_WEEK = 604_800_000
+_CHANCE = create.Chance(SESSION_ID, seed="5eed" * 16, salt=b"")
+_PEOPLE = [{"name": "Aya"}, {"name": "Ben"}, {"name": "Cho"}]
+_BOT = {"bot": "standard"}
+
+REQUESTS: dict[str, dict[str, Any]] = {
+    "create_session": {
+        "against_bots": {"game": "startups", "seats": [_PEOPLE[0], _BOT, _BOT]},
+        "three_people": {"game": "startups", "seats": _PEOPLE},
+        "lobby": {"game": "stella", "seats": [_PEOPLE[0], {}, {}], "move_seconds": 120},
+    },
+    "act": {
+        "draw": {"type": "draw"},
+        "invest": {"type": "invest", "company": 7},
+        "select": {"type": "select", "positions": [1, 4, 9]},
+        "reveal": {"type": "reveal", "position": 4},
+    },
+    "join": {"by_name": {"name": "Ben"}},
+    "start_game": {"with_bots": _BOT, "without_open_seats": {}},
+    "set_bot": {"hand_over": _BOT, "take_back": {"bot": None}},
+    "replace_token": {"substitute": {"name": "Dee"}, "lost_token": {}},
+}
+
+
+@cache
+def answers() -> dict[str, Any]:
+    """A successful answer for each operation that has its own."""
+    table, tokens = _create("three_people")
+    created = {"session": _view(table, None, 0), "tokens": tokens}
+    state = _view(table, 0, 1)
+    play.act(table, 0, _first_action(table), None)
+    acted = _view(table, 0, 1)
+    while table.session.waiting:
+        table.move(table.session.waiting[0].seat, _first_action(table))
+
+    lobby, _ = _create("lobby")
+    token = mint("seat", "example")
+    seats.join(lobby, "Ben", token)
+    return {
+        "create_session": created,
+        "get_state": state,
+        "act": acted,
+        "get_record": record(table.session, table.entries, table.options),
+        "join": {"session": _view(lobby, 1, 1), "token": token},
+        "replace_token": {"token": token},
+        "replace_invite": {"invite": mint("invite", "example")},
+        "list_games": {"games": [_game(id) for id in GAMES]},
+        "get_game": _game(PATH_EXAMPLES["game"]),
+    }
+
+
+def _create(name: str) -> tuple[Draft, Tokens]:
+    setup = msgspec.convert(REQUESTS["create_session"][name], AnySetup)
+    tokens = create.first_tokens(setup, "example", _CHANCE.salt)
+    draft = create.create(setup, tokens, _CHANCE, _NEW_YEAR_2027, trusted=False)
+    draft.finish(_WEEK)
+    return draft, tokens
+
+
+def _first_action(draft: Draft) -> Any:
+    session = draft.session
+    return session.rules.legal_actions(session.state, session.waiting[0].seat)[0]
+
+
+def _view(draft: Draft, seat: int | None, seen: int) -> View:
+    return render(draft.session, draft.entries[seen:], seat)
+
+
+def _game(id: Any) -> dict[str, Any]:
+    return {**msgspec.structs.asdict(GAMES[id].INFO), "bots": list(GAMES[id].BOTS)}

@@ -1,0 +1,105 @@
+"""Every error, as an RFC 9457 problem with a stable code."""
+
+from typing import Any
+
+import structlog
+from litestar import Request, Response
+from litestar.exceptions import HTTPException
+from msgspec import Struct, json
+
+from startable_service.decoding import BadInput
+from startable_service.sessions.refusal import Refusal
+from startable_service.store.protocol import StoreUnavailable
+
+MEDIA_TYPE = "application/problem+json"
+
+CODES = {
+    "invalid_request": (400, "The request is malformed"),
+    "invalid_token": (401, "The token is missing, wrong or revoked"),
+    "forbidden": (403, "The token has the wrong role"),
+    "not_found": (404, "There is no such thing"),
+    "method_not_allowed": (405, "The route does not take this method"),
+    "not_started": (409, "The game has not started"),
+    "game_over": (409, "The game is over"),
+    "not_your_turn": (409, "It is not your turn"),
+    "stale_view": (409, "The decision opened after the version that you saw"),
+    "wrong_phase": (409, "The action does not belong to this phase"),
+    "cannot_afford": (409, "You have too few chips to draw"),
+    "no_such_card": (409, "The market has no such card"),
+    "anti_monopoly": (409, "You hold that company's anti-monopoly chip"),
+    "not_in_hand": (409, "The card is not in your hand"),
+    "just_taken": (409, "You took that company this turn"),
+    "not_marked": (409, "You did not mark that position"),
+    "already_revealed": (409, "That position is already revealed"),
+    "session_full": (409, "No seat is open"),
+    "already_started": (409, "The game has already started"),
+    "too_few_players": (409, "The game needs more players"),
+    "no_player": (409, "No person holds the seat"),
+    "not_finished": (409, "The game is not finished"),
+    "too_many_changes": (409, "The seats have changed too often"),
+    "too_large": (413, "The body is too large"),
+    "idempotency_mismatch": (422, "The key was used with a different body"),
+    "invalid_setup": (422, "The setup's fields do not fit each other"),
+    "rate_limited": (429, "Too many sessions were created from this address"),
+    "unreadable_session": (500, "The stored session is damaged"),
+    "internal_error": (500, "The server made a mistake"),
+    "store_unavailable": (503, "The store is unavailable"),
+    "overloaded": (503, "The server is overloaded"),
+    "newer_format": (503, "The session was stored by a newer release"),
+}
+
+# What litestar itself refuses, by status.
+_FROM_LITESTAR = {
+    400: Refusal("invalid_request", "The request's `Host` or `Content-Length` is not valid."),
+    404: Refusal("not_found", "There is no such route. `/docs` lists them all."),
+    405: Refusal("method_not_allowed", "The `Allow` header lists the methods of this route."),
+}
+
+_log = structlog.get_logger()
+
+
+class Problem(Struct, frozen=True):
+    """An error. Branch on `code`, and expect new codes; `detail` is for people."""
+
+    type: str
+    title: str
+    status: int
+    detail: str
+    code: str
+
+
+def problem(code: str, detail: str) -> Problem:
+    # A game's own refusals need no entry above to be answered.
+    status, title = CODES.get(code, (409, "The rules refuse the move"))
+    return Problem(f"urn:startable:problem:{code}", title, status, detail, code)
+
+
+def answer_error(request: Request[Any, Any, Any], error: Exception) -> Response[bytes]:
+    refusal = _as_refusal(error)
+    body = problem(refusal.code, refusal.detail)
+    request.state["code"] = refusal.code
+    if refusal.code == "internal_error":
+        _log.error("internal_error", request_id=request.state["request_id"], exc_info=error)
+
+    headers = dict(error.headers or {}) if isinstance(error, HTTPException) else {}
+    if body.status == 401:
+        headers["WWW-Authenticate"] = "Bearer"
+    if body.status in (429, 503):
+        headers["Retry-After"] = str(refusal.retry_after)
+    return Response(
+        json.encode(body), status_code=body.status, headers=headers, media_type=MEDIA_TYPE
+    )
+
+
+def _as_refusal(error: Exception) -> Refusal:
+    match error:
+        case Refusal():
+            return error
+        case BadInput():
+            return Refusal("invalid_request", str(error))
+        case StoreUnavailable():
+            detail = "The change may or may not have been made: repeat it with the same key."
+            return Refusal("store_unavailable", f"The store did not answer. {detail}")
+        case HTTPException(status_code=status) if status in _FROM_LITESTAR:
+            return _FROM_LITESTAR[status]
+    return Refusal("internal_error", "The server's log has the cause, under this `X-Request-Id`.")

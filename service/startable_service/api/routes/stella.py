@@ -1,0 +1,52 @@
+"""Stella's built-in deck and its pictures."""
+
+from litestar import get
+from litestar.params import FromPath
+from litestar.types import ASGIApp
+
+from startable_engine import stella
+from startable_engine.stella._cards import Language
+from startable_engine.stella._pictures import picture
+from startable_service.api.answers import answer, content
+from startable_service.api.contract import contract
+from startable_service.api.inputs import Parameter, Request
+from startable_service.sessions.refusal import Refusal
+
+_LANGUAGE = Parameter("language", "query", Language, "For words and descriptions. Default: `en`.")
+_PICTURE_HEADERS = (
+    (b"cache-control", b"public, max-age=86400"),
+    (b"content-security-policy", b"default-src 'none'"),
+)
+
+
+@get(
+    "/v1/games/stella/decks/{deck:str}",
+    opt=contract(tag="Games", parameters=(_LANGUAGE,), answer=stella.Deck),
+)
+async def get_deck(request: Request, deck: FromPath[str]) -> ASGIApp:
+    """Get a built-in Stella deck.
+
+    Its cards and words come in the order from which they are shuffled, which never changes.
+    """
+    try:
+        return answer(stella.built_in_deck(deck, _LANGUAGE.read(request) or "en"))
+    except KeyError:
+        raise Refusal("not_found", "There is no such deck. The built-in one is `base-1`.") from None
+
+
+@get(
+    "/v1/games/stella/cards/{card:str}",
+    opt=contract(tag="Games", media_type="image/svg+xml", answer=str),
+)
+async def get_picture(card: FromPath[str]) -> ASGIApp:
+    """Get a built-in card's picture.
+
+    An SVG, two wide by three high, drawn with the viewer's own emoji font.
+    """
+    try:
+        return content(picture(card).encode(), "image/svg+xml", _PICTURE_HEADERS)
+    except KeyError:
+        raise Refusal("not_found", "There is no such card. The deck route lists them.") from None
+
+
+ROUTES = [get_deck, get_picture]

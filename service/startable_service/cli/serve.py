@@ -1,0 +1,93 @@
+"""`startable serve`."""
+
+import asyncio
+import os
+import socket
+import sys
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import uvicorn
+from uvicorn.supervisors import Multiprocess
+
+from startable_service import metrics
+from startable_service.api.app import create_app
+from startable_service.cli.failure import Failure
+from startable_service.logs import configure_logs
+from startable_service.settings import Settings
+from startable_service.store import open_store
+from startable_service.store.protocol import StoreUnavailable
+
+_BACKLOG = 4096
+
+
+def serve(settings: Settings) -> None:
+    # The port and the store are tried here, where a failure can still be one plain line.
+    with _listen(settings.host, settings.port) as listener:
+        store = asyncio.run(_check_store(settings))
+        _allow_many_connections()
+        configure_logs(settings.log_level)
+        print(f"Startable keeps its sessions in {store}.\nOpen {_address(listener)}", flush=True)
+
+        config = uvicorn.Config(
+            partial(create_app, settings),
+            factory=True,
+            workers=settings.workers,
+            lifespan="on",
+            ws="none",
+            log_config=None,
+            access_log=False,  # it would log query strings, and so tokens
+            server_header=False,
+            proxy_headers=bool(settings.trusted_proxies),
+            forwarded_allow_ips=list(settings.trusted_proxies),
+            backlog=_BACKLOG,
+            timeout_keep_alive=75,  # longer than a proxy's, so that the proxy closes first
+            timeout_graceful_shutdown=6,
+        )
+        if settings.workers == 1:
+            uvicorn.Server(config).run([listener])
+        else:
+            with TemporaryDirectory(prefix="startable-metrics-") as shared:
+                os.environ[metrics.SHARED_DIR] = shared
+                Multiprocess(config, [listener]).run()
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, backlog=_BACKLOG)
+    except (OSError, TypeError) as error:
+        reason = str(getattr(error, "strerror", error)).partition(" (while")[0]
+        raise Failure(f"cannot listen on {host} port {port}: {reason}") from None
+
+
+async def _check_store(settings: Settings) -> str:
+    try:
+        store = open_store(settings.redis_url, Path(settings.data_dir))
+    except StoreUnavailable as error:
+        raise Failure(str(error)) from None
+    try:
+        await store.ping()
+    except StoreUnavailable as error:
+        raise Failure(f"cannot reach {store.description}: {error}") from None
+    finally:
+        await store.close()
+    return store.description
+
+
+def _address(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
+
+
+def _allow_many_connections() -> None:
+    """Each stream is a file descriptor, and the usual soft limit is 1,024."""
+    if sys.platform != "win32":
+        import resource
+
+        _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))
