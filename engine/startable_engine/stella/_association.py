@@ -35,7 +35,7 @@ class _Text:
     """Text, made ready to search."""
 
     def __init__(self, text: str) -> None:
-        self.folded = text.lower()
+        self.folded = text.lower().strip()
         self.words = _SPACED_WORD.findall(self.folded)
 
 
@@ -48,7 +48,7 @@ class _Cues:
         for term in terms:
             if _SPACED_WORD.fullmatch(term):
                 self._words.update(_inflections(term))
-            else:
+            elif term:
                 self._fragments.append(term)
 
     def occur_in(self, text: _Text) -> bool:

@@ -11,15 +11,15 @@ from startable_engine.stella._scoring import STARS
 from startable_engine.stella._view import Table
 
 # Taste scales each card's fit and a whim adds to it, so bots agree only on the obvious.
-TASTE = 0.35
+TASTE = 0.45
 WHIM = 0.12
-# A card that fits less than this is marked only to make up a small selection.
+# A card with less appeal than this is marked only to make up a small selection.
 PLAUSIBLE = 0.3
-FEWEST_MARKS = 3
+SMALL_SELECTION = 3
+# Each seat's temperament: the bold try one more card than seems plausible, the timid one fewer.
+NERVE = (0, 1, -1, 0, 1, -1)
 # How many marks to expect from a rival who has yet to show any.
 USUAL_MARKS = 5
-# A temperament for each seat: how many more marks than its rivals it thinks it can get away with.
-NERVE = (0.0, 1.0, -1.0, 0.5, -0.5, 1.5)
 
 
 def standard(decision: Decision[Table, Action], rng: Random) -> Action:
@@ -36,15 +36,14 @@ def _select(table: Table, seat: int, rng: Random) -> Select:
         fit(table.word, card) * rng.uniform(1 - TASTE, 1 + TASTE) + rng.uniform(0, WHIM)
         for card in table.grid
     ]
-    favourites = sorted(range(len(appeal)), key=appeal.__getitem__, reverse=True)[:MAX_MARKS]
-    plausible = sum(appeal[position] >= PLAUSIBLE for position in favourites)
+    plausible = sum(each >= PLAUSIBLE for each in appeal)
+    most = min(max(plausible, SMALL_SELECTION) + NERVE[seat], MAX_MARKS)
+    favourites = sorted(range(len(appeal)), key=appeal.__getitem__, reverse=True)[:most]
 
     habits = [_habit(table, player.seat) for player in table.players if player.seat != seat]
-    odds = [_odds(appeal[position], len(habits)) for position in favourites]
-    count = max(
-        range(FEWEST_MARKS, max(FEWEST_MARKS, plausible) + 1),
-        key=lambda n: _expected_score(odds[:n], _risk_of_dark(n - NERVE[seat], habits)),
-    )
+    popularity = _popularity(appeal, fmean(habits))
+    chances = [popularity[position] for position in favourites]
+    count = max(range(1, most + 1), key=lambda n: _expected_score(chances[:n], habits))
     return Select(tuple(sorted(favourites[:count])))
 
 
@@ -53,22 +52,21 @@ def _habit(table: Table, seat: int) -> float:
     return fmean([USUAL_MARKS, *[len(result.marks[seat]) for result in table.results]])
 
 
-def _risk_of_dark(count: float, habits: list[float]) -> float:
-    """The chance that every rival makes fewer marks than `count`."""
-    return prod([1 / (1 + exp(habit + 0.5 - count)) for habit in habits])
+def _popularity(appeal: list[float], marks: float) -> list[float]:
+    """For each card, the chance that a rival who makes so many marks spends one on it."""
+    pull = [0.1 + each for each in appeal]  # any card may catch somebody's eye
+    total = sum(pull)
+    return [min(marks * each / total, 0.9) for each in pull]
 
 
-def _odds(appeal: float, rivals: int) -> tuple[float, float]:
-    """The chances that no rival marks a card, and that exactly one does."""
-    marks = min(0.2 + 0.7 * appeal, 0.9)
-    return (1 - marks) ** rivals, rivals * marks * (1 - marks) ** (rivals - 1)
-
-
-def _expected_score(odds: list[tuple[float, float]], risk_of_dark: float) -> float:
-    """What marks should score when revealed in order, until the first fall."""
+def _expected_score(chances: list[float], habits: list[float]) -> float:
+    """What marks with these chances should score, when revealed in order until the first fall."""
+    rivals = len(habits)
     standing, stars, penalty = 1.0, 0.0, 0.0
-    for sparks_so_far, (nobody, one) in enumerate(odds):
+    for sparks_so_far, chance in enumerate(chances):
+        nobody, one = (1 - chance) ** rivals, rivals * chance * (1 - chance) ** (rivals - 1)
         stars += standing * (one * STARS["super_spark"] + (1 - nobody - one) * STARS["spark"])
         penalty += standing * nobody * sparks_so_far
         standing *= 1 - nobody
+    risk_of_dark = prod([1 / (1 + exp(habit + 0.5 - len(chances))) for habit in habits])
     return stars - risk_of_dark * penalty

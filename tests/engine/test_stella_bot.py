@@ -1,0 +1,118 @@
+from random import Random
+
+import pytest
+from msgspec.structs import replace
+
+from startable_engine import decision, stella
+from startable_engine.stella import Card, CustomCard, Options, Result, Reveal, built_in_deck
+from startable_engine.stella._association import fit
+
+standard = stella.BOTS["standard"]
+
+
+def card(description, *tags):
+    return Card("custom", description, None, None, tags)
+
+
+def choosing(word, cards, seat=0, results=()):
+    """A seat's decision when `cards` start the grid, and the rest of it means nothing."""
+    state, _ = stella.start(4, "seed")
+    known = decision(stella, state, seat)
+    grid = (*cards, *[card("…")] * (15 - len(cards)))
+    return replace(known, table=replace(known.table, word=word, grid=grid, results=results))
+
+
+def marks(known, seed=0):
+    return set(standard(known, Random(seed)).positions)
+
+
+def scores(bots, seed, options=None):
+    rng = Random(seed)
+    state, _ = stella.start(len(bots), str(seed), options, seed % len(bots))
+    while waiting := stella.waiting_on(state):
+        seat = waiting[0]
+        action = stella.BOTS[bots[seat]](decision(stella, state, seat), rng)
+        state, _ = stella.play(state, seat, action)
+    return stella.outcome(state).scores
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+@pytest.mark.parametrize("word", ["Melody", "旋律", "A love song", "楽しい音楽"])
+def test_it_marks_the_built_in_cards_that_fit_a_word_in_either_language(word, language):
+    deck = {each.id: each for each in built_in_deck(language=language).cards}
+    ids = ["octopus-orchestra", "flamingo-ball", "wolf-mask", "desert-ship", "keyhole-eye"]
+    assert marks(choosing(word, [deck[each] for each in ids])) & {0, 1, 2, 3, 4} == {0, 1}
+
+
+@pytest.mark.parametrize(
+    ("word", "fitting"),
+    [
+        ("Voyage", card("Two boats ride the waves")),
+        ("航海", card("波に揺れる二そうの舟")),
+        ("Voyage", card("No. 7", "Sea")),
+        ("Teapots", card("A teapot, upside down")),
+        ("TEAPOT", card("No. 7", *["x" * 40] * 19, "teapot")),
+        ("赤いポスト", card("丘の上のポストに雪が積もる")),
+        ("Happiness", card("Everyone is laughing")),
+        ("château", card("Un CHÂTEAU de sable")),
+        ("🐋", Card("custom", "No. 7", "🐋🎈", None, ())),
+    ],
+)
+def test_it_reads_custom_cards_and_words(word, fitting):
+    assert fit(word, fitting) > 0.3
+    assert all(0 in marks(choosing(word, [fitting]), seed) for seed in range(5))
+
+
+@pytest.mark.parametrize(
+    ("word", "description"),
+    [("Cat", "A cathedral"), ("Car", "A caring nurse"), ("The teapot", "The anvil")],
+)
+def test_a_part_of_a_word_or_a_filler_word_is_no_match(word, description):
+    assert fit(word, card(description)) == 0
+
+
+@pytest.mark.parametrize("word", ["Xyzzy", "ぴよ", " ", "(.*[", "the"])
+def test_it_makes_a_few_guesses_when_nothing_fits(word):
+    assert len(marks(choosing(word, built_in_deck().cards[:5]))) == 3
+
+
+def test_it_marks_fewer_cards_when_its_rivals_do_for_fear_of_the_dark():
+    def count_after(rivals_marks):
+        past = Result(1, "Hope", (tuple(range(rivals_marks)),) * 4, None, (), (0,) * 4, (0,) * 4)
+        known = choosing("Voyage", [card("A wave")] * 15, results=(past,) * 3)
+        return sum(len(marks(known, seed)) for seed in range(20))
+
+    assert count_after(5) < count_after(9)
+
+
+def test_it_reveals_its_safest_mark_first():
+    known = choosing("Voyage", [card("An anvil"), card("No. 7", "sea"), card("A wave")])
+    for left, safest in ([0, 1, 2], 1), ([0, 2], 2):
+        scouting = replace(known, pick=None, legal_actions=tuple(map(Reveal, left)))
+        assert {standard(scouting, Random(seed)) for seed in range(5)} == {Reveal(safest)}
+
+
+def test_bots_at_one_table_are_rarely_clones():
+    clones = 0
+    for seed in range(50):
+        state, _ = stella.start(4, str(seed))
+        rng = Random(seed)
+        clones += len({standard(decision(stella, state, seat), rng) for seat in range(4)}) == 1
+    assert clones <= 2
+
+
+def test_the_same_randomness_gives_the_same_game():
+    assert scores(["standard"] * 3, 1) == scores(["standard"] * 3, 1)
+
+
+@pytest.mark.parametrize("players", [3, 4, 5, 6])
+def test_it_finishes_a_game_with_the_largest_custom_cards(players):
+    cards = tuple(CustomCard(str(n), "海" * 200, tags=("x" * 40,) * 20) for n in range(30))
+    options = Options(cards=cards, words=("海", "Voyage", "x" * 40, "?"))
+    assert len(scores(["standard"] * players, 1, options)) == players
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+def test_two_of_them_score_half_as_much_again_as_two_random_bots(language):
+    games = [scores(["standard", "random"] * 2, n, Options(language=language)) for n in range(60)]
+    assert sum(sum(game[0::2]) for game in games) >= 1.5 * sum(sum(game[1::2]) for game in games)
