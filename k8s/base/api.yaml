@@ -1,0 +1,83 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: startable
+spec: # no `replicas`: the autoscaler owns the number
+  selector:
+    matchLabels: { app.kubernetes.io/name: startable }
+  strategy:
+    rollingUpdate: { maxUnavailable: 0, maxSurge: 25% }
+  minReadySeconds: 5
+  template:
+    metadata:
+      labels: { app.kubernetes.io/name: startable }
+      annotations:
+        prometheus.io/scrape: "true"
+        prometheus.io/port: "8000"
+    spec:
+      automountServiceAccountToken: false
+      enableServiceLinks: false # the Service would set STARTABLE_PORT to tcp://...
+      terminationGracePeriodSeconds: 30
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 10001
+        runAsGroup: 10001
+        seccompProfile: { type: RuntimeDefault }
+      topologySpreadConstraints:
+        - maxSkew: 1
+          topologyKey: kubernetes.io/hostname
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels: { app.kubernetes.io/name: startable }
+      containers:
+        - name: api
+          image: startable
+          ports:
+            - { name: http, containerPort: 8000 }
+          envFrom:
+            - configMapRef: { name: settings }
+          env:
+            - name: REDIS_PASSWORD
+              valueFrom:
+                secretKeyRef: { name: startable, key: redis-password }
+            - name: STARTABLE_REDIS_URL
+              value: redis://:$(REDIS_PASSWORD)@redis:6379
+            - name: STARTABLE_API_KEYS
+              valueFrom:
+                secretKeyRef: { name: startable, key: api-keys, optional: true }
+          resources: # no CPU limit: one worker cannot use much more than one core
+            requests: { cpu: 500m, memory: 256Mi }
+            limits: { memory: 512Mi }
+          startupProbe:
+            httpGet: { path: /healthz, port: http }
+            periodSeconds: 1
+            failureThreshold: 60
+          livenessProbe:
+            httpGet: { path: /healthz, port: http }
+            timeoutSeconds: 5
+          readinessProbe:
+            httpGet: { path: /readyz, port: http }
+            periodSeconds: 5
+            timeoutSeconds: 4
+          lifecycle:
+            # Keep serving until every proxy has heard that the pod is leaving.
+            preStop:
+              sleep: { seconds: 10 }
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: { drop: [ALL] }
+          volumeMounts:
+            - { name: tmp, mountPath: /tmp } # where several workers add up their metrics
+      volumes:
+        - name: tmp
+          emptyDir: { sizeLimit: 64Mi }
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: startable
+spec:
+  selector: { app.kubernetes.io/name: startable }
+  ports:
+    - { name: http, port: 80, targetPort: http }

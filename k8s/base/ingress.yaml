@@ -1,0 +1,27 @@
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata:
+  name: startable
+  # For ingress-nginx. Give any other controller the same three things in its own words.
+  annotations:
+    nginx.ingress.kubernetes.io/proxy-buffering: "off"
+    nginx.ingress.kubernetes.io/proxy-read-timeout: "45" # over a long poll's 30 s
+    nginx.ingress.kubernetes.io/enable-access-log: "false" # a stream's query can hold a token
+spec: # no `ingressClassName`: the cluster's default controller takes it
+  tls:
+    - hosts: [startable.example.com]
+      secretName: startable-tls
+  rules:
+    - host: startable.example.com
+      http:
+        # What is public is listed, so no spelling of /metrics has a route.
+        paths:
+          - path: /v1
+            pathType: Prefix
+            backend: &api
+              service: { name: startable, port: { name: http } }
+          - { path: /static, pathType: Prefix, backend: *api }
+          - { path: /, pathType: Exact, backend: *api }
+          - { path: /docs, pathType: Exact, backend: *api }
+          # Strict controllers refuse a dot in an Exact path.
+          - { path: /openapi.json, pathType: ImplementationSpecific, backend: *api }

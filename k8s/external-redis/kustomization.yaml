@@ -1,0 +1,16 @@
+# The service alone, on the Redis that the Secret's `redis-url` names.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+
+resources:
+  - ../base
+
+patches:
+  - path: redis-url.yaml
+  # Drop the bundled Redis, with the network policies that name it.
+  - target: { labelSelector: app.kubernetes.io/component=store }
+    patch: |
+      $patch: delete
+      apiVersion: any
+      kind: any
+      metadata: { name: any }

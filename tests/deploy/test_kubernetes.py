@@ -1,0 +1,115 @@
+"""The manifests, as kustomize renders them."""
+
+import json
+import shlex
+import shutil
+import subprocess
+from functools import cache
+from pathlib import Path
+
+import pytest
+import yaml
+from kubernetes_validate import ValidationError, validate
+
+from startable_service.settings import read_settings
+
+ROOT = Path(__file__).parents[2]
+KUSTOMIZE = shutil.which("kustomize") or ROOT / ".tools/conda/bin/kustomize"
+OLDEST, NEWEST = "1.30", "1.37"
+
+
+@cache
+def render(folder):
+    """The objects, by `Kind/name`."""
+    text = subprocess.check_output([KUSTOMIZE, "build", ROOT / "k8s" / folder])
+    return {f"{it['kind']}/{it['metadata']['name']}": it for it in yaml.safe_load_all(text)}
+
+
+def check_schemas(objects, version):
+    for each in objects.values():
+        validate(each, version, strict=True)
+
+
+def pod(name, folder="base"):
+    return render(folder)[name]["spec"]["template"]["spec"]
+
+
+def routes(path):
+    """Whether the Ingress sends this path on."""
+    [rule] = render("base")["Ingress/startable"]["spec"]["rules"]
+    return any(
+        path == it["path"] if it["pathType"] == "Exact" else path.startswith(it["path"])
+        for it in rule["http"]["paths"]
+    )
+
+
+@pytest.mark.parametrize("version", [OLDEST, NEWEST])
+@pytest.mark.parametrize("folder", ["base", "external-redis"])
+def test_the_manifests_fit_their_schemas(folder, version):
+    check_schemas(render(folder), version)
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [("readinessProbe", "readynessProbe"), ("containerPort: 8000", "containerPort: http")],
+)
+def test_a_bad_manifest_does_not_fit(tmp_path, right, wrong):
+    file = shutil.copytree(ROOT / "k8s/base", tmp_path / "base") / "api.yaml"
+    file.write_text(file.read_text().replace(right, wrong))
+    with pytest.raises(ValidationError):
+        check_schemas(render(file.parent), NEWEST)
+
+
+@pytest.mark.parametrize("name", ["Deployment/startable", "StatefulSet/redis"])
+def test_pods_meet_the_restricted_profile(name):
+    spec = pod(name)
+    assert spec["securityContext"]["runAsNonRoot"]
+    assert spec["securityContext"]["seccompProfile"] == {"type": "RuntimeDefault"}
+    for container in spec["containers"]:
+        assert container["securityContext"]["allowPrivilegeEscalation"] is False
+        assert container["securityContext"]["capabilities"] == {"drop": ["ALL"]}
+
+
+def test_the_service_accepts_the_settings_that_it_is_given():
+    [settings] = [it["data"] for it in render("base").values() if it["kind"] == "ConfigMap"]
+    assert read_settings({}, settings).trusted_proxies
+    assert pod("Deployment/startable")["enableServiceLinks"] is False
+
+
+def test_a_leaving_pod_has_time_to_drain_and_then_to_stop():
+    spec = pod("Deployment/startable")
+    draining = spec["containers"][0]["lifecycle"]["preStop"]["sleep"]["seconds"]
+    assert spec["terminationGracePeriodSeconds"] >= draining + 10
+    strategy = render("base")["Deployment/startable"]["spec"]["strategy"]
+    assert strategy["rollingUpdate"]["maxUnavailable"] == 0
+
+
+def test_the_ingress_routes_the_api_and_its_pages_but_not_metrics():
+    contract = json.loads((ROOT / "openapi/openapi.json").read_text())
+    public = [*contract["paths"], "/", "/docs", "/openapi.json", "/static/reference/start.js"]
+    assert {path for path in public if not routes(path)} == {"/healthz", "/readyz", "/metrics"}
+    assert not any(map(routes, ["/metrics/", "//metrics", "/%6detrics"]))
+
+
+def test_redis_has_the_settings_that_it_has_in_compose():
+    args = pod("StatefulSet/redis")["containers"][0]["args"]
+    here = {
+        flag.removeprefix("--"): value for flag, value in zip(args[::2], args[1::2], strict=True)
+    }
+    words = shlex.split((ROOT / "deploy/redis.conf").read_text(), comments=True)
+    there = dict(zip(words[::2], words[1::2], strict=True))
+    assert here.pop("requirepass") == "$(REDISCLI_AUTH)"
+    assert there.pop("protected-mode") == "no"
+    assert here == there
+
+
+def test_the_overlay_swaps_the_bundled_redis_for_a_url_from_the_secret():
+    assert render("base").keys() - render("external-redis").keys() == {
+        "StatefulSet/redis",
+        "Service/redis",
+        "NetworkPolicy/redis",
+        "NetworkPolicy/out-of-api",
+    }
+    [container] = pod("Deployment/startable", "external-redis")["containers"]
+    keys = {it["name"]: it["valueFrom"]["secretKeyRef"]["key"] for it in container["env"]}
+    assert keys == {"STARTABLE_REDIS_URL": "redis-url", "STARTABLE_API_KEYS": "api-keys"}
