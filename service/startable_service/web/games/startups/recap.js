@@ -1,0 +1,42 @@
+// A round's reckoning: what everyone held, and who paid whom.
+
+import { h } from "../../ui/dom.js";
+import { counted, listed, signed, spoken, who } from "../../ui/widgets.js";
+import { COMPANIES, card, portfolio } from "./cards.js";
+
+export function recap(result, { view }) {
+  return h(
+    "div.recap",
+    result.stalled && h("p.quiet", "Play stalled, so the round was scored as it stood."),
+    h("h3.label", "Holdings, hands included"),
+    h("ol.holdings", result.ranking.map((seat) => holder(seat, result, view))),
+    h("h3.label", "Who paid whom"),
+    h("ul.payouts", COMPANIES.map((company) => payout(company, result, view))),
+  );
+}
+
+function holder(seat, { holdings, payments, scores, points }, view) {
+  const total = (role) =>
+    payments.filter((each) => each[role] === seat).reduce((sum, each) => sum + each.chips, 0);
+  const flow = `Paid ${total("payer")}, received ${total("payee")}`;
+  const match = points ? ` · match ${signed(points[seat])}` : "";
+  return h(
+    "li",
+    h("div", who(view, seat), h("small.quiet", flow + match)),
+    portfolio(holdings[seat]),
+    h("strong.score", spoken("Score "), scores[seat]),
+  );
+}
+
+function payout(company, result, { seats }) {
+  const payments = result.payments.filter((payment) => payment.company === company);
+  const total = payments.reduce((sum, payment) => sum + payment.chips, 0);
+  const payers = listed(payments.map(({ payer, chips }) => `${seats[payer].name} pays ${chips}`));
+  return h(
+    "li",
+    card(company),
+    payments.length
+      ? h("p", h("b", `${seats[payments[0].payee].name} gets ${counted(total, "chip")}`), h("small.quiet", payers))
+      : h("p.quiet", "Nobody pays"),
+  );
+}
