@@ -4,12 +4,7 @@ import pytest
 
 from startable_engine import GAMES
 from tests.support.client import BOT, people, types
-
-TABLES = [
-    (id, players)
-    for id, game in GAMES.items()
-    for players in range(game.INFO.min_players, game.INFO.max_players + 1)
-]
+from tests.support.playouts import TABLES
 
 
 @pytest.mark.parametrize(("game", "players"), TABLES)
