@@ -1,5 +1,6 @@
 """Prometheus metrics. Every label has a small, fixed set of values."""
 
+import asyncio
 import os
 import re
 from pathlib import Path
@@ -32,6 +33,11 @@ CREATED = Counter("startable_sessions_created", "Sessions created.", ["game"])
 FINISHED = Counter("startable_sessions_finished", "Games played to their end.", ["game"])
 CONFLICTS = Counter("startable_commit_conflicts", "Commits that lost a race, and started over.")
 STREAMS = Gauge("startable_open_streams", "Streams and long polls.", multiprocess_mode="livesum")
+TASKS = Gauge(
+    "startable_tasks",
+    "Asyncio tasks in the worker that was scraped.",
+    multiprocess_mode="livemostrecent",
+)
 CLOCK_LAG = Histogram(
     "startable_clock_lag_seconds",
     "Time from a deadline to the move made for it.",
@@ -40,6 +46,7 @@ CLOCK_LAG = Histogram(
 
 
 def exposition() -> bytes:
+    TASKS.set(len(asyncio.all_tasks()))
     if SHARED_DIR not in os.environ:
         return generate_latest(REGISTRY)
     _forget_dead_workers(Path(os.environ[SHARED_DIR]))

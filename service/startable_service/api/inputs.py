@@ -109,6 +109,11 @@ def client_address(request: Request) -> str:
 
 async def read_body(request: Request, expected: Any) -> Any:
     """Read JSON, whatever the `Content-Type` says. No body is the same as `{}`."""
+    return decode(await receive_body(request) or b"{}", expected)
+
+
+async def receive_body(request: Request) -> bytes:
+    """Routes that change something call this even if they take no body, for its size limit."""
     size = request.content_length or 0
     body = bytearray()
     more = True
@@ -120,4 +125,4 @@ async def read_body(request: Request, expected: Any) -> Any:
         size, more = len(body), message["more_body"]
     if more or size > MAX_BODY_BYTES:
         raise Refusal("too_large", f"A body may have {MAX_BODY_BYTES} bytes at most.")
-    return decode(bytes(body) or b"{}", expected)
+    return bytes(body)

@@ -55,6 +55,7 @@ _PATH_PARAMETER = re.compile(r"\{(\w+):(\w+)\}")
 
 
 def document(routes: Sequence[HTTPRouteHandler]) -> Json:
+    routes = [route for route in routes if "contract" in route.opt]
     contracts: list[Contract] = [route.opt["contract"] for route in routes]
     used = [t for c in contracts for t in (c.body, c.answer, *(p.type for p in c.parameters)) if t]
     schemas = Schemas([problems.Problem, *used])
@@ -86,7 +87,7 @@ def document(routes: Sequence[HTTPRouteHandler]) -> Json:
 
 def _operation(route: HTTPRouteHandler, schemas: Schemas) -> Json:
     contract: Contract = route.opt["contract"]
-    [path], name = route.paths, route.handler_name
+    [path], [method], name = route.paths, route.http_methods, route.handler_name
     summary, _, description = unwrapped(route.fn.__doc__ or "").partition("\n\n")
     in_path = [
         {
@@ -114,7 +115,7 @@ def _operation(route: HTTPRouteHandler, schemas: Schemas) -> Json:
     if contract.body:
         operation["requestBody"] = _request_body(name, contract.body, schemas)
     success = {str(contract.status): _success(name, contract, schemas)}
-    return operation | {"responses": success | _errors(_codes(path, contract), schemas)}
+    return operation | {"responses": success | _errors(_codes(method, path, contract), schemas)}
 
 
 def _request_body(name: str, body: Any, schemas: Schemas) -> Json:
@@ -144,13 +145,13 @@ def _success(name: str, contract: Contract, schemas: Schemas) -> Json:
     return response
 
 
-def _codes(path: str, contract: Contract) -> set[str]:
+def _codes(method: str, path: str, contract: Contract) -> set[str]:
     implied = {
         "invalid_request": contract.body or contract.parameters,
         "invalid_token": contract.tokens,
         "forbidden": contract.tokens and None not in contract.tokens,
         "not_found": "{" in path,
-        "too_large": contract.body,
+        "too_large": method != "GET",
         "idempotency_mismatch": _is_keyed(contract),
         "internal_error": True,
     }

@@ -15,6 +15,7 @@ from startable_service.api.inputs import (
     bearer,
     idempotency_key,
     read_body,
+    receive_body,
     referee_of,
 )
 from startable_service.api.routes.sessions import SESSION
@@ -132,6 +133,7 @@ async def vacate_seat(request: Request, id: FromPath[str], seat: FromPath[int]) 
 
     Its token is revoked. In the lobby the seat opens; in a game the `standard` bot takes it.
     """
+    await receive_body(request)
     await _change(request, id, _SEAT_OR_HOST, lambda draft, by: seats.vacate(draft, by, seat))
     return no_content()
 
@@ -164,6 +166,7 @@ async def replace_invite(request: Request, id: FromPath[str]) -> ASGIApp:
 
     The old one is void.
     """
+    await receive_body(request)
     invite = changes.new_token("invite")
     await _change(request, id, _HOST, lambda draft, _: seats.replace_invite(draft, invite))
     return answer(Invite(invite))

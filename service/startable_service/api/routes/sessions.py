@@ -20,6 +20,7 @@ from startable_service.api.inputs import (
     client_address,
     idempotency_key,
     read_body,
+    receive_body,
     referee_of,
 )
 from startable_service.referee import changes
@@ -155,6 +156,7 @@ async def create_rematch(request: Request, id: FromPath[str]) -> ASGIApp:
     Makes one new session, however often it is called, with the same seats, tokens, options and
     clock. The deal is fresh, and the first seat moves one to the left.
     """
+    await receive_body(request)
     creator = referee_of(request).creator
     return answer(await creator.rematch(id, bearer(request), client_address(request)))
 
@@ -165,6 +167,7 @@ async def delete_session(request: Request, id: FromPath[str]) -> ASGIApp:
 
     Its record goes with it, and its streams end.
     """
+    await receive_body(request)
     ledger = referee_of(request).ledger
     identify((await ledger.load(id)).session, bearer(request), "host")
     await ledger.store.delete(id)

@@ -10,6 +10,7 @@ from startable_engine.stella._pictures import picture
 from startable_service.api.answers import answer, content
 from startable_service.api.contract import contract
 from startable_service.api.inputs import Parameter, Request
+from startable_service.api.routes.games import CATALOGUE
 from startable_service.sessions.refusal import Refusal
 
 _LANGUAGE = Parameter("language", "query", Language, "For words and descriptions. Default: `en`.")
@@ -17,6 +18,12 @@ _PICTURE_HEADERS = (
     (b"cache-control", b"public, max-age=86400"),
     (b"content-security-policy", b"default-src 'none'"),
 )
+
+
+@get("/v1/games/stella")
+async def get_stella() -> ASGIApp:
+    """Litestar's router does not fall back to `/v1/games/{game}` from a prefix of other routes."""
+    return answer(CATALOGUE[stella.INFO.id])
 
 
 @get(
@@ -49,4 +56,4 @@ async def get_picture(card: FromPath[str]) -> ASGIApp:
         raise Refusal("not_found", "There is no such card. The deck route lists them.") from None
 
 
-ROUTES = [get_deck, get_picture]
+ROUTES = [get_stella, get_deck, get_picture]

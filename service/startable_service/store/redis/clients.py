@@ -27,6 +27,9 @@ def client_for(url: str) -> Client:
     parts = urlsplit(url)
     if parts.scheme not in _SCHEMES:
         raise ValueError(f"it must start with one of {', '.join(f'{s}://' for s in _SCHEMES)}")
+    # A raw /, ? or # ends the login early, and the rest of the password would be quoted as a host.
+    if parts.scheme != "unix" and "@" in url and "@" not in parts.netloc:
+        raise ValueError("percent-encode its password")
     # The batcher owns retries and time-outs: redis-py's would hide a lost reply, and outlast the
     # three seconds in which a request must fail.
     tuning: dict[str, Any] = {

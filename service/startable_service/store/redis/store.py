@@ -22,11 +22,7 @@ class RedisStore:
         try:
             self._client = client_for(url)
         except (ValueError, TypeError, RedisError, RedisClusterException) as error:
-            # An unescaped password gets read as the port, which urllib would then quote.
-            reason = (
-                "percent-encode its password, and check its port" if "Port" in str(error) else error
-            )
-            raise StoreUnavailable(f"the Redis URL is not valid: {reason}") from None
+            raise StoreUnavailable(f"the Redis URL is not valid: {error}") from None
         self.description = f"Redis at {without_secrets(url)}"
         self._subscriber = Subscriber(self._client)
         # One for each Cluster node, so that a node in trouble holds up only its own sessions.
