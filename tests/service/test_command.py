@@ -1,0 +1,67 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+from bench.processes import free_port
+from startable_service.settings import HELP, Settings, read_settings
+
+
+def refusal(folder, *flags, **env):
+    command = [sys.executable, "-m", "startable_service", "serve", "--port", "0", *flags]
+    done = subprocess.run(
+        command,
+        cwd=folder,
+        env=os.environ | env,
+        capture_output=True,
+        text=True,
+        timeout=30,
+        check=False,
+    )
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1), done.stderr
+    return done.stderr
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("--port 99999", "--port must be a whole number from 0 to 65535"),
+        ("--workers 2", "more than 1 worker needs --redis-url"),
+        ("--trusted-proxies nginx", "networks like 10.0.0.0/8"),
+        ("--cors-origins example.com", "origins like https://example.com"),
+        ("--data-dir /dev/null/data", "cannot open the embedded store"),
+        ("--redis-url localhost", "must start with one of redis://"),
+        ("--redis-url redis://:hunter2/x@127.0.0.1:{port}", "percent-encode its password"),
+        ("--redis-url redis://:123/hunter2@127.0.0.1:{port}", "percent-encode its password"),
+        ("--redis-url redis://:hunter2@127.0.0.1:{port}", "cannot reach Redis at redis://127"),
+        ("--redis-url redis+cluster://:hunter2@127.0.0.1:{port}", "cannot reach Redis"),
+        ("--redis-url redis+sentinel://:hunter2@127.0.0.1:{port}/name", "cannot reach Redis"),
+        ("--redis-url redis+sentinel://127.0.0.1:{port}", "the master's name"),
+    ],
+)
+def test_a_bad_setting_gets_one_plain_line_with_no_password(tmp_path, flags, message):
+    line = refusal(tmp_path, *flags.format(port=free_port()).split())
+    assert message in line
+    assert "hunter2" not in line
+
+
+def test_a_bad_variable_is_named(tmp_path):
+    assert "STARTABLE_MAX_STREAMS must be" in refusal(tmp_path, STARTABLE_MAX_STREAMS="lots")
+
+
+def test_a_busy_port_or_a_busy_embedded_store_gets_one_plain_line(embedded, tmp_path):
+    assert "Address already in use" in refusal(tmp_path, "--port", str(embedded.port))
+    assert "another server is using it" in refusal(embedded.folder)
+
+
+def test_the_server_prints_its_store_and_its_address(embedded, replicas, redis):
+    assert f"Open {embedded.url}/" in embedded.log.read_text()
+    assert f"{embedded.folder}/startable-data/startable.sqlite" in embedded.log.read_text()
+    assert f"Redis at {redis.url}" in replicas[0].log.read_text()
+
+
+def test_a_flag_beats_a_variable_and_an_empty_variable_is_unset():
+    environ = {"STARTABLE_PORT": "1", "STARTABLE_HOST": "::1", "STARTABLE_WORKERS": ""}
+    assert read_settings({"port": "2"}, environ) == Settings(host="::1", port=2)
+    assert tuple(HELP) == Settings.__struct_fields__
