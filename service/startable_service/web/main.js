@@ -1,7 +1,7 @@
 // Picks the screen for the address. Routes are in the fragment, which no server is sent.
 
 import { request } from "./client/api.js";
-import { keepTokens } from "./client/storage.js";
+import { keepTokens, tokensFor } from "./client/storage.js";
 import { games } from "./games/index.js";
 import { home } from "./screens/home.js";
 import { join } from "./screens/join.js";
@@ -33,6 +33,7 @@ async function route() {
     else home(show);
   } catch (problem) {
     if (!problem.code) throw problem;
+    clearNotices();
     if (problem.code !== "not_found") show(message("That did not work", problem.message));
     else show(message("No such table", "It has expired or was closed, or the link is cut short."));
   }
@@ -46,7 +47,7 @@ async function describeGames() {
 }
 
 function takeSeat(id, seat) {
-  keepTokens(id, { seat });
+  keepTokens(id, { ...tokensFor(id), seat });
   location.replace(links.table(id));
 }
 

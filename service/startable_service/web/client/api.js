@@ -45,7 +45,7 @@ export async function send(method, path, { token, key, body, signal }) {
   throw new Problem(problem.code, problem.detail, { passing: response.status === 503, retryAfter });
 }
 
-/** Resolves to the answer's JSON. Every attempt carries the same `key`, so a change is made once. */
+/** Resolves to the answer's JSON. Attempts share one `key`, so a change is made once. */
 export async function request(method, path, { onRetry, ...options } = {}) {
   for (let failures = 0; ; failures++) {
     try {

@@ -34,7 +34,7 @@ async function* views(path, token, signal) {
   try {
     const response = await send("GET", path, { token, signal: connection.signal });
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-    for (let pending = ""; ; ) {
+    for (let pending = ""; ;) {
       const { value, done } = await reader.read().catch(() => ({ done: true }));
       if (done) return;
       clearTimeout(watchdog);

@@ -50,7 +50,10 @@ function screen(form, change) {
     h(
       "main.home",
       h("h1", "Pull up a chair."),
-      h("p.lede", "Play against bots now, or send friends a link. No accounts, nothing to install."),
+      h(
+        "p.lede",
+        "Play against bots now, or send friends a link. No accounts, nothing to install.",
+      ),
       h(
         "form",
         { onsubmit: submit },
@@ -143,10 +146,19 @@ function recentTables() {
   const recent = tables().filter(({ tokens }) => tokens.seat || tokens.host);
   const when = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
   const link = ({ id, game, since }) =>
-    h("a.button", { href: links.table(id) }, games[game]?.name ?? "Table", h("small", when.format(since)));
+    h(
+      "a.button",
+      { href: links.table(id) },
+      games[game]?.name ?? "Table",
+      h("small", when.format(since)),
+    );
   return (
     recent.length > 0 &&
-    h("nav.recent", h("h2.label", "Back to a table"), h("div.actions", recent.slice(0, 3).map(link)))
+    h(
+      "nav.recent",
+      h("h2.label", "Back to a table"),
+      h("div.actions", recent.slice(0, 3).map(link)),
+    )
   );
 }
 

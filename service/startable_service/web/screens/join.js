@@ -6,13 +6,14 @@ import { games } from "../games/index.js";
 import { watchFromStart } from "../table/table.js";
 import { h } from "../ui/dom.js";
 import { links } from "../ui/links.js";
-import { attempt } from "../ui/notices.js";
+import { attempt, showConnection } from "../ui/notices.js";
 import { field, listed } from "../ui/widgets.js";
 import { nameInput } from "./home.js";
 import { page } from "./page.js";
 
 export async function join(id, invite, show) {
-  const view = await request("GET", `/v1/sessions/${id}`);
+  const view = await request("GET", `/v1/sessions/${id}`, { onRetry: () => showConnection(false) });
+  showConnection(true);
   const game = games[view.game];
   const open = view.status === "lobby";
   const seated = Boolean(tokensFor(id).seat);

@@ -10,7 +10,11 @@ const CREDIT =
 
 export function masthead(...tools) {
   const logo = h("img", { src: "/static/icon.svg", alt: "" });
-  return h("header.masthead", h("a.brand", { href: links.home }, logo, h("span", "Startable")), tools);
+  return h(
+    "header.masthead",
+    h("a.brand", { href: links.home }, logo, h("span", "Startable")),
+    tools,
+  );
 }
 
 export const credits = () =>
@@ -35,5 +39,8 @@ export const howToPlay = (game, onclose) =>
     `How to play ${game.name}`,
     onclose,
     h("p.quiet", game.summary),
-    h("ol.steps", game.howToPlay.map(([title, text]) => h("li", h("h3", title), h("p", text)))),
+    h(
+      "ol.steps",
+      game.howToPlay.map(([title, text]) => h("li", h("h3", title), h("p", text))),
+    ),
   );

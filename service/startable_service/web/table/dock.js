@@ -33,7 +33,8 @@ function situation(table) {
     const skip = button("Skip", () => playback.advance({ skip: true }), focus);
     return { title: event.text, controls: [comeBack, skip] };
   }
-  if (view.waiting_on.includes(you)) return { hint: event?.text, ...game.prompt(table), yours: true };
+  if (view.waiting_on.includes(you))
+    return { hint: event?.text, ...game.prompt(table), yours: true };
 
   const title = `Waiting for ${listed(view.waiting_on.map((seat) => seats[seat].name))}`;
   const role = you === null ? "You are watching. " : "";
@@ -55,7 +56,8 @@ function ending(table) {
   };
 }
 
-const secondsLeft = (deadline) => Math.max(0, Math.ceil((Date.parse(deadline) - serverNow()) / 1000));
+const secondsLeft = (deadline) =>
+  Math.max(0, Math.ceil((Date.parse(deadline) - serverNow()) / 1000));
 
 function timeLeft(deadline) {
   const seconds = secondsLeft(deadline);
@@ -65,7 +67,11 @@ function timeLeft(deadline) {
 }
 
 const clock = (deadline) =>
-  h("time.clock", { role: "timer", "aria-label": "Time left", datetime: deadline }, timeLeft(deadline));
+  h(
+    "time.clock",
+    { role: "timer", "aria-label": "Time left", datetime: deadline },
+    timeLeft(deadline),
+  );
 
 // The clock ticks by itself, so that a second's passing does not redraw the table.
 setInterval(() => {

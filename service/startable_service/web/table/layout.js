@@ -73,6 +73,10 @@ function log(table) {
   return h(
     "section.log",
     h("header", h("h2.label", "Log"), field("Pace", pace)),
-    h("ol", { "aria-label": "Log, newest first", tabindex: 0 }, table.playback.log.map(line).reverse()),
+    h(
+      "ol",
+      { "aria-label": "Log, newest first", tabindex: 0 },
+      table.playback.log.map(line).reverse(),
+    ),
   );
 }

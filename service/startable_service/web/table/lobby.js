@@ -15,7 +15,10 @@ export function lobby(table) {
     h("h2", { "aria-live": "polite" }, `Waiting for ${counted(open, "more player")}`),
     h("p.quiet", "The game starts as soon as every seat is taken."),
     tokens.invite && invitation(links.join(id, tokens.invite)),
-    h("ul.seats", view.seats.map((seat) => row(seat, table))),
+    h(
+      "ul.seats",
+      view.seats.map((seat) => row(seat, table)),
+    ),
     tokens.host &&
       h(
         "div.actions",

@@ -19,7 +19,7 @@ export function results(table) {
   const round = (result) =>
     h(
       "details.round",
-      { open: rounds.length === 1 },
+      { open: result === rounds.at(-1) },
       h("summary", rounds.length === 1 ? "The reckoning" : `Round ${result.round}`),
       game.recap(result, table),
     );
@@ -30,7 +30,7 @@ export function results(table) {
       "section.summary",
       h("h2.verdict", { tabindex: -1, "data-focus": true }, verdict(view)),
       h("ol.standings", { "aria-label": "Standings" }, standings.map(standing)),
-      h("div", rounds.map(round)),
+      h("div", rounds.toReversed().map(round)),
     ),
   );
 }

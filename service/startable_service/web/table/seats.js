@@ -5,7 +5,8 @@ import { links } from "../ui/links.js";
 import { button, copyable, who } from "../ui/widgets.js";
 
 const HOST_HELP =
-  "If someone walks away, hand their seat to a bot: they can take it back when they return. " +
+  "If someone walks away, hand their seat to a bot: they can take it back when they return, " +
+  "but with no person left the bots finish the game at once. " +
   "A new link gives a seat to whoever opens it, and shuts out whoever had it.";
 
 export function seats(table) {

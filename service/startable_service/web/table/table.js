@@ -24,7 +24,6 @@ export async function table(id, show, signal) {
     try {
       await visit.follow(signal);
     } catch (problem) {
-      showConnection(true);
       if (problem.code === "not_found") forgetTable(id);
       if (problem.code !== "invalid_token" || !visit.tokens.seat) throw problem;
       forgetSeat(id, visit.tokens.seat);
@@ -39,7 +38,7 @@ export async function table(id, show, signal) {
 class Table {
   /** What the player has opened or half chosen. The server knows none of it. */
   local = {};
-  busy = false;
+  #sentAt = null;
 
   constructor(id, show) {
     this.id = id;
@@ -54,6 +53,11 @@ class Table {
   /** The last event shown. */
   get event() {
     return this.playback.log.at(-1);
+  }
+
+  /** Whether a request is out, and nothing has been heard since. */
+  get busy() {
+    return this.#sentAt === this.playback.latest.version;
   }
 
   follow(signal) {
@@ -117,10 +121,10 @@ class Table {
     location.assign(watchFromStart(id));
   }
 
-  /** One request at a time, so that a double click makes one move. */
+  /** One request for each View, so that a double click makes one move. */
   async #send(method, path, options, then) {
     if (this.busy) return;
-    this.busy = true;
+    const version = (this.#sentAt = this.playback.latest.version);
     this.change({});
     const token = this.tokens.host ?? this.tokens.seat;
     await attempt(async (retrying) => {
@@ -128,7 +132,7 @@ class Table {
       const answer = await request(method, url, { token, ...retrying, ...options });
       then?.(answer);
     });
-    this.busy = false;
+    if (this.#sentAt === version) this.#sentAt = null;
     this.change({});
   }
 
@@ -151,6 +155,9 @@ class Table {
     }
 
     const flight = events.length === 1 && this.game.flight?.(events[0]);
+    const stage = document.querySelector(".stage");
     drawWithFlight(flight, () => this.change({}));
+    // A result, or the board after one, is read from its top.
+    if (stage && !stage.isConnected) scrollTo(0, 0);
   }
 }

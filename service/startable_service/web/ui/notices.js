@@ -6,7 +6,14 @@ const notice = document.getElementById("notice");
 const connection = document.getElementById("connection");
 let timer;
 
+/** Only a popover that was opened later can lie above a modal dialog. */
+function raise() {
+  notice.parentElement.togglePopover(false);
+  notice.parentElement.togglePopover(true);
+}
+
 export function notify(text) {
+  raise();
   notice.textContent = text;
   clearTimeout(timer);
   timer = setTimeout(() => notice.replaceChildren(), NOTICE_MS);
@@ -14,7 +21,9 @@ export function notify(text) {
 
 export function showConnection(connected) {
   const text = connected ? "" : "Connection lost. Trying again…";
-  if (connection.textContent !== text) connection.textContent = text;
+  if (connection.textContent === text) return;
+  raise();
+  connection.textContent = text;
 }
 
 export function clearNotices() {

@@ -23,7 +23,11 @@ export const field = (label, control) => h("label.field", h("span", label), cont
 
 /** `choices` is a list of `[value, label]`. */
 export const select = (props, choices) =>
-  h("select", props, choices.map(([value, label]) => h("option", { value }, label)));
+  h(
+    "select",
+    props,
+    choices.map(([value, label]) => h("option", { value }, label)),
+  );
 
 export function avatar({ seat, name }) {
   const [initial] = name.match(/(?<=^Bot )\d$/) ?? name.trim().toUpperCase();
@@ -56,7 +60,10 @@ export function copyable(label, link) {
   async function copy(event) {
     event.target.parentElement.querySelector("input").select();
     // A plain-http origin has no clipboard API.
-    const copied = await navigator.clipboard?.writeText(link).then(() => true, () => false);
+    const copied = await navigator.clipboard?.writeText(link).then(
+      () => true,
+      () => false,
+    );
     const done = copied || document.execCommand("copy");
     notify(done ? "Link copied." : "The link is selected. Copy it from there.");
   }

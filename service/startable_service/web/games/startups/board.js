@@ -3,6 +3,7 @@
 import { h } from "../../ui/dom.js";
 import { button, counted, spoken, who } from "../../ui/widgets.js";
 import { card, cardBack, chips, crown, portfolio } from "./cards.js";
+import { matchPoints } from "./recap.js";
 
 export function board(table) {
   const { state, you } = table.view;
@@ -10,17 +11,27 @@ export function board(table) {
   const rivals = [...state.players.slice((you ?? -1) + 1), ...state.players.slice(0, you ?? 0)];
   return h(
     "div.stage.startups",
-    h("div.rivals", rivals.map((player) => investor(player, table.view))),
+    h(
+      "div.rivals",
+      rivals.map((player) => investor(player, table.view)),
+    ),
     middle(table),
     you !== null && h("div.own", investor(state.players[you], table.view), hand(table)),
   );
 }
 
 export function prompt({ view, event }) {
-  if (view.state.phase === "take") return { title: "Your turn: draw, or take from the market" };
+  if (view.state.phase === "take") {
+    const moves = view.legal_actions.map(({ type }) =>
+      type === "draw" ? "draw a card" : "take from the market",
+    );
+    return { title: `Your turn: ${[...new Set(moves)].join(", or ")}` };
+  }
   return {
     title: "Now invest or discard a card",
-    hint: view.state.taken ? `You took company ${view.state.taken}, so you cannot discard it.` : event?.text,
+    hint: view.state.taken
+      ? `You took company ${view.state.taken}, so you cannot discard it.`
+      : event?.text,
   };
 }
 
@@ -40,17 +51,25 @@ export function flight({ type, seat, company, index, previous_seat }) {
 
 function investor(player, view) {
   const { seat } = player;
+  const { round, results } = view.state;
   const moving = view.waiting_on.includes(seat);
   const backs = Array.from({ length: player.hand_size }, () => cardBack());
   const label = `${counted(player.hand_size, "card")} in hand`;
   return h(
     "section.investor",
-    { key: seat, "data-investor": seat, "data-moving": moving, "aria-label": view.seats[seat].name },
+    {
+      key: seat,
+      "data-investor": seat,
+      "data-moving": moving,
+      "aria-label": view.seats[seat].name,
+    },
     h(
       "header",
       who(view, seat),
       moving && spoken("to move"),
-      seat !== view.you && h("span.backs", { "data-hand": seat, role: "img", "aria-label": label }, backs),
+      round > 1 && h("span.points", counted(matchPoints(results, round - 1, seat), "pt")),
+      seat !== view.you &&
+        h("span.backs", { "data-hand": seat, role: "img", "aria-label": label }, backs),
       chips(player.chips),
     ),
     portfolio(player.portfolio, player.anti_monopoly),
@@ -60,14 +79,17 @@ function investor(player, view) {
 function middle(table) {
   const { state } = table.view;
   const taking = Boolean(table.legal({ type: "draw" }) ?? table.legal({ type: "take" }));
-  const round = state.rounds > 1 ? ` · round ${state.round} of ${state.rounds}` : "";
   return h(
     "section.middle",
     { "aria-label": "Deck and market", tabindex: -1, "data-focus": taking },
     h("div.deck", h("h2.label", "Deck"), deck(table, taking)),
     h(
       "div.stalls",
-      h("h2.label", `Market${round}`),
+      h(
+        "header",
+        h("h2.label", "Market"),
+        state.rounds > 1 && h("p.label", `Round ${state.round} of ${state.rounds}`),
+      ),
       h(
         "div.market",
         state.market.map((offer, index) => stall(offer, index, table, taking)),
@@ -111,14 +133,20 @@ function hand(table) {
   const move = (label, type, company) => {
     const action = table.legal({ type, company });
     const props = { disabled: !action, "data-primary": type === "invest" };
-    return button(label, () => table.act(action), { ...props, "aria-label": `${label} ${company}` });
+    return button(label, () => table.act(action), {
+      ...props,
+      "aria-label": `${label} ${company}`,
+    });
   };
   const held = (company, index) =>
     h(
       "div.held",
       { "data-new": index === newest },
       card(company),
-      h("div.moves", playing && [move("Invest", "invest", company), move("Discard", "discard", company)]),
+      h(
+        "div.moves",
+        playing && [move("Invest", "invest", company), move("Discard", "discard", company)],
+      ),
     );
   return h(
     "section.hand",

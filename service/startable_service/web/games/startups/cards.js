@@ -9,7 +9,7 @@ const EMBLEMS = {
   7: "M11 3v13H3zM14 7l6 9h-6zM4 19h16l-2 3H6z", // sails
   8: "M7 4h10l5 6-10 11L2 10zM2 10h20M10 4l-2 6 4 11 4-11-2-6", // gem
   9: "M4 10h13v5a6 6 0 0 1-6 6h-1a6 6 0 0 1-6-6zM17 11h1a3 3 0 0 1 0 6h-1M8 3v4M13 3v4", // cup
-  10: "M12 2c4 3 5 9 3 15H9C7 11 8 5 12 2M8 12l-4 4v3l5-2M16 12l4 4v3l-5-2M12 20v2M12 8v2", // rocket
+  10: "M12 2c4 3 5 9 3 15H9C7 11 8 5 12 2M8 12l-4 4v3l5-2M16 12l4 4v3l-5-2M12 8v2", // rocket
 };
 const CROWN = "M4 18 3 7l5 4 4-7 4 7 5-4-1 11z";
 
@@ -30,7 +30,12 @@ export const crown = () => h("span.crown", { title: "Anti-monopoly chip" }, icon
 
 /** Keyed by its count, so that it is made anew, and so pops, whenever that changes. */
 export const chips = (count) =>
-  h("span.chips", { key: count }, h("b", { "aria-hidden": true }, count), spoken(counted(count, "chip")));
+  h(
+    "span.chips",
+    { key: count },
+    h("b", { "aria-hidden": true }, count),
+    spoken(counted(count, "chip")),
+  );
 
 /** A column for each company, so that holdings line up from one player to the next. */
 export function portfolio(cards, crowns = []) {
@@ -41,7 +46,13 @@ export function portfolio(cards, crowns = []) {
     const label = `${count} of company ${company}${crowned ? ", with its anti-monopoly chip" : ""}`;
     return h(
       "span.shares",
-      { key: company, "data-company": company, "data-many": count > 1, role: "img", "aria-label": label },
+      {
+        key: company,
+        "data-company": company,
+        "data-many": count > 1,
+        role: "img",
+        "aria-label": label,
+      },
       h("b", company),
       h("span", `×${count}`),
       crowned && crown(),

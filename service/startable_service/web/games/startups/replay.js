@@ -42,6 +42,9 @@ export function after(before, event, view) {
       }
       player.anti_monopoly.push(event.company);
       break;
+    case "round_scored":
+      state.results.push(event.result);
+      break;
   }
   // Only the server can say what a draw costs.
   return { ...state, draw_cost: null };
@@ -62,6 +65,12 @@ function dealt({ round, hand }, { state, events }) {
     draw_cost: null,
     deck_size: state.deck_size + since.filter((event) => event.type === "drew").length,
     market: [],
-    players: state.players.map(({ seat }) => ({ seat, ...fresh, portfolio: [], anti_monopoly: [] })),
+    results: state.results.slice(0, round - 1),
+    players: state.players.map(({ seat }) => ({
+      seat,
+      ...fresh,
+      portfolio: [],
+      anti_monopoly: [],
+    })),
   };
 }

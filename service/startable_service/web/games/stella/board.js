@@ -3,7 +3,7 @@
 import { h } from "../../ui/dom.js";
 import { notify } from "../../ui/notices.js";
 import { avatar, button, counted, icon, listed, primary, spoken, who } from "../../ui/widgets.js";
-import { closerLook, picture } from "./pictures.js";
+import { closerLook, lookAt, picture } from "./pictures.js";
 
 const COLUMNS = 5;
 const STEPS = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -COLUMNS, ArrowDown: COLUMNS };
@@ -20,10 +20,14 @@ export function board(table) {
     h(
       "header.clue",
       h("p.label", `Round ${state.round} of ${state.rounds}`),
-      h("h2", { key: state.round }, state.word),
-      button("Closer look", () => table.change({ closer: 0 })),
+      h("h2", { key: state.round, "data-long": state.word.length > 11 }, state.word),
+      button("Closer look", () => lookAt(0, table)),
     ),
-    h("ul.seekers", { "aria-label": "Players" }, state.players.map((each) => seeker(each, table))),
+    h(
+      "ul.seekers",
+      { "aria-label": "Players" },
+      state.players.map((each) => seeker(each, table)),
+    ),
     h(
       "div.grid",
       {
@@ -36,7 +40,7 @@ export function board(table) {
       },
       state.grid.map((card, position) => tile(card, position, table)),
     ),
-    local.closer != null && closerLook(table, closerControl(table)),
+    local.closer?.round === state.round && closerLook(table, closerControl(table)),
   );
 }
 
@@ -62,7 +66,9 @@ function marks({ view: { state }, local: { draft } }) {
 function toggle(position, table) {
   const { pick, state } = table.view;
   const before = marks(table);
-  const now = before.includes(position) ? before.filter((p) => p !== position) : [...before, position];
+  const now = before.includes(position)
+    ? before.filter((p) => p !== position)
+    : [...before, position];
   if (now.length > pick.max) notify(`You can mark up to ${pick.max}. Unmark one first.`);
   else table.change({ draft: { round: state.round, marks: now } });
 }
@@ -78,7 +84,7 @@ function choice(position, table) {
 
 function tile(card, position, table) {
   const { view, event } = table;
-  const look = () => table.change({ closer: position });
+  const look = () => lookAt(position, table);
   const { verb, choose } = choice(position, table) ?? { verb: "Look", choose: look };
   const marked = marks(table).includes(position);
   const reveal = view.state.reveals.find((each) => each.position === position);
@@ -86,12 +92,19 @@ function tile(card, position, table) {
   const note = marked && verb === "Look" ? " (your mark)" : "";
   return h(
     "div.tile",
-    { key: card.id, "data-verb": verb, "data-marked": marked, "data-result": reveal?.result, "data-latest": latest },
+    {
+      key: card.id,
+      "data-verb": verb,
+      "data-marked": marked,
+      "data-result": reveal?.result,
+      "data-latest": latest,
+    },
     h(
       "button.face",
       {
         "aria-label": `${verb}: ${card.description}${note}`,
         "aria-pressed": verb === "Mark" ? marked : null,
+        tabindex: verb === "Look" ? -1 : 0,
         onclick: choose,
       },
       picture(card),
@@ -100,7 +113,11 @@ function tile(card, position, table) {
     verb === "Reveal" && h("span.ribbon", { "aria-hidden": true }, verb),
     reveal && revealed(reveal, view),
     // The keyboard has the one "Closer look" button, rather than fifteen more stops.
-    h("button.lens", { tabindex: -1, "aria-label": `Enlarge picture ${position + 1}`, onclick: look }, icon(LENS)),
+    h(
+      "button.lens",
+      { tabindex: -1, "aria-label": `Enlarge picture ${position + 1}`, onclick: look },
+      icon(LENS),
+    ),
   );
 }
 
@@ -115,7 +132,7 @@ function revealed({ result, seats }, view) {
 }
 
 function closerControl(table) {
-  const position = table.local.closer;
+  const { position } = table.local.closer;
   if (!table.view.pick) return null;
   const label = marks(table).includes(position) ? "Unmark" : "Mark";
   return primary(label, () => toggle(position, table), { key: "mark" });

@@ -32,7 +32,11 @@ const howToPlay = [
 ];
 
 function options(fields) {
-  const words = fields.get("words").split(/[,、]/).map((word) => word.trim()).filter(Boolean);
+  const words = fields
+    .get("words")
+    .split(/[,、]/)
+    .map((word) => word.trim())
+    .filter(Boolean);
   return { language: fields.get("language"), words: words.length ? words : undefined };
 }
 

@@ -3,6 +3,8 @@
 import { h } from "../../ui/dom.js";
 import { button, dialog } from "../../ui/widgets.js";
 
+const TURNS = { ArrowLeft: -1, ArrowRight: 1 };
+
 /** The emoji and description lie under the image, for a card with none or one that fails. */
 export function picture({ description, emoji, image_url }) {
   const onerror = (event) => (event.target.hidden = true);
@@ -14,11 +16,15 @@ export function picture({ description, emoji, image_url }) {
   );
 }
 
+/** The look lasts for the round, since the next has other pictures. */
+export const lookAt = (position, table) =>
+  table.change({ closer: { round: table.view.state.round, position } });
+
 /** `control` is what the player can do with the card in view, if anything. */
 export function closerLook(table, control) {
   const { grid, word } = table.view.state;
-  const position = table.local.closer;
-  const turn = (step) => table.change({ closer: (position + step + grid.length) % grid.length });
+  const { position } = table.local.closer;
+  const turn = (step) => lookAt((position + step + grid.length) % grid.length, table);
   const look = dialog(
     word,
     () => table.change({ closer: null }),
@@ -34,6 +40,8 @@ export function closerLook(table, control) {
       button("→", () => turn(1), { "aria-label": "Next picture" }),
     ),
   );
-  const onkeydown = ({ key }) => turn({ ArrowLeft: -1, ArrowRight: 1 }[key] ?? 0);
+  const onkeydown = ({ key }) => {
+    if (key in TURNS) turn(TURNS[key]);
+  };
   return h("div.look", { onkeydown }, look);
 }

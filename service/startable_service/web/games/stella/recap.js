@@ -10,6 +10,9 @@ export function recap(result, { view, playback }) {
   const everyMark = result.marks.flat();
   const markers = (position) => everyMark.filter((each) => each === position).length;
 
+  const total = (seat) =>
+    view.state.results.slice(0, result.round).reduce((sum, { scores }) => sum + scores[seat], 0);
+
   const mark = (position) =>
     h(
       "li",
@@ -21,8 +24,15 @@ export function recap(result, { view, playback }) {
     h(
       "li",
       h("div", who(view, seat), fate(seat, result)),
-      h("ul.marks", result.marks[seat].toSorted((a, b) => markers(b) - markers(a) || a - b).map(mark)),
-      h("strong.score", signed(result.scores[seat])),
+      h(
+        "ul.marks",
+        result.marks[seat].toSorted((a, b) => markers(b) - markers(a) || a - b).map(mark),
+      ),
+      h(
+        "div.gain",
+        h("strong.score", signed(result.scores[seat])),
+        h("small.quiet", `${total(seat)} in all`),
+      ),
     );
   const best = view.seats.toSorted((a, b) => result.scores[b.seat] - result.scores[a.seat]);
   return h(

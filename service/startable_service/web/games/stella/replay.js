@@ -24,6 +24,7 @@ export function after(before, event, view) {
       if (event.result === "fall") players[event.scout].fallen = true;
       break;
     case "round_scored":
+      state.results.push(event.result);
       for (const player of players) player.score += event.result.scores[player.seat];
       break;
   }
@@ -40,5 +41,16 @@ function opened(before, { round, word, grid, first_scout }, { state }) {
     ...fresh,
     score: before?.players[seat].score ?? 0,
   }));
-  return { ...state, round, word, grid, first_scout, players, phase: "select", marks: null, reveals: [] };
+  return {
+    ...state,
+    round,
+    word,
+    grid,
+    first_scout,
+    players,
+    phase: "select",
+    marks: null,
+    reveals: [],
+    results: state.results.slice(0, round - 1),
+  };
 }
