@@ -1,0 +1,40 @@
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.visitor import Visitor
+from tests.support.client import Api
+
+expect.set_options(timeout=15_000)
+
+
+# Playwright keeps an event loop running, which would break `asyncio.run` in later modules.
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium")
+    assert chromium, "The browser tests need `chromium` on the PATH."
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def referee(embedded):
+    """A client of the server that the browsers visit."""
+    return Api(embedded.url)
+
+
+@pytest.fixture
+def visitor(browser, embedded):
+    """Call this for a new person, with a browser of their own. Any fault there fails the test."""
+    visitors = []
+
+    def arrive(server=embedded, **options):
+        visitors.append(Visitor(browser, server.url, **options))
+        return visitors[-1]
+
+    yield arrive
+    for each in visitors:
+        each.page.context.close()
+    for each in visitors:
+        each.check()

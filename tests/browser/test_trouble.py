@@ -1,0 +1,81 @@
+"""Reloads, restarts, lost answers and refusals."""
+
+from playwright.sync_api import expect
+
+from tests.support.client import Api, ok, types
+
+
+def test_a_reload_and_a_server_restart_resume_the_seat(visitor, serve):
+    server = serve()
+    table = Api(server.url).create()
+    aya = visitor(server).sit(table)
+    aya.expects_failed_requests = True
+    aya.draw()
+    aya.page.reload()
+    expect(aya.hand).to_have_count(4)
+
+    server.kill()
+    expect(aya.connection).to_contain_text("Connection lost")
+    aya.moves.first.click()
+    expect(aya.notice).to_contain_text("Trying again")
+
+    server.start()
+    expect(aya.connection).to_be_empty()
+    expect(aya.notice).to_be_empty()
+    table.play(1)
+    expect(aya.log).to_have_text([event["text"] for event in table.view(seen=0)["events"][::-1]])
+
+
+def test_a_move_whose_answer_is_lost_is_repeated_and_made_once(visitor, referee):
+    table = referee.create()
+    aya = visitor().sit(table)
+    aya.expects_failed_requests = True
+    outage = {"code": "store_unavailable", "detail": "The store is away."}
+    mishaps = [lambda route: route.abort(), lambda route: route.fulfill(status=503, json=outage)]
+
+    def lose_the_answer(route):
+        route.fetch()
+        mishaps.pop()(route)
+
+    aya.page.route("**/actions*", lose_the_answer, times=len(mishaps))
+    with aya.page.expect_response(lambda response: "idempotent-replayed" in response.headers):
+        aya.draw()
+    expect(aya.notice).to_be_empty()
+    assert types(table.view(seen=0)["events"]).count("drew") == 1
+
+
+def test_a_refused_move_is_explained_in_the_servers_words(visitor, referee):
+    table = referee.create()
+    aya = visitor().sit(table)
+    aya.expects_failed_requests = True
+
+    def move_from_elsewhere_first(route):
+        table.play(2)
+        route.continue_()
+
+    aya.page.route("**/actions*", move_from_elsewhere_first)
+    with aya.page.expect_response("**/actions*") as refusal:
+        aya.moves.first.click()
+    assert refusal.value.json()["code"] == "not_your_turn"
+    expect(aya.notice).to_have_text(refusal.value.json()["detail"])
+    expect(aya.prompt).to_have_text("Waiting for Ben")
+
+
+def test_a_table_that_is_deleted_says_so(visitor, referee):
+    table = referee.create()
+    aya = visitor().sit(table)
+    aya.expects_failed_requests = True
+    ok(table.delete(), 204)
+    expect(aya.page.get_by_role("heading", name="No such table")).to_be_visible()
+    expect(aya.connection).to_be_empty()
+
+
+def test_a_server_that_needs_an_api_key_asks_for_one(visitor, serve):
+    key = "a-key-for-this-test-alone"
+    aya = visitor(serve(api_keys=key)).open()
+    aya.expects_failed_requests = True
+    aya.button("Start the game").click()
+    expect(aya.notice).to_contain_text("needs an API key")
+    expect(aya.field("API key")).to_be_focused()
+    aya.page.keyboard.type(f"{key}\n")
+    expect(aya.prompt).to_contain_text("Your turn")

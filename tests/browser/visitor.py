@@ -1,0 +1,110 @@
+"""A person at the browser table, who knows only what the page shows."""
+
+import json
+
+from playwright.sync_api import expect
+
+PHONE = {"width": 390, "height": 844}
+
+_REPORT_VIOLATIONS = """
+addEventListener("securitypolicyviolation", (e) => console.error(`CSP: ${e.violatedDirective}`));
+"""
+# What a plain-http origin on a local network lacks.
+_LEAVE_SECURE_CONTEXT = """
+delete Crypto.prototype.randomUUID;
+delete Navigator.prototype.clipboard;
+"""
+_MOVES = """[aria-busy=false] :is(
+    .pile:enabled, .moves :enabled, [data-verb=Reveal] .face, .dock [data-primary]:enabled,
+    .grid:not(:has([data-marked])) [data-verb=Mark] .face
+)"""
+
+
+class Visitor:
+    def __init__(self, browser, url, pace="instant", **options):
+        self.url = url
+        self.page = browser.new_context(**{"reduced_motion": "reduce", **options}).new_page()
+        self.page.set_default_timeout(15_000)
+        self.page.add_init_script(_REPORT_VIOLATIONS + _LEAVE_SECURE_CONTEXT)
+        self.page.add_init_script(f"localStorage['startable.pace'] = '{json.dumps(pace)}'")
+
+        self.requests, self._errors = [], []
+        self.expects_failed_requests = False
+        self.page.on("request", lambda request: self.requests.append(request))
+        self.page.on("pageerror", lambda error: self._errors.append(error.stack))
+        self.page.on("console", lambda m: m.type == "error" and self._errors.append(m.text))
+
+        self.prompt = self.page.locator(".prompt strong")
+        self.notice = self.page.get_by_role("alert")
+        self.connection = self.page.locator("#connection")
+        self.log = self.page.get_by_label("Log, newest first").get_by_role("listitem")
+        self.hand = self.page.get_by_label("Your hand").get_by_role("img")
+        self.verdict = self.page.locator(".verdict")
+        self.moves = self.page.locator(_MOVES)
+
+    def check(self):
+        """No error was logged, and no request left the origin or had a token in its URL."""
+        tolerated = ("Failed to load resource",) if self.expects_failed_requests else ()
+        assert [error for error in self._errors if not error.startswith(tolerated)] == []
+        tokens = {r.headers.get("authorization", "").removeprefix("Bearer ") for r in self.requests}
+        for request in self.requests:
+            assert request.url.startswith((f"{self.url}/", "data:"))
+            assert not any(token and token in request.url for token in tokens)
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def field(self, label):
+        return self.page.get_by_label(label, exact=True)
+
+    def open(self, path="/"):
+        self.page.goto(self.url + path)
+        return self
+
+    def sit(self, table, seat=0):
+        self.open(f"/#/seat/{table.id}/{table.seats[seat]}")
+        expect(self.prompt).to_be_visible()
+        return self
+
+    def watch(self, table):
+        return self.open(f"/#/table/{table.id}")
+
+    def invite(self, friends=1):
+        """Open a table of Startups for three as Aya, and return its invite link."""
+        self.open().field("Your name").fill("Aya")
+        self.button("Remove a seat").click()
+        for seat in range(2, 2 + friends):
+            self.field(f"Seat {seat}").select_option(label="A friend")
+        self.button("Open the table").click()
+        return self.field("Invite link").input_value()
+
+    def join(self, link, name):
+        self.page.goto(link)
+        self.field("Your name").fill(name)
+        self.button("Take a seat").click()
+        return self
+
+    def draw(self):
+        self.page.locator("[aria-busy=false] .deck button").click()
+        expect(self.hand).to_have_count(4)
+
+    def take_turn(self, play="Invest"):
+        self.draw()
+        self.page.locator("[aria-busy=false] .moves").get_by_text(play).first.click()
+        expect(self.hand).to_have_count(3)
+
+    def play_to_the_end(self, choose=lambda move: move.click()):
+        while True:
+            self.moves.or_(self.verdict).first.wait_for()
+            if self.verdict.count():
+                return
+            choose(self.moves.first)
+
+    def press(self, control):
+        """Reach a control with Tab, and press Enter."""
+        control.wait_for()
+        for _ in range(40):
+            if control.evaluate("control => control === document.activeElement"):
+                return self.page.keyboard.press("Enter")
+            self.page.keyboard.press("Tab")
+        raise AssertionError(f"Tab never reaches {control}")
