@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -15,6 +16,15 @@ class BadInput(Exception):
     """The message quotes no value, since a value could be a token."""
 
 
+def _number(text: str) -> int | float:
+    """To JSON Schema 7.0 is an integer, and some languages can write it no other way."""
+    number = float(text)
+    return int(number) if number.is_integer() else number
+
+
+_UNTYPED = msgspec.json.Decoder(float_hook=_number)
+
+
 def decode(data: bytes, expected: Any) -> Any:
     """Read JSON as people save it: UTF-8, UTF-16 or UTF-32, with or without a byte-order mark."""
     try:
@@ -22,13 +32,23 @@ def decode(data: bytes, expected: Any) -> Any:
         text = data if encoding == "utf-8" else data.decode(encoding)
         try:
             return _decoder(expected).decode(text)
-        except msgspec.ValidationError as error:
-            raise BadInput(_explain(str(error), msgspec.json.decode(text), expected)) from None
+        except msgspec.ValidationError:
+            return _second_look(_UNTYPED.decode(text), expected)
     except (msgspec.DecodeError, UnicodeError) as error:
         reason = "its text is not UTF-8" if isinstance(error, UnicodeError) else str(error)
         raise BadInput(f"This is not JSON: {reason.removeprefix('JSON is malformed: ')}.") from None
     except RecursionError:
         raise BadInput("The JSON is nested too deeply.") from None
+
+
+def _second_look(document: Any, expected: Any) -> Any:
+    try:
+        return msgspec.convert(document, expected)
+    except msgspec.ValidationError as error:
+        detail = "The JSON has an unknown field."
+        with suppress(LookupError, AttributeError, TypeError):  # its name can pose as a location
+            detail = _explain(str(error), document, expected)
+        raise BadInput(detail) from None
 
 
 def accepted(expected: Any) -> str:
@@ -53,12 +73,9 @@ def _explain(message: str, document: Any, expected: Any) -> str:
     if missing := re.fullmatch(r"Object missing required field `(\w+)`", problem):
         path += f".{missing[1]}"
     info, value = _info(expected), document
-    try:
-        for name, index in re.findall(r"\.(\w+)|\[(\d+)\]", path):
-            info = _member(info, value, name)
-            value = value.get(name) if name else value[int(index)]
-    except (LookupError, AttributeError, TypeError):  # such as a field that is given twice
-        return "The JSON does not fit the schema."
+    for name, index in re.findall(r"\.(\w+)|\[(\d+)\]", path):
+        info = _member(info, value, name)
+        value = value.get(name) if name else value[int(index)]
 
     where = f"`{path.lstrip('.')}`" if path else "The JSON"
     if missing:

@@ -23,7 +23,9 @@ def with_card(**fields):
         (b"game=startups", "This is not JSON"),
         (b'{"game": "startups", "seats": [{"name": "\xff"}]}', "UTF-8"),
         (b'{"game": "startups", "seats": [{"name": "\\ud800"}]}', "This is not JSON"),
-        (b'{"game": "startups", "seats": [5], "seats": 1}', "does not fit"),
+        (b'{"game": "startups", "seats": [5], "seats": 1}', "`seats` must be a list"),
+        ({"game": "startups", "x` - at `$.seats[3].y": 1}, "unknown field"),
+        (STARTUPS | {"first_seat": 1.5}, "`first_seat` must be a whole number"),
         ([], "The JSON must be an object."),
         ({"game": "chess"}, '`game` must be "startups" or "stella".'),
         ({"game": "stella"}, "`seats` is required: a list of 3 to 6 items."),
@@ -84,6 +86,12 @@ def test_a_malformed_action_is_told_the_field_and_what_it_accepts(api, action, d
 def test_a_malformed_query_is_refused(api, query):
     response = api.get(f"{api.create().path}?{query}")
     assert f"`{query[:4]}`" in refused(response, 400, "invalid_request")
+
+
+def test_a_whole_number_may_be_written_with_a_point_and_be_of_any_size(api):
+    assert api.create(first_seat=2.0, options={"rounds": 4.0}).created["waiting_on"] == [2]
+    huge = api.post_setup(STARTUPS | {"first_seat": 10**30}, key="0123456789abcdef")
+    refused(huge, 422, "invalid_setup")
 
 
 def test_an_error_never_echoes_a_token(api):

@@ -28,7 +28,7 @@ class Retry(Struct, frozen=True):
         if key is None:
             return None
         digest = sha256(f"{owner}\n{key}".encode()).digest()
-        return cls(digest[:12], sha256(msgspec.msgpack.encode(body)).digest()[:6])
+        return cls(digest[:12], sha256(msgspec.json.encode(body)).digest()[:6])
 
     def check(self, receipt: Receipt) -> None:
         if receipt.fingerprint != self.fingerprint:

@@ -1,6 +1,6 @@
 """Creating, reading, playing and ending a session."""
 
-from litestar import delete, get, post
+from litestar import delete, get, post, route
 from litestar.params import FromPath
 from litestar.types import ASGIApp
 from msgspec import Struct
@@ -116,7 +116,7 @@ async def act(request: Request, id: FromPath[str]) -> ASGIApp:
         tag="Play",
         tokens=_ANYONE,
         parameters=(SEEN, LAST_EVENT_ID, ACCESS_TOKEN),
-        media_type="text/event-stream",
+        media_types=("text/event-stream",),
         answer=str,
     ),
 )
@@ -174,4 +174,19 @@ async def delete_session(request: Request, id: FromPath[str]) -> ASGIApp:
     return no_content()
 
 
-ROUTES = [create_session, get_state, act, stream_views, get_record, create_rematch, delete_session]
+@route(SESSION, http_method="OPTIONS")
+async def list_methods() -> ASGIApp:
+    """Litestar's own answer names only the first of a path's methods."""
+    return no_content(headers=[(b"allow", b"DELETE, GET, OPTIONS")])
+
+
+ROUTES = [
+    list_methods,
+    create_session,
+    get_state,
+    act,
+    stream_views,
+    get_record,
+    create_rematch,
+    delete_session,
+]
