@@ -175,6 +175,8 @@ def test_the_catalogue_and_the_deck(api):
     assert not deck["words"][0].isascii()
     picture = api.get(deck["cards"][0]["image_url"])
     assert picture.headers["content-type"] == "image/svg+xml"
+    source = api.get(deck["cards"][0]["image_url"], headers={"Accept": "text/plain"})
+    assert (source.headers["content-type"], source.text) == ("text/plain", picture.text)
     assert "max-age" in picture.headers["cache-control"]
     for path in ("chess", "stella/decks/base-2", "stella/decks/..", "stella/cards/none"):
         refused(api.get(f"/v1/games/{path.replace('..', '%2e%2e')}"), 404, "not_found")

@@ -11,7 +11,7 @@ class Contract(Struct, frozen=True, kw_only=True):
     tag: str
     answer: Any = None  # the type of a successful answer, if it has a body
     status: int = 200
-    media_type: str = "application/json"
+    media_types: tuple[str, ...] = ("application/json",)
     body: Any = None
     tokens: tuple[str | None, ...] = ()  # any one of these; `None` is no token at all
     parameters: tuple[Parameter, ...] = ()

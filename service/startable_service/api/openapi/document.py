@@ -135,10 +135,9 @@ def _success(name: str, contract: Contract, schemas: Schemas) -> Json:
     response: Json = {"description": "Done." if contract.answer is None else "The answer."}
     if contract.answer:
         media = {"schema": schemas.of(contract.answer)}
-        example = examples.answers().get(name)
-        response["content"] = {
-            contract.media_type: media | ({"example": example} if example else {})
-        }
+        if example := examples.answers().get(name):
+            media["example"] = example
+        response["content"] = dict.fromkeys(contract.media_types, media)
     if _is_keyed(contract):
         located = ("Location",) if name == "create_session" else ()
         response["headers"] = _headers("Idempotent-Replayed", *located)

@@ -37,7 +37,7 @@ async def check_readiness(request: Request) -> ASGIApp:
     return answer(Health("ok"))
 
 
-@get("/metrics", opt=contract(tag="Operations", media_type="text/plain", answer=str))
+@get("/metrics", opt=contract(tag="Operations", media_types=("text/plain",), answer=str))
 async def get_metrics() -> ASGIApp:
     """Get Prometheus metrics.
 

@@ -14,7 +14,10 @@ from startable_service.api.routes.games import CATALOGUE
 from startable_service.sessions.refusal import Refusal
 
 _LANGUAGE = Parameter("language", "query", Language, "For words and descriptions. Default: `en`.")
+# Some client generators can read no image type.
+_PICTURE_TYPES = ("image/svg+xml", "text/plain")
 _PICTURE_HEADERS = (
+    (b"vary", b"Accept"),
     (b"cache-control", b"public, max-age=86400"),
     (b"content-security-policy", b"default-src 'none'"),
 )
@@ -43,15 +46,17 @@ async def get_deck(request: Request, deck: FromPath[str]) -> ASGIApp:
 
 @get(
     "/v1/games/stella/cards/{card:str}",
-    opt=contract(tag="Games", media_type="image/svg+xml", answer=str),
+    opt=contract(tag="Games", media_types=_PICTURE_TYPES, answer=str),
 )
-async def get_picture(card: FromPath[str]) -> ASGIApp:
+async def get_picture(request: Request, card: FromPath[str]) -> ASGIApp:
     """Get a built-in card's picture.
 
-    An SVG, two wide by three high, drawn with the viewer's own emoji font.
+    An SVG, two wide by three high, drawn with the viewer's own emoji font. Ask for
+    `text/plain` to get its source as text.
     """
+    media_type = request.accept.best_match(list(_PICTURE_TYPES)) or _PICTURE_TYPES[0]
     try:
-        return content(picture(card).encode(), "image/svg+xml", _PICTURE_HEADERS)
+        return content(picture(card).encode(), media_type, _PICTURE_HEADERS)
     except KeyError:
         raise Refusal("not_found", "There is no such card. The deck route lists them.") from None
 
