@@ -1,6 +1,7 @@
 """Measure the `standard` bots: `python -m bench.bots [--games 2000]`.
 
-Every game is seeded, so all figures but the times repeat exactly.
+Every game is seeded, so all figures but the times repeat exactly. Times are CPU time, which
+other work on the machine disturbs less than it does the clock.
 """
 
 import argparse
@@ -8,7 +9,7 @@ from collections.abc import Sequence
 from math import sqrt
 from random import Random
 from statistics import fmean, quantiles, stdev
-from time import perf_counter
+from time import thread_time
 from typing import Any
 
 from startable_engine import Game, decision, startups, stella
@@ -30,10 +31,10 @@ class Arena:
         while waiting := game.waiting_on(state):
             seat = waiting[0]
             known = decision(game, state, seat)
-            began = perf_counter()
+            began = thread_time()
             action = game.BOTS[bots[seat]](known, rng)
             if bots[seat] == "standard":
-                self._seconds.append(perf_counter() - began)
+                self._seconds.append(thread_time() - began)
             state, _ = game.play(state, seat, action)
         return state
 

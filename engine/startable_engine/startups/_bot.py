@@ -1,7 +1,9 @@
 """Bots for Startups."""
 
 from collections import Counter
-from math import exp, sqrt
+from functools import lru_cache
+from itertools import accumulate
+from math import comb, prod
 from random import Random
 
 from startable_engine.game import Decision
@@ -10,10 +12,14 @@ from startable_engine.startups._scoring import RECEIVED_CHIP_VALUE
 from startable_engine.startups._state import COMPANIES
 from startable_engine.startups._view import Table
 
-# What a drawn card is worth, in chips, on top of its price. Drawing is also what ends a round.
-DRAW_VALUE = 1.0
-# Enough to vary close calls, so that a person cannot read the bot's hand from its moves.
-WHIM = 0.2
+# Merits are in points, and tuned against `random`: measure any change with `python -m bench.bots`.
+CHIP = 1.5  # a point, and the freedom to draw
+LOST_CARD = 1 + RECEIVED_CHIP_VALUE  # a point paid, and what it is worth to a rival
+ANTI_MONOPOLY = 0.6  # its holder cannot take the company's cards from the market
+EXPOSURE = 0.06  # of a card's worth, lost by showing it
+WHIM = 0.05  # varies close calls, so that a person cannot read the bot's hand from its moves
+# The bot chooses its cards, so it gets more than an even share of those that it wants.
+KEENNESS = 1.4
 
 
 def random(decision: Decision[Table, Action], rng: Random) -> Action:
@@ -28,13 +34,13 @@ def standard(decision: Decision[Table, Action], rng: Random) -> Action:
     def merit(action: Action) -> float:
         match action:
             case Draw():
-                return DRAW_VALUE - (table.draw_cost or 0)
+                return prospects.of_drawing() - CHIP * (table.draw_cost or 0)
             case Take(index):
                 card = table.market[index]
-                return card.chips + max(prospects.change(card.company, +1), -1.0)
+                return prospects.change(card.company, +1) + CHIP * card.chips
             case Invest(company):
-                # Show the cards that will be kept anyway; doubtful ones stay free to leave.
-                return 0.01 * prospects.held[company]
+                blocked = ANTI_MONOPOLY * _wins_anti_monopoly(table, decision.seat, company)
+                return EXPOSURE * prospects.change(company, -1) - blocked
             case Discard(company):
                 return prospects.change(company, -1)
 
@@ -45,30 +51,60 @@ def standard(decision: Decision[Table, Action], rng: Random) -> Action:
     return max(actions, key=lambda action: merit(action) + rng.uniform(0, WHIM))
 
 
+def _wins_anti_monopoly(table: Table, seat: int, company: int) -> bool:
+    """Whether one more face-up card would bring the seat the company's chip."""
+    shown = [player.portfolio.count(company) for player in table.players]
+    return shown[seat] == max(shown) and company not in table.players[seat].anti_monopoly
+
+
 class _Prospects:
     """What a holding in each company is likely to pay or cost, judged from the open cards."""
 
     def __init__(self, table: Table, seat: int) -> None:
-        self.held = Counter(table.players[seat].portfolio + (table.hand or ()))
+        self._held = Counter(table.players[seat].portfolio + (table.hand or ()))
         self._rivals = [player.portfolio for player in table.players if player.seat != seat]
-        seen = self.held + Counter(card.company for card in table.market)
+        seen = self._held + Counter(card.company for card in table.market)
         seen.update(company for portfolio in self._rivals for company in portfolio)
-        self._unseen = {company: company - seen[company] for company in COMPANIES}
-        # The chance that an unseen card ends up with one given rival, and with this seat.
-        unseen = sum(self._unseen.values())
+        self._unseen = Counter({company: company - seen[company] for company in COMPANIES})
+        # The chance that a loose card ends up with one given rival, and with this seat.
         from_deck = table.deck_size / len(table.players)
-        self._to_rival = (3 + from_deck) / unseen
-        self._to_me = from_deck / unseen
+        self._to_rival = (3 + from_deck) / self._unseen.total()
+        self._to_me = KEENNESS * from_deck / self._unseen.total()
+
+    def of_drawing(self) -> float:
+        """The worth of an unseen card. One that does harm can be discarded."""
+        gains = [n * max(self.change(company, +1), 0) for company, n in self._unseen.items() if n]
+        return sum(gains) / self._unseen.total()
 
     def change(self, company: int, cards: int) -> float:
-        held = self.held[company]
-        return self._payout(company, held + cards) - self._payout(company, held)
+        """What gaining or losing a card of the company is worth."""
+        held = self._held[company]
+        shown = tuple([portfolio.count(company) for portfolio in self._rivals])
+        after = _payout(company, held + cards, shown, self._to_me, self._to_rival)
+        return after - _payout(company, held, shown, self._to_me, self._to_rival)
 
-    def _payout(self, company: int, held: int) -> float:
-        unseen = self._unseen[company]
-        rivals = [cards.count(company) + unseen * self._to_rival for cards in self._rivals]
-        doubt = 0.15 + 0.3 * sqrt(unseen * self._to_rival)
-        lead = held + unseen * self._to_me - max(rivals) - doubt
-        wins = 1 / (1 + exp((0.5 - lead) / doubt))
-        loses = 1 / (1 + exp((0.5 + lead) / doubt))
-        return wins * RECEIVED_CHIP_VALUE * sum(rivals) - loses * held
+
+@lru_cache(maxsize=64)  # one decision asks for the same holding several times
+def _payout(
+    company: int, held: int, shown: tuple[int, ...], to_me: float, to_rival: float
+) -> float:
+    """The expected gain from a company, where the rivals have `shown` so many of its cards."""
+    loose = company - held - sum(shown)  # unseen, or in the market
+    theirs = sum(shown) + len(shown) * to_rival * loose
+    at_most = list(accumulate(_binomial(loose, to_rival))) + [1.0] * company
+
+    def nobody_passes(limit: int) -> float:
+        return prod([at_most[limit - cards] for cards in shown]) if limit >= max(shown) else 0
+
+    payout, wins = 0.0, nobody_passes(held - 1)
+    for mine, chance in enumerate(_binomial(loose, to_me), start=held):
+        wins_or_ties = nobody_passes(mine)
+        income = RECEIVED_CHIP_VALUE * min(theirs, company - mine)
+        payout += chance * (wins * income - (1 - wins_or_ties) * LOST_CARD * mine)
+        wins = wins_or_ties  # with one card more, a tie is a win
+    return payout
+
+
+def _binomial(tries: int, chance: float) -> list[float]:
+    """The chance of each number of successes, from 0 to `tries`."""
+    return [comb(tries, k) * chance**k * (1 - chance) ** (tries - k) for k in range(tries + 1)]
