@@ -65,8 +65,8 @@ def logged(proxy, containing):
 def test_a_stream_shows_each_move_before_the_next_is_made(api, game):
     table = api.create(game)
     with table.stream(access_token=table.seats[0], seen=0) as stream:
-        while stream.until(table.play(moves=1)["version"])["status"] != "finished":
-            pass
+        while (view := stream.next())["status"] != "finished":
+            table.play(moves=1, seed=view["version"])
     assert stream.events == table.view(0, seen=0)["events"]
 
 
