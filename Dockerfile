@@ -1,0 +1,36 @@
+FROM python:3.11-slim AS base
+ENV PATH=/opt/startable/bin:$PATH
+
+FROM base AS build
+RUN pip install --no-cache-dir "uv==0.13.*"
+ENV UV_PROJECT_ENVIRONMENT=/opt/startable UV_COMPILE_BYTECODE=1 UV_NO_CACHE=1
+WORKDIR /source
+# Dependencies first, so that a change of code reuses their layer.
+COPY pyproject.toml uv.lock ./
+RUN uv sync --locked --no-dev --no-install-project
+COPY README.md ./
+COPY engine engine
+COPY service service
+RUN uv sync --locked --no-dev --no-editable
+
+FROM build AS build-load
+RUN uv sync --locked --only-group load --inexact
+
+# The load test, for `docker compose --profile load up`.
+FROM base AS load
+COPY --from=build-load /opt/startable /opt/startable
+WORKDIR /load
+COPY bench/load bench/load
+USER 10001:10001
+EXPOSE 8089
+ENTRYPOINT ["locust", "--config", "bench/load/locust.conf"]
+
+# The service. It comes last, so it is what `docker build` makes.
+FROM base AS service
+COPY --from=build /opt/startable /opt/startable
+RUN install -d -o 10001 -g 10001 /data
+ENV STARTABLE_HOST=0.0.0.0 STARTABLE_DATA_DIR=/data
+USER 10001:10001
+EXPOSE 8000
+ENTRYPOINT ["startable"]
+CMD ["serve"]

@@ -1,0 +1,94 @@
+# nginx, in front of API replicas, in front of Redis. See docs/operations.md.
+name: startable
+
+x-confined: &confined
+  read_only: true
+  tmpfs: [/tmp]
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  ulimits:
+    nofile: 65536 # each stream is an open file
+  logging:
+    driver: local # rotates, unlike the default
+
+x-often: &often
+  interval: 5s
+  timeout: 4s
+  retries: 3
+  start_period: 60s
+
+services:
+  proxy:
+    <<: *confined
+    image: nginx:1.30-alpine
+    user: nginx
+    entrypoint: [nginx, -p, /tmp, -e, stderr, -c, /etc/startable/nginx.conf, -g, daemon off;]
+    volumes: ["./deploy:/etc/startable:ro"]
+    ports: ["${PROXY_ADDRESS:-127.0.0.1:8000}:8080"]
+    networks: [front]
+    depends_on:
+      api: { condition: service_healthy }
+    healthcheck:
+      <<: *often
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8080/readyz"]
+    restart: unless-stopped
+
+  api:
+    <<: *confined
+    build: { context: ., target: service }
+    deploy: { replicas: 2 }
+    environment:
+      STARTABLE_REDIS_URL: redis://redis:6379
+      # Requests come only through the proxy, which writes X-Forwarded-For itself.
+      STARTABLE_TRUSTED_PROXIES: "*"
+      # These come from the shell or from .env, if they are set there.
+      STARTABLE_API_KEYS:
+      STARTABLE_CORS_ORIGINS:
+      STARTABLE_CREATES_PER_MINUTE:
+      STARTABLE_LOG_LEVEL:
+      STARTABLE_MAX_STREAMS:
+      STARTABLE_SESSION_TTL_SECONDS:
+      STARTABLE_WORKERS:
+    networks: [front, store]
+    depends_on:
+      redis: { condition: service_healthy }
+    healthcheck:
+      <<: *often
+      test:
+        - CMD
+        - python
+        - -c
+        - from urllib.request import urlopen; urlopen('http://127.0.0.1:8000/readyz')
+    restart: unless-stopped
+
+  redis:
+    <<: *confined
+    image: redis:8-alpine
+    user: redis
+    command: [redis-server, /etc/startable/redis.conf]
+    volumes: ["./deploy:/etc/startable:ro", "sessions:/data"]
+    networks: [store]
+    healthcheck:
+      <<: *often
+      test: [CMD, redis-cli, -e, ping] # -e fails it while the data loads
+    restart: unless-stopped
+
+  load:
+    <<: *confined
+    profiles: [load]
+    build: { context: ., target: load }
+    # The page stays up for a minute after the run, to download the report from.
+    command: --host http://proxy:8080 --autostart --autoquit 60 ${ARGS:-}
+    environment:
+      STARTABLE_API_KEYS:
+    ports: ["127.0.0.1:8089:8089"]
+    networks: [front]
+    depends_on:
+      proxy: { condition: service_healthy }
+
+networks:
+  front:
+  store: { internal: true }
+
+volumes:
+  sessions:
