@@ -21,7 +21,7 @@ def test_one_person_finishes_a_game_against_bots_and_gets_a_rematch(visitor, gam
     aya.play_to_the_end()
 
     expect(aya.field("Standings").get_by_role("listitem")).to_have_count(4)
-    expect(aya.page.get_by_text(reckoning).last).to_be_visible()
+    expect(aya.page.get_by_text(reckoning).first).to_be_visible()
     assert aya.page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
 
     finished = aya.page.url
@@ -36,6 +36,12 @@ def test_a_game_can_be_finished_by_keyboard_alone(visitor, referee, game):
     aya = visitor().sit(referee.create(game, seats, seed="keys"))
     aya.play_to_the_end(aya.press)
     expect(aya.verdict).to_be_focused()
+
+
+def test_the_next_choice_comes_into_sight_on_a_small_screen(visitor, referee):
+    aya = visitor(viewport={"width": 320, "height": 568}).sit(referee.create(seats=people(7)))
+    aya.draw()
+    expect(aya.page.locator(".moves").last).to_be_in_viewport(ratio=1)
 
 
 def test_two_browsers_join_by_link_and_see_each_others_moves(visitor):

@@ -31,7 +31,10 @@ function rescueFocus() {
   if (focused !== document.body && !focused.disabled && focused.tabIndex >= 0) return;
   if (app.querySelector("dialog")) return;
   const next = app.querySelector("[data-focus]");
-  next?.focus({ preventScroll: true });
+  if (!next || next === focused) return;
+  next.focus({ preventScroll: true });
+  // On a small screen, the next choice may be out of sight. The dock never is.
+  if (!next.closest(".dock")) next.scrollIntoView({ block: "nearest" });
 }
 
 const identity = (child) => (child?.selector ? `${child.selector}/${child.props.key}` : "text");

@@ -27,8 +27,8 @@ const howToPlay = [
   ],
   [
     "Mind the anti-monopoly chip",
-    "Whoever first shows the most of a company holds its chip. They cannot take that company " +
-      "from the market, and pay nothing onto it.",
+    "Whoever first shows the most of a company holds its chip, marked with a crown. They " +
+      "cannot take that company from the market, and pay nothing onto it.",
   ],
   [
     "Settle up",
