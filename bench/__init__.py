@@ -1,0 +1,1 @@
+"""Benchmarks and the load test. They are not part of the package."""

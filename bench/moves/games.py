@@ -1,0 +1,73 @@
+"""Whole games, worked out ahead from a seed, so that the driver has only to send them."""
+
+from dataclasses import dataclass
+from functools import cache
+from random import Random
+from typing import Any
+
+from msgspec import json
+
+from startable_engine import GAMES, decision, startups, stella
+
+SEATS = 4
+
+
+@dataclass(frozen=True)
+class Script:
+    setup: bytes
+    moves: tuple[tuple[int, bytes], ...]  # (seat, action)
+
+
+def moves_of(id: str, seed: int, options: Any = None) -> list[tuple[int, Any]]:
+    """Seat 0 plays at random and the rest play well, for games of a lifelike length."""
+    game, rng = GAMES[id], Random(seed)
+    state, _ = game.start(SEATS, long_seed(seed), options)
+    moves = []
+    while waiting := game.waiting_on(state):
+        seat = waiting[0]
+        action = game.BOTS["standard" if seat else "random"](decision(game, state, seat), rng)
+        state, _ = game.play(state, seat, action)
+        moves.append((seat, action))
+    return moves
+
+
+@cache
+def startups_game(seed: int) -> Script:
+    return _script("startups", seed, startups.Options(), moves_of("startups", seed))
+
+
+@cache
+def stalling_game(seed: int) -> Script:
+    """One draw, then market cards are swapped until the round stalls at its 300th turn."""
+    state, _ = startups.start(SEATS, long_seed(seed))
+    moves = []
+    while waiting := startups.waiting_on(state):
+        action = startups.legal_actions(state, waiting[0])[-1]
+        state, _ = startups.play(state, waiting[0], action)
+        moves.append((waiting[0], action))
+    return _script("startups", seed, startups.Options(), moves)
+
+
+@cache
+def stella_game(seed: int, *, custom: bool) -> Script:
+    """The custom deck has 200 cards with texts like the built-in ones, and a picture's address."""
+    like = stella.built_in_deck().cards * 3
+    cards = tuple(
+        stella.CustomCard(
+            f"card-{i}", c.description, f"https://example.com/{i}.png", c.emoji, c.tags
+        )
+        for i, c in enumerate(like[:200])
+    )
+    options = stella.Options(cards=cards if custom else None)
+    return _script("stella", seed, options, moves_of("stella", seed, options))
+
+
+def _script(id: str, seed: int, options: Any, moves: list[Any]) -> Script:
+    seats = [{"name": f"Player {seat}"} for seat in range(SEATS)]
+    setup = {"game": id, "seats": seats, "options": options, "seed": long_seed(seed)}
+    return Script(json.encode(setup), tuple((seat, json.encode(action)) for seat, action in moves))
+
+
+def long_seed(seed: int) -> str:
+    """As long as a seed that the server would choose, since it is stored."""
+    return f"{seed:064}"

@@ -1,0 +1,94 @@
+"""The two systems, each as processes whose CPU can be read."""
+
+import asyncio
+import os
+import subprocess
+from collections.abc import Awaitable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import psutil
+
+from bench.moves.driver import Driver
+from bench.processes import Process, Redis, Server, free_port
+
+PEER = Path(__file__).parents[1] / "peer"
+
+CORES = sorted(os.sched_getaffinity(0))
+SERVER_CORE, OTHER_CORES = CORES[:1], CORES[1:] or CORES
+
+
+@dataclass
+class Ours:
+    server: Server
+    redis: Redis
+    driver: Driver
+
+    async def cost(self, moves: Awaitable[int]) -> float:
+        return await _cost([self.server, self.redis], moves)
+
+
+@dataclass
+class Peer:
+    processes: list[Process]
+    driver: "subprocess.Popen[bytes]"
+
+    async def cost(self) -> float:
+        return await _cost(self.processes, asyncio.to_thread(self._play_batch))
+
+    def _play_batch(self) -> int:
+        assert self.driver.stdin is not None
+        assert self.driver.stdout is not None
+        self.driver.stdin.write(b"\n")
+        return int(self.driver.stdout.readline())
+
+
+@contextmanager
+def ours(workers: int = 1, *, pinned: bool = True) -> Iterator[Ours]:
+    """Default settings, request log included, but for the create limit."""
+    os.sched_setaffinity(0, OTHER_CORES)
+    with TemporaryDirectory() as folder, Redis(Path(folder)) as redis:
+        with _on(SERVER_CORE if pinned else CORES):
+            settings = {"redis_url": redis.url, "workers": workers, "creates_per_minute": 0}
+            server = Server(Path(folder), None, **settings)
+        with server:
+            yield Ours(server, redis, Driver(server.port))
+
+
+@contextmanager
+def peer(sockets: int, *, on_redis: bool) -> Iterator[Peer]:
+    with ExitStack() as stack:
+        folder, port = Path(stack.enter_context(TemporaryDirectory())), free_port()
+        stores = [stack.enter_context(Redis(folder))] if on_redis else []
+        command = ["node", str(PEER / "server.js"), str(port), *(store.url for store in stores)]
+        with _on(SERVER_CORE):
+            server = stack.enter_context(Process(command, port, folder, {"NODE_ENV": "production"}))
+        command = ["node", str(PEER / "driver.js"), str(port), str(sockets)]
+        driver = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0)
+        stack.enter_context(driver)
+        stack.callback(driver.kill)
+        yield Peer([server, *stores], driver)
+
+
+@contextmanager
+def _on(cores: Sequence[int]) -> Iterator[None]:
+    """Processes started here inherit these cores. The drivers and Redis keep off the server's."""
+    os.sched_setaffinity(0, cores)
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, OTHER_CORES)
+
+
+async def _cost(processes: Sequence[Process], moves: Awaitable[int]) -> float:
+    """Microseconds of user and system time for each move."""
+
+    def spent() -> float:
+        times = [psutil.Process(process.pid).cpu_times() for process in processes]
+        return sum(each.user + each.system for each in times)
+
+    before = spent()
+    count = await moves
+    return (spent() - before) / count * 1e6
