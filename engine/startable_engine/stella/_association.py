@@ -22,7 +22,7 @@ KINDRED = 0.08  # the card is tagged with a theme that often goes with them
 THEME_FADE = 0.7
 TAG_FADE = 0.9
 # A move runs inside a request, so a card's text is read only this far. Whole tags always count.
-SKIM = 300
+SKIM = 240
 
 _SPACED_WORD = re.compile(r"[0-9a-zß-ӿ]+")  # Latin, Greek and Cyrillic
 _UNSPACED_WORD = re.compile(r"[一-鿿々]+|[ァ-ー]{2,}")  # a run of kanji, or of katakana
@@ -87,8 +87,9 @@ _COMPANIONS = {
 def fit(word: str, card: Card) -> float:
     """From 0, when nothing links the card to the word, towards 1, when anyone would mark it."""
     names, themes, kindred = _meaning(word)
-    tags = [tag.lower() for tag in card.tags]
-    tagged = [_THEME_NAMED.get(tag) for tag in tags]
+    # Lowering Japanese is slow, and changes nothing.
+    tags = [tag.lower() if tag.isascii() else tag for tag in card.tags]
+    tagged = list(map(_THEME_NAMED.get, tags))
     other_tags = [tag for tag in tags if tag not in _THEME_NAMED]
     text = _Text(" ".join([card.description, card.emoji or "", *other_tags])[:SKIM])
 
