@@ -8,6 +8,13 @@ from tests.support.client import Api
 
 expect.set_options(timeout=15_000)
 
+# Even when headless, each window would build an address bar's pop-ups and emulate a GPU.
+LEAN = [
+    "--disable-gpu",
+    "--disable-software-rasterizer",
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess",
+]
+
 
 # Playwright keeps an event loop running, which would break `asyncio.run` in later modules.
 @pytest.fixture(scope="module")
@@ -15,7 +22,7 @@ def browser():
     chromium = shutil.which("chromium")
     assert chromium, "The browser tests need `chromium` on the PATH."
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        yield playwright.chromium.launch(executable_path=chromium, args=LEAN)
 
 
 @pytest.fixture
