@@ -1,17 +1,21 @@
 """Sends the commands of concurrent requests to Redis together, in one pipeline."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable
 from typing import Any
 
+import hiredis
 from redis import exceptions
+from redis.asyncio import RedisCluster
+from redis.asyncio.connection import AbstractConnection
 
 from startable_service.store.protocol import StoreUnavailable
 from startable_service.store.redis.clients import Client
 
 TIMEOUT_SECONDS = 2
 
-Command = Sequence[bytes | str | int]
+Command = tuple[bytes | str | int, ...]
+_pack: Callable[[Any], bytes] = hiredis.pack_command
 
 
 class Batcher:
@@ -22,6 +26,7 @@ class Batcher:
 
     def __init__(self, client: Client) -> None:
         self._client = client
+        self._connection: AbstractConnection | None = None
         self._queue: list[tuple[Command, asyncio.Future[Any]]] = []
         self._sender: asyncio.Task[None] | None = None
 
@@ -57,8 +62,32 @@ class Batcher:
             return await self._pipeline(commands)
 
     async def _pipeline(self, commands: list[Command]) -> list[Any]:
-        pipeline = self._client.pipeline(transaction=False)
-        for command in commands:
-            pipeline.execute_command(*command)
-        replies: list[Any] = await pipeline.execute(raise_on_error=False)
-        return replies
+        if isinstance(self._client, RedisCluster):
+            pipeline = self._client.pipeline()
+            for command in commands:
+                pipeline.execute_command(*command)
+            return await pipeline.execute(raise_on_error=False)
+
+        # `pipeline()` would do here too, but its layers cost a tenth of a move.
+        if self._connection is None:
+            pool = self._client.connection_pool
+            self._connection = await pool.get_connection()  # type: ignore[no-untyped-call]
+        connection = self._connection
+        try:
+            if not connection.is_connected:
+                await connection.connect()  # a Sentinel's connection looks its master up here
+            await connection.send_packed_command(b"".join(map(_pack, commands)))
+            return [await _reply(connection) for _ in commands]
+        except BaseException:
+            await connection.disconnect(nowait=True)  # it may still have replies to give
+            raise
+
+
+async def _reply(connection: AbstractConnection) -> Any:
+    try:
+        return await connection.read_response()
+    except exceptions.ReadOnlyError as error:
+        # Its master has become a replica. The same address may lead to the new one.
+        raise exceptions.ConnectionError(str(error)) from None
+    except exceptions.ResponseError as error:
+        return error
