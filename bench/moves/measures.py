@@ -17,7 +17,7 @@ from bench.moves.stacks import Ours
 from startable_engine import startups
 
 PAIRS = 5
-TABLES = 3 * IN_FLIGHT
+TABLES = 2 * IN_FLIGHT
 
 Run = Callable[[], Awaitable[float]]
 
@@ -42,7 +42,10 @@ async def against_the_peer() -> Rows:
             stacks.peer(sockets, on_redis=False) as in_memory,
         ):
             run = partial(_whole_games, ours, streams=sockets > 1)
-            us, redis_peer, memory_peer = await _alternate(run, on_redis.cost, in_memory.cost)
+            # Node's compiler needs two batches to reach its speed.
+            us, redis_peer, memory_peer = await _alternate(
+                run, on_redis.cost, in_memory.cost, warm_ups=2
+            )
         yield _ratio(f"CPU a move, {label}, against the peer on Redis", us, redis_peer, target)
         yield _ratio(f"CPU a move, {label}, against the peer in memory", us, memory_peer)
 
@@ -66,7 +69,7 @@ async def long_round() -> Rows:
         last, first = await _alternate(
             lambda: ours.cost(ours.driver.play(late, each)),
             lambda: ours.cost(ours.driver.play(early, each)),
-            warm_up=False,
+            warm_ups=0,
         )
     yield _ratio("The last moves of a 300-turn round against the first", last, first, 1.3)
 
@@ -148,10 +151,10 @@ async def _whole_games(
     return cost
 
 
-async def _alternate(*runs: Run, warm_up: bool = True) -> list[Sequence[float]]:
+async def _alternate(*runs: Run, warm_ups: int = 1) -> list[Sequence[float]]:
     """Take turns, since a machine's speed drifts. Return each run's figures."""
-    rounds = [[await run() for run in runs] for _ in range(warm_up + PAIRS)]
-    return list(zip(*rounds[warm_up:], strict=True))
+    rounds = [[await run() for run in runs] for _ in range(warm_ups + PAIRS)]
+    return list(zip(*rounds[warm_ups:], strict=True))
 
 
 def _ratio(

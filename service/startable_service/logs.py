@@ -2,26 +2,28 @@
 
 import logging
 import sys
+from datetime import UTC, datetime
 from typing import Any
 
 import msgspec
 import structlog
 from structlog.typing import Processor
 
+_ENCODER = msgspec.json.Encoder(enc_hook=repr)
+
 
 def configure_logs(level: str) -> None:
-    stamp: list[Processor] = [structlog.processors.add_log_level]
-    render: list[Processor]
+    processors: list[Processor] = [_as_json]
     if sys.stderr.isatty():
-        stamp.append(structlog.processors.TimeStamper("%H:%M:%S", utc=False))
         # The default traceback shows local variables, and so tokens and hands.
         plain = structlog.dev.plain_traceback
-        render = [structlog.dev.ConsoleRenderer(exception_formatter=plain, sort_keys=False)]
-    else:
-        stamp.append(structlog.processors.TimeStamper("iso"))
-        render = [structlog.processors.format_exc_info, _as_json]
+        processors = [
+            structlog.processors.add_log_level,
+            structlog.processors.TimeStamper("%H:%M:%S", utc=False),
+            structlog.dev.ConsoleRenderer(exception_formatter=plain, sort_keys=False),
+        ]
     structlog.configure(
-        processors=[*stamp, *render],
+        processors=processors,
         wrapper_class=structlog.make_filtering_bound_logger(level),
         logger_factory=structlog.WriteLoggerFactory(sys.stderr),
         cache_logger_on_first_use=True,
@@ -30,10 +32,7 @@ def configure_logs(level: str) -> None:
     # Libraries log through the standard module. Their warnings get the same form.
     handler = logging.StreamHandler(sys.stderr)
     strip = structlog.stdlib.ProcessorFormatter.remove_processors_meta
-    formatter = structlog.stdlib.ProcessorFormatter(
-        processors=[strip, *render], foreign_pre_chain=stamp
-    )
-    handler.setFormatter(formatter)
+    handler.setFormatter(structlog.stdlib.ProcessorFormatter(processors=[strip, *processors]))
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
 
 
@@ -42,8 +41,8 @@ def short_id(session_id: str) -> str:
     return session_id[:10]
 
 
-_ENCODER = msgspec.json.Encoder(enc_hook=repr)
-
-
-def _as_json(logger: Any, method: str, event: Any) -> str:
-    return _ENCODER.encode(event).decode()
+def _as_json(logger: Any, level: str, event: Any) -> str:
+    """One step in place of structlog's usual four, since it runs for every request."""
+    if "exc_info" in event:
+        event = structlog.processors.format_exc_info(logger, level, event)
+    return _ENCODER.encode({"timestamp": datetime.now(UTC), "level": level, **event}).decode()

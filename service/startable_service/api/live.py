@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from litestar.types import ASGIApp, Receive, Scope, Send
+from litestar.types import ASGIApp, HTTPResponseBodyEvent, Receive, Scope, Send
 
 from startable_service.api.answers import NO_STORE, encode
 from startable_service.referee.feeds import Feeds, Follower
@@ -25,8 +25,8 @@ async def long_poll(
     referee: Referee, first: Snapshot, token: str | None, seconds: float, receive: Receive
 ) -> Snapshot:
     identify(first.session, token)
-    with _following(referee.feeds, first, receive) as follower:
-        changed = await follower.next(until=asyncio.get_running_loop().time() + seconds)
+    with _following(referee.feeds, first, receive, ring_after=seconds) as follower:
+        changed = await follower.next()
     # Even with no news, read again: the token is checked against the present.
     return changed or await referee.ledger.load(first.session.id, first.session.version)
 
@@ -35,20 +35,17 @@ def stream(feeds: Feeds, first: Snapshot, token: str | None) -> ASGIApp:
     identify(first.session, token)
 
     async def respond(scope: Scope, receive: Receive, send: Send) -> None:
-        loop = asyncio.get_running_loop()
-        with _following(feeds, first, receive) as follower:
+        with _following(feeds, first, receive, ring_after=_HEARTBEAT_SECONDS) as follower:
             headers = list(_STREAM_HEADERS)
             await send({"type": "http.response.start", "status": 200, "headers": headers})
-            await _write(send, _message(first, token))
-            heartbeat = loop.time() + _HEARTBEAT_SECONDS
+            await send(_chunk(_message(first, token)))
             with suppress(Refusal):  # the session is gone, or the token revoked
                 while not follower.stopped:
-                    if snapshot := await follower.next(until=heartbeat):
-                        await _write(send, _message(snapshot, token))
+                    if snapshot := await follower.next():
+                        await send(_chunk(_message(snapshot, token)))
                     elif not follower.stopped:
-                        await _write(send, b": keep-alive\n\n")
-                        heartbeat = loop.time() + _HEARTBEAT_SECONDS
-        await _write(send, b"", more=False)
+                        await send(_chunk(b": keep-alive\n\n"))
+        await send(_chunk(b""))
 
     return respond
 
@@ -57,18 +54,31 @@ def _message(snapshot: Snapshot, token: str | None) -> bytes:
     return b"id: %d\ndata: %b\n\n" % (snapshot.session.version, encode(snapshot.view(token)))
 
 
-async def _write(send: Send, body: bytes, *, more: bool = True) -> None:
-    await send({"type": "http.response.body", "body": body, "more_body": more})
+def _chunk(body: bytes) -> HTTPResponseBodyEvent:
+    """An empty one ends the stream."""
+    return {"type": "http.response.body", "body": body, "more_body": bool(body)}
 
 
 @contextmanager
-def _following(feeds: Feeds, first: Snapshot, receive: Receive) -> Iterator[Follower]:
-    """Follow a session until the client hangs up."""
+def _following(
+    feeds: Feeds, first: Snapshot, receive: Receive, ring_after: float
+) -> Iterator[Follower]:
+    """Follow a session until the client hangs up. It rings again at each heartbeat."""
+    call_later = asyncio.get_running_loop().call_later
+    alarm: asyncio.TimerHandle
+
+    def ring() -> None:
+        nonlocal alarm
+        alarm = call_later(_HEARTBEAT_SECONDS, ring)
+        follower.ring()
+
     with feeds.follow(first) as follower:
+        alarm = call_later(ring_after, ring)
         watcher = asyncio.create_task(_stop_on_disconnect(follower, receive))
         try:
             yield follower
         finally:
+            alarm.cancel()
             watcher.cancel()
 
 

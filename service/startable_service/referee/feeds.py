@@ -60,14 +60,16 @@ class _Feed:
                 for follower in self.followers:
                     follower.nudge()
         self._reader = None
-        self._recheck.cancel()
+
+    def _wake_and_reschedule(self) -> None:
+        self.wake()
         self._recheck = self._schedule_recheck()
 
     def _schedule_recheck(self) -> asyncio.TimerHandle:
         # Expiry is the one change that nothing announces.
         life = (self.latest.session.expires_at - now_ms()) / 1000 if self.latest else 0
-        delay = min(_RECHECK_SECONDS, max(life, 0) + 0.1)
-        return asyncio.get_running_loop().call_later(delay, self.wake)
+        delay = min(_RECHECK_SECONDS, max(life + 0.05, _OUTAGE_RETRY_SECONDS))
+        return asyncio.get_running_loop().call_later(delay, self._wake_and_reschedule)
 
 
 class Follower:
@@ -78,40 +80,41 @@ class Follower:
         self._feed = feed
         self._version, self._tag = first.session.version, first.tag
         self._nudged = True
+        self._rung = False
         self._sleep: asyncio.Future[None] | None = None
 
     def nudge(self) -> None:
+        """The feed has something new."""
         self._nudged = True
+        self._rouse()
+
+    def ring(self) -> None:
+        """Make `next` return once, with no change."""
+        self._rung = True
         self._rouse()
 
     def stop(self) -> None:
         self.stopped = True
         self._rouse()
 
-    async def next(self, until: float) -> Snapshot | None:
-        """The next change, with the entries since the last; `None` at loop time `until` or a stop.
+    async def next(self) -> Snapshot | None:
+        """The next change, with the entries since the last; `None` if rung or stopped.
 
         Raises `Refusal` once the session is gone.
         """
-        loop = asyncio.get_running_loop()
-        while not self.stopped and (now := loop.time()) < until:
-            wake_at = until
-            if self._nudged:
-                self._nudged = False
-                try:
-                    if snapshot := await self._catch_up():
-                        self._version, self._tag = snapshot.session.version, snapshot.tag
-                        return snapshot
-                    continue
-                except StoreUnavailable:
-                    self._nudged = True
-                    wake_at = min(until, now + _OUTAGE_RETRY_SECONDS)
-            self._sleep = loop.create_future()
-            alarm = loop.call_at(wake_at, self._rouse)
-            try:
+        while not (self.stopped or self._rung):
+            if not self._nudged:
+                self._sleep = asyncio.get_running_loop().create_future()
                 await self._sleep
-            finally:
-                alarm.cancel()
+                continue
+            self._nudged = False
+            try:
+                if snapshot := await self._catch_up():
+                    self._version, self._tag = snapshot.session.version, snapshot.tag
+                    return snapshot
+            except StoreUnavailable:
+                asyncio.get_running_loop().call_later(_OUTAGE_RETRY_SECONDS, self.nudge)
+        self._rung = False
         return None
 
     async def _catch_up(self) -> Snapshot | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from functools import lru_cache
 from hashlib import sha256
 from typing import Any
 
@@ -108,5 +109,6 @@ def render(session: Session[Any], entries: Sequence[Entry[Any, Any]], seat: int 
     )
 
 
+@lru_cache(maxsize=256)  # each viewer of a change asks for the same moments
 def _moment(milliseconds: int) -> datetime:
     return datetime.fromtimestamp(milliseconds / 1000, UTC)
