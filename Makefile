@@ -4,6 +4,9 @@ PYTHON ?= python3
 UV := $(or $(shell command -v uv),.tools/bin/uv)
 BIN := .venv/bin
 
+# The tests start many servers, and without cached bytecode each takes seconds to import.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run test lint openapi bench load install
 
 run: $(UV)

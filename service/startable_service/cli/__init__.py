@@ -6,7 +6,6 @@ import sys
 from importlib.metadata import version
 
 from startable_service.cli.failure import Failure
-from startable_service.cli.serve import serve
 from startable_service.cli.verify import verify
 from startable_service.settings import HELP, BadSetting, Settings, flag, read_settings
 
@@ -15,6 +14,8 @@ def main() -> None:
     arguments = _parser().parse_args()
     try:
         if arguments.command == "serve":
+            from startable_service.cli.serve import serve  # slow to import, and needed only here
+
             serve(read_settings(vars(arguments), os.environ))
         else:
             verify(arguments.record, arguments.commitment)
