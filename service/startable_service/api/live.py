@@ -39,15 +39,20 @@ def stream(feeds: Feeds, first: Snapshot, token: str | None) -> ASGIApp:
             headers = list(_STREAM_HEADERS)
             await send({"type": "http.response.start", "status": 200, "headers": headers})
             await send(_chunk(_message(first, token)))
-            with suppress(Refusal):  # the session is gone, or the token revoked
-                while not follower.stopped:
-                    if snapshot := await follower.next():
-                        await send(_chunk(_message(snapshot, token)))
-                    elif not follower.stopped:
-                        await send(_chunk(b": keep-alive\n\n"))
+            # In a task of its own, a message does not resume each of litestar's layers.
+            await asyncio.create_task(_relay(follower, token, send))
         await send(_chunk(b""))
 
     return respond
+
+
+async def _relay(follower: Follower, token: str | None, send: Send) -> None:
+    with suppress(Refusal):  # the session is gone, or the token revoked
+        while not follower.stopped:
+            if snapshot := await follower.next():
+                await send(_chunk(_message(snapshot, token)))
+            elif not follower.stopped:
+                await send(_chunk(b": keep-alive\n\n"))
 
 
 def _message(snapshot: Snapshot, token: str | None) -> bytes:

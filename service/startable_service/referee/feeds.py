@@ -121,10 +121,8 @@ class Follower:
         snapshot = self._feed.latest
         if snapshot and snapshot.tag == self._tag:
             return None
-        if snapshot and 0 < (missed := snapshot.session.version - self._version) <= len(
-            snapshot.entries
-        ):
-            return replace(snapshot, entries=snapshot.entries[-missed:])
+        if snapshot and 0 < snapshot.session.version - self._version == len(snapshot.entries):
+            return snapshot
         snapshot = await self._feed.ledger.load(self._feed.id, self._version)
         return None if snapshot.tag == self._tag else snapshot
 

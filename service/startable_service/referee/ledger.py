@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 from msgspec import Struct
@@ -14,7 +15,7 @@ from startable_service.sessions.refusal import Refusal
 from startable_service.sessions.retries import Receipt, Retry
 from startable_service.sessions.session import Session
 from startable_service.sessions.tokens import identify
-from startable_service.sessions.view import View, render
+from startable_service.sessions.view import View, outline, render
 from startable_service.store.ids import is_id
 from startable_service.store.protocol import TAG_BYTES, Commit, Store
 
@@ -23,7 +24,7 @@ ATTEMPTS = 100
 _BEYOND_ANY_VERSION = 2**31
 
 
-class Snapshot(Struct, frozen=True):
+class Snapshot(Struct, frozen=True, dict=True):
     """A session at one moment, with the end of its log."""
 
     session: Session[Any]
@@ -34,7 +35,13 @@ class Snapshot(Struct, frozen=True):
 
     def view(self, token: str | None) -> View:
         """The View for a token, which is checked against this very snapshot."""
-        return render(self.session, self.entries, identify(self.session, token).seat)
+        seat = identify(self.session, token).seat
+        return render(self.session, self.entries, seat, self._outline)
+
+    @cached_property
+    def _outline(self) -> View:
+        """Made once for all the streams that share this snapshot."""
+        return outline(self.session)
 
 
 class Ledger:

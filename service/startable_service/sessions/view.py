@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from functools import lru_cache
 from hashlib import sha256
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from startable_engine import Outcome, Pick
 from startable_service.sessions.events import event_type, events
@@ -79,24 +79,21 @@ def commitment(seed: str) -> str:
     return sha256(seed.encode()).hexdigest()
 
 
-def render(session: Session[Any], entries: Sequence[Entry[Any, Any]], seat: int | None) -> View:
-    """The View for a seat, or for a spectator, with the events of `entries`."""
-    rules, state, status = session.rules, session.state, session.status
-    waiting_on = [waiting.seat for waiting in session.waiting]
-    mover = seat if seat in waiting_on else None
-    deadline = session.deadline
+def outline(session: Session[Any]) -> View:
+    """The parts of the View that are the same for every caller, with the rest left empty."""
+    status, deadline = session.status, session.deadline
     return VIEWS[session.game](
         id=session.id,
         status=status,
         version=session.version,
         seats=[Seat(n, s.name, s.bot, s.open) for n, s in enumerate(session.seats)],
-        you=seat,
-        waiting_on=waiting_on,
-        legal_actions=() if mover is None else rules.legal_actions(state, mover),
-        pick=None if mover is None else rules.pick(state, mover),
-        state=None if state is None else rules.view(state, seat),
-        events=events(session, entries, seat),
-        outcome=rules.outcome(state) if status == "finished" else None,
+        you=None,
+        waiting_on=[waiting.seat for waiting in session.waiting],
+        legal_actions=(),
+        pick=None,
+        state=None,
+        events=(),
+        outcome=session.rules.outcome(session.state) if status == "finished" else None,
         deal=Deal(
             session.seed_supplied,
             None if session.seed_supplied else commitment(session.seed),
@@ -109,6 +106,28 @@ def render(session: Session[Any], entries: Sequence[Entry[Any, Any]], seat: int 
     )
 
 
-@lru_cache(maxsize=256)  # each viewer of a change asks for the same moments
+def render(
+    session: Session[Any],
+    entries: Sequence[Entry[Any, Any]],
+    seat: int | None,
+    outlined: View | None = None,
+) -> View:
+    """The View for a seat, or for a spectator, with the events of `entries`.
+
+    Callers who render one session for many viewers pass its `outline`, to make that only once.
+    """
+    rules, state = session.rules, session.state
+    outlined = outlined or outline(session)
+    mover = seat if seat in outlined.waiting_on else None
+    return replace(
+        outlined,
+        you=seat,
+        legal_actions=() if mover is None else rules.legal_actions(state, mover),
+        pick=None if mover is None else rules.pick(state, mover),
+        state=None if state is None else rules.view(state, seat),
+        events=events(session, entries, seat),
+    )
+
+
 def _moment(milliseconds: int) -> datetime:
     return datetime.fromtimestamp(milliseconds / 1000, UTC)
