@@ -6,6 +6,7 @@ import msgspec
 import pytest
 
 from startable_engine import GAMES, IllegalMove, stella
+from startable_engine.stella._state import face_up
 from tests.support.playouts import EVERY_ACTION, TABLES, playout
 
 
@@ -23,7 +24,7 @@ def startups_conserves(state):
 def stella_conserves(state):
     table = stella.view(state)
     assert len({card.id for card in table.grid}) == 15
-    assert len(set(state.cards)) == 30
+    assert len(set(state.grid).union(*map(face_up, state.pile))) == 35 - 5 * table.round
     assert len({reveal.position for reveal in table.reveals}) == len(table.reveals)
     assert all(score >= 0 for result in table.results for score in result.scores)
 

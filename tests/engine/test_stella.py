@@ -1,4 +1,5 @@
 import pytest
+from msgspec.structs import asdict
 
 from startable_engine import IllegalMove, InvalidSetup, shuffled, stella
 from startable_engine.stella import CustomCard, Options, Reveal, Select
@@ -90,6 +91,22 @@ def test_custom_cards_and_words_replace_the_decks():
     table = stella.view(dealt(cards=CARDS, words=("a", "b", "c", "d")))
     assert [c.id for c in table.grid] == [c.id for c in shuffled(CARDS, "seed", "cards")[:15]]
     assert table.word == shuffled("abcd", "seed", "words")[0]
+
+
+def test_custom_cards_come_up_whole_and_are_still_told_once_replaced():
+    cards = tuple(
+        CustomCard(f"c{i}", f"札 {i}", f"https://a.test/{i}", "🌊", ("sea",)) for i in range(30)
+    )
+    state, [opened] = stella.start(3, "seed", Options(cards=cards))
+    first_grid = stella.view(state).grid
+    _, [revealed] = stella.play(selected(state, [[1, 2], [1], [2]]), 0, Reveal(1))
+    for _ in range(3):
+        state, _ = played_round(state, [[1], [1], [2]])
+
+    last_grid = stella.view(state).grid
+    assert list(map(asdict, last_grid)) == list(map(asdict, shuffled(cards, "seed", "cards")[15:]))
+    assert stella.tell(state, opened, None, "ABC").grid == first_grid
+    assert f"“{first_grid[1].description}”" in stella.tell(state, revealed, None, "ABC").text
 
 
 def test_a_language_changes_the_text_and_not_the_deal():

@@ -9,6 +9,7 @@ from redis import Redis
 
 from startable_engine import GAMES, decision, startups, stella
 from startable_engine.startups import _facts as startups_facts
+from startable_engine.stella._state import face_down
 from startable_service.sessions import create, play
 from startable_service.sessions.draft import Draft
 from startable_service.sessions.refusal import Refusal
@@ -51,10 +52,9 @@ def redeal_stella(state, viewer, rng):
         remark(seeker) if seeker.marks and seat != viewer else seeker
         for seat, seeker in enumerate(state.seekers)
     )
-    shown = 10 + 5 * state.round
-    cards = state.cards[:shown] + tuple(rng.randrange(84) for _ in state.cards[shown:])
+    pile = tuple(face_down(tuple(rng.sample(range(84), 5))) for _ in state.pile)
     words = state.words[: state.round] + ("other",) * (4 - state.round)
-    return replace(state, seekers=seekers, cards=cards, words=words)
+    return replace(state, seekers=seekers, pile=pile, words=words)
 
 
 REDEAL = {"startups": redeal_startups, "stella": redeal_stella}

@@ -7,7 +7,7 @@ from startable_engine.stella._cards import Card
 from startable_engine.stella._deck import built_in_deck
 from startable_engine.stella._facts import Fact, Opened
 from startable_engine.stella._options import Options, check_options
-from startable_engine.stella._state import CARDS_DEALT, ROUNDS, Seeker, State
+from startable_engine.stella._state import CARDS_DEALT, ROUNDS, ROW, Dealt, Seeker, State, face_down
 
 INFO = GameInfo(
     id="stella",
@@ -30,7 +30,7 @@ def start(
     except KeyError:
         raise InvalidSetup(f"There is no deck `{options.deck}` in `{options.language}`.") from None
 
-    cards: tuple[int | Card, ...]
+    cards: tuple[Dealt, ...]
     if options.cards:
         cards = tuple(
             Card(card.id, card.description, card.emoji, card.image_url, tuple(card.tags))
@@ -41,9 +41,10 @@ def start(
     state = State(
         deck=options.deck,
         language=options.language,
-        cards=cards,
+        grid=cards[: 3 * ROW],
+        pile=tuple(face_down(cards[i : i + ROW]) for i in range(3 * ROW, CARDS_DEALT, ROW)),
         words=shuffled(options.words or deck.words, seed, "words")[:ROUNDS],
         first_scouts=tuple((first_seat + i) % players for i in range(ROUNDS)),
         seekers=(Seeker(),) * players,
     )
-    return state, (Opened(1),)
+    return state, (Opened(1, state.grid),)

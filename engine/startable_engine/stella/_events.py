@@ -7,7 +7,7 @@ from startable_engine._common import listed, sole_highest
 from startable_engine.stella import _facts as facts
 from startable_engine.stella._cards import Card
 from startable_engine.stella._scoring import Spark, spark
-from startable_engine.stella._state import Result, State, grid
+from startable_engine.stella._state import Result, State, faces
 
 
 class RoundStarted(game.Event, frozen=True, tag="round_started"):
@@ -54,10 +54,10 @@ Event = RoundStarted | Selected | CountsAnnounced | Revealed | RoundScored
 def tell(state: State, fact: facts.Fact, seat: int | None, names: Sequence[str]) -> Event:
     """A fact as the seat may know it, which in Stella is the same for every seat."""
     match fact:
-        case facts.Opened(round_):
+        case facts.Opened(round_, grid):
             word, scout = state.words[round_ - 1], state.first_scouts[round_ - 1]
             text = f"Round {round_} begins with the word “{word}”."
-            return RoundStarted(round_, scout, word, grid(state, round_), text=text)
+            return RoundStarted(round_, scout, word, faces(state, grid), text=text)
         case facts.Selected(mover):
             return Selected(mover, text=f"{names[mover]} has selected.")
         case facts.Counted(counts):
@@ -65,11 +65,11 @@ def tell(state: State, fact: facts.Fact, seat: int | None, names: Sequence[str])
             marked = listed(f"{names[s]} marked {count}" for s, count in enumerate(counts))
             text = f"{marked}, so {'nobody' if dark is None else names[dark]} is in the dark."
             return CountsAnnounced(counts, dark, text=text)
-        case facts.Revealed(position, scout, seats, stars, round_):
+        case facts.Revealed(position, scout, seats, stars, dealt):
             result = spark(seats)
             others = [names[s] for s in seats if s != scout]
             ending = f"a {result.replace('_', ' ')} with {listed(others)}" if others else "a fall"
-            card = grid(state, round_)[position]
+            [card] = faces(state, [dealt])
             text = f"{names[scout]} reveals “{card.description}”: {ending}."
             return Revealed(position, scout, result, seats, stars, text=text)
         case facts.Scored(round_):

@@ -1,10 +1,12 @@
 """What happened, in full and in few bytes. `tell` turns a fact into one viewer's event."""
 
 from startable_engine._common import Packed
+from startable_engine.stella._state import Dealt
 
 
 class Opened(Packed, frozen=True, tag=0):
     round: int
+    grid: tuple[Dealt, ...]
 
 
 class Selected(Packed, frozen=True, tag=1):
@@ -20,7 +22,7 @@ class Revealed(Packed, frozen=True, tag=3):
     scout: int
     seats: tuple[int, ...]
     stars: tuple[int, ...]
-    round: int
+    card: Dealt
 
 
 class Scored(Packed, frozen=True, tag=4):

@@ -7,7 +7,7 @@ from startable_engine.game import IllegalMove, Pick
 from startable_engine.stella import _facts as facts
 from startable_engine.stella._actions import MAX_MARKS, POSITIONS, Action, Reveal, Select
 from startable_engine.stella._scoring import STARS, score_round, spark
-from startable_engine.stella._state import ROUNDS, Seeker, State, markers, unrevealed
+from startable_engine.stella._state import ROUNDS, ROW, Seeker, State, face_up, markers, unrevealed
 
 SELECTION = Pick("select", "positions", tuple(POSITIONS), min=1, max=MAX_MARKS)
 
@@ -69,7 +69,7 @@ def _reveal(state: State, scout: int, position: int) -> Step:
             gained[seat] = STARS[result]
             seekers[seat] = replace(seekers[seat], stars=(*seekers[seat].stars, gained[seat]))
     state = replace(state, seekers=tuple(seekers), reveals=(*state.reveals, (position, scout)))
-    revealed = facts.Revealed(position, scout, seats, tuple(gained), state.round)
+    revealed = facts.Revealed(position, scout, seats, tuple(gained), state.grid[position])
 
     for steps_left in range(1, len(seekers) + 1):
         seat = (scout + steps_left) % len(seekers)
@@ -84,6 +84,14 @@ def _end_round(state: State) -> Step:
     state = replace(state, scout=None, results=(*state.results, score_round(state)))
     if state.round == ROUNDS:
         return replace(state, phase="over"), (scored,)
-    seekers = (Seeker(),) * len(state.seekers)
-    state = replace(state, round=state.round + 1, phase="select", seekers=seekers, reveals=())
-    return state, (scored, facts.Opened(state.round))
+    row = (state.round - 1) * ROW
+    state = replace(
+        state,
+        grid=state.grid[:row] + face_up(state.pile[0]) + state.grid[row + ROW :],
+        pile=state.pile[1:],
+        seekers=(Seeker(),) * len(state.seekers),
+        round=state.round + 1,
+        phase="select",
+        reveals=(),
+    )
+    return state, (scored, facts.Opened(state.round, state.grid))

@@ -1,8 +1,9 @@
 """Everything about a game of Stella, secrets included."""
 
+from collections.abc import Iterable
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 
 from startable_engine._common import Packed, sole_highest
 from startable_engine.stella._cards import Card, Language
@@ -13,6 +14,7 @@ ROW = 5
 CARDS_DEALT = 30  # three rows, and three to replace them
 
 Phase = Literal["select", "reveal", "over"]
+Dealt = int | Card  # a number stands for that card of the built-in deck
 
 
 class Result(Struct, frozen=True):
@@ -40,9 +42,10 @@ class State(Packed, frozen=True):
 
     deck: str
     language: Language
-    # Only what is dealt is kept, so a big deck costs no more than a small one. A number stands for
-    # that card of the built-in deck.
-    cards: tuple[int | Card, ...]
+    # A state is read and written at every move, so it keeps only the cards that are still to be
+    # seen. Facts hold those of earlier rounds.
+    grid: tuple[Dealt, ...]
+    pile: tuple[bytes, ...]  # rows, `face_down`
     words: tuple[str, ...]
     first_scouts: tuple[int, ...]  # by round
     seekers: tuple[Seeker, ...]
@@ -53,10 +56,16 @@ class State(Packed, frozen=True):
     results: tuple[Result, ...] = ()
 
 
-def grid(state: State, round_: int) -> tuple[Card, ...]:
-    """The 15 cards of a round. Each round after the first has one more row replaced."""
-    replaced = (round_ - 1) * ROW
-    cards = state.cards[3 * ROW : 3 * ROW + replaced] + state.cards[replaced : 3 * ROW]
+def face_down(row: tuple[Dealt, ...]) -> bytes:
+    """A row as bytes, which cost next to nothing until its round comes."""
+    return msgpack.encode(row)
+
+
+def face_up(row: bytes) -> tuple[Dealt, ...]:
+    return msgpack.decode(row, type=tuple[Dealt, ...])
+
+
+def faces(state: State, cards: Iterable[Dealt]) -> tuple[Card, ...]:
     built_in = built_in_deck(state.deck, state.language).cards
     return tuple([built_in[card] if isinstance(card, int) else card for card in cards])
 

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from startable_engine.stella._cards import Card
 from startable_engine.stella._scoring import Spark, spark, totals
-from startable_engine.stella._state import ROUNDS, Phase, Result, State, dark_seat, grid, markers
+from startable_engine.stella._state import ROUNDS, Phase, Result, State, dark_seat, faces, markers
 
 
 class Player(Struct, frozen=True):
@@ -76,7 +76,7 @@ def view(state: State, seat: int | None = None) -> Table:
         phase=state.phase,
         word=state.words[state.round - 1],
         first_scout=state.first_scouts[state.round - 1],
-        grid=grid(state, state.round),
+        grid=faces(state, state.grid),
         players=tuple(players),
         marks=None if seat is None else state.seekers[seat].marks or None,
         reveals=tuple(reveals),
