@@ -10,6 +10,8 @@ import uvloop
 from bench.moves.measures import MEASURES, Row, against_the_peer
 from bench.moves.stacks import PEER
 
+_FIGURES = {"x": "{:.2f}x", "KB": "{:.1f} KB", "µs": "{:.0f} µs", "/s": "{:,.0f}"}
+
 
 def main() -> None:
     by_name = {measure.__name__: measure for measure in MEASURES}
@@ -33,7 +35,7 @@ def main() -> None:
 
 
 def _line(row: Row) -> str:
-    figure = {"x": "{:.2f}x", "KB": "{:.1f} KB", "/s": "{:,.0f}"}[row.unit].format(row.figure)
+    figure = _FIGURES[row.unit].format(row.figure)
     target = ""
     if row.at_most is not None:
         verdict = "met" if row.figure <= row.at_most else "**missed**"

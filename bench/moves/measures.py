@@ -16,7 +16,7 @@ from bench.moves.games import Script
 from bench.moves.stacks import Ours
 from startable_engine import startups
 
-PAIRS = 5
+PAIRS = 9
 TABLES = 2 * IN_FLIGHT
 
 Run = Callable[[], Awaitable[float]]
@@ -64,7 +64,7 @@ async def long_round() -> Rows:
     with stacks.ours() as ours:
         script = games.stalling_game(0)
         early, late = [await ours.driver.create(repeat(script, TABLES)) for _ in range(2)]
-        each = 20
+        each = 12
         await ours.driver.play(late, len(script.moves) - each * PAIRS)
         last, first = await _alternate(
             lambda: ours.cost(ours.driver.play(late, each)),
@@ -113,6 +113,13 @@ async def redis_memory() -> Rows:
         each = (client.info("memory")["used_memory"] - before) / len(tables) / 1000
     detail = f"{moves:.0f} keyed moves on average"
     yield Row("Redis memory for a finished four-player game", each, "KB", detail, 12)
+
+
+async def redis_cpu() -> Rows:
+    with stacks.ours() as ours:
+        ours.metered = [ours.redis]
+        [runs] = await _alternate(partial(_whole_games, ours, streams=True))
+    yield Row("Redis's part of a move, four seats on streams", median(runs), "µs")
 
 
 async def throughput() -> Rows:
@@ -180,6 +187,7 @@ MEASURES = (
     stored_sessions,
     idle_streams,
     redis_memory,
+    redis_cpu,
     throughput,
     engine_alone,
 )

@@ -25,9 +25,10 @@ class Ours:
     server: Server
     redis: Redis
     driver: Driver
+    metered: list[Process]
 
     async def cost(self, moves: Awaitable[int]) -> float:
-        return await _cost([self.server, self.redis], moves)
+        return await _cost(self.metered, moves)
 
 
 @dataclass
@@ -54,7 +55,7 @@ def ours(workers: int = 1, *, pinned: bool = True) -> Iterator[Ours]:
             settings = {"redis_url": redis.url, "workers": workers, "creates_per_minute": 0}
             server = Server(Path(folder), None, **settings)
         with server:
-            yield Ours(server, redis, Driver(server.port))
+            yield Ours(server, redis, Driver(server.port), [server, redis])
 
 
 @contextmanager
