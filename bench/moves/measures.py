@@ -16,7 +16,7 @@ from bench.moves.games import Script
 from bench.moves.stacks import Ours
 from startable_engine import startups
 
-PAIRS = 9
+PAIRS = 9  # odd, so that the median is one of them
 TABLES = 2 * IN_FLIGHT
 
 Run = Callable[[], Awaitable[float]]
@@ -171,12 +171,10 @@ def _ratio(
     at_most: float | None = None,
     unit: str = "µs",
 ) -> Row:
-    ratios = [a / b for a, b in zip(ours, theirs, strict=True)]
-    detail = (
-        f"{median(ours):.4g} {unit} against {median(theirs):.4g};"
-        f" pairs from {min(ratios):.2f} to {max(ratios):.2f}"
-    )
-    return Row(measure, median(ratios), "x", detail, at_most)
+    pairs = sorted((a / b, a, b) for a, b in zip(ours, theirs, strict=True))
+    (lowest, *_), (ratio, a, b), (highest, *_) = pairs[0], pairs[PAIRS // 2], pairs[-1]
+    detail = f"{a:.0f} {unit} against {b:.0f}; pairs from {lowest:.2f} to {highest:.2f}"
+    return Row(measure, ratio, "x", detail, at_most)
 
 
 MEASURES = (
