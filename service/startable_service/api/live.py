@@ -25,7 +25,7 @@ async def long_poll(
     referee: Referee, first: Snapshot, token: str | None, seconds: float, receive: Receive
 ) -> Snapshot:
     identify(first.session, token)
-    with _following(referee.feeds, first, receive, ring_after=seconds) as follower:
+    with _following(referee.feeds, first, receive, patience=seconds) as follower:
         changed = await follower.next()
     # Even with no news, read again: the token is checked against the present.
     return changed or await referee.ledger.load(first.session.id, first.session.version)
@@ -35,7 +35,7 @@ def stream(feeds: Feeds, first: Snapshot, token: str | None) -> ASGIApp:
     identify(first.session, token)
 
     async def respond(scope: Scope, receive: Receive, send: Send) -> None:
-        with _following(feeds, first, receive, ring_after=_HEARTBEAT_SECONDS) as follower:
+        with _following(feeds, first, receive, patience=_HEARTBEAT_SECONDS) as follower:
             headers = list(_STREAM_HEADERS)
             await send({"type": "http.response.start", "status": 200, "headers": headers})
             await send(_chunk(_message(first, token)))
@@ -66,24 +66,14 @@ def _chunk(body: bytes) -> HTTPResponseBodyEvent:
 
 @contextmanager
 def _following(
-    feeds: Feeds, first: Snapshot, receive: Receive, ring_after: float
+    feeds: Feeds, first: Snapshot, receive: Receive, patience: float
 ) -> Iterator[Follower]:
-    """Follow a session until the client hangs up. It rings again at each heartbeat."""
-    call_later = asyncio.get_running_loop().call_later
-    alarm: asyncio.TimerHandle
-
-    def ring() -> None:
-        nonlocal alarm
-        alarm = call_later(_HEARTBEAT_SECONDS, ring)
-        follower.ring()
-
-    with feeds.follow(first) as follower:
-        alarm = call_later(ring_after, ring)
+    """Follow a session until the client hangs up."""
+    with feeds.follow(first, patience) as follower:
         watcher = asyncio.create_task(_stop_on_disconnect(follower, receive))
         try:
             yield follower
         finally:
-            alarm.cancel()
             watcher.cancel()
 
 

@@ -42,6 +42,7 @@ class _Feed:
         self._recheck.cancel()
         if self._reader:
             self._reader.cancel()
+            self._reader = None  # its traceback leads back here
 
     async def _read(self) -> None:
         while self._stale:
@@ -75,32 +76,30 @@ class _Feed:
 class Follower:
     """One stream or long poll."""
 
-    def __init__(self, feed: _Feed, first: Snapshot) -> None:
+    def __init__(self, feed: _Feed, first: Snapshot, patience: float) -> None:
         self.stopped = False
         self._feed = feed
         self._version, self._tag = first.session.version, first.tag
         self._nudged = True
         self._rung = False
         self._sleep: asyncio.Future[None] | None = None
+        self._alarm = asyncio.get_running_loop().call_later(patience, self._ring, patience)
 
     def nudge(self) -> None:
         """The feed has something new."""
         self._nudged = True
         self._rouse()
 
-    def ring(self) -> None:
-        """Make `next` return once, with no change."""
-        self._rung = True
-        self._rouse()
-
     def stop(self) -> None:
         self.stopped = True
+        self._alarm.cancel()
         self._rouse()
 
     async def next(self) -> Snapshot | None:
-        """The next change, with the entries since the last; `None` if rung or stopped.
+        """The next change, with the entries since the last.
 
-        Raises `Refusal` once the session is gone.
+        Returns `None` every `patience` seconds, and once stopped. Raises `Refusal` once the session
+        is gone.
         """
         while not (self.stopped or self._rung):
             if not self._nudged:
@@ -126,6 +125,11 @@ class Follower:
         snapshot = await self._feed.ledger.load(self._feed.id, self._version)
         return None if snapshot.tag == self._tag else snapshot
 
+    def _ring(self, patience: float) -> None:
+        self._rung = True
+        self._alarm = asyncio.get_running_loop().call_later(patience, self._ring, patience)
+        self._rouse()
+
     def _rouse(self) -> None:
         if self._sleep and not self._sleep.done():
             self._sleep.set_result(None)
@@ -150,7 +154,7 @@ class Feeds:
                 follower.stop()
 
     @contextmanager
-    def follow(self, first: Snapshot) -> Iterator[Follower]:
+    def follow(self, first: Snapshot, patience: float) -> Iterator[Follower]:
         """Follow a session from a snapshot. Leaving awaits nothing, so a cancelled task can."""
         if self._room <= 0:
             raise Refusal(
@@ -160,7 +164,7 @@ class Feeds:
         if (feed := self._feeds.get(id)) is None:
             feed = self._feeds[id] = _Feed(self._ledger, first)
             self._ledger.store.watch(id)
-        follower = Follower(feed, first)
+        follower = Follower(feed, first, patience)
         follower.stopped = self._stopped
         feed.followers.add(follower)
         self._room -= 1
@@ -168,6 +172,7 @@ class Feeds:
         try:
             yield follower
         finally:
+            follower.stop()
             metrics.STREAMS.dec()
             self._room += 1
             feed.followers.remove(follower)
