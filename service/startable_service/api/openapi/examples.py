@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from startable_engine import GAMES
+from startable_service.api.catalogue import CATALOGUE, Games
 from startable_service.sessions import create, play, seats
 from startable_service.sessions.draft import Draft
 from startable_service.sessions.record import record
@@ -14,7 +14,7 @@ from startable_service.sessions.tokens import Tokens, mint
 from startable_service.sessions.view import View, render
 
 SESSION_ID = "3f9c2a7be41d08c56a9e7f1b2c4d6e8a05"
-PATH_EXAMPLES = {
+PATH_EXAMPLES: dict[str, Any] = {
     "id": SESSION_ID,
     "seat": 1,
     "game": "stella",
@@ -69,8 +69,8 @@ def answers() -> dict[str, Any]:
         "join": {"session": _view(lobby, 1, 1), "token": token},
         "replace_token": {"token": token},
         "replace_invite": {"invite": mint("invite", "example")},
-        "list_games": {"games": [_game(id) for id in GAMES]},
-        "get_game": _game(PATH_EXAMPLES["game"]),
+        "list_games": Games(tuple(CATALOGUE.values())),
+        "get_game": CATALOGUE[PATH_EXAMPLES["game"]],
     }
 
 
@@ -89,7 +89,3 @@ def _first_action(draft: Draft) -> Any:
 
 def _view(draft: Draft, seat: int | None, seen: int) -> View:
     return render(draft.session, draft.entries[seen:], seat)
-
-
-def _game(id: Any) -> dict[str, Any]:
-    return {**msgspec.structs.asdict(GAMES[id].INFO), "bots": list(GAMES[id].BOTS)}

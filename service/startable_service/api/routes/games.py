@@ -1,31 +1,14 @@
-"""The catalogue of games."""
+"""What can be played."""
 
 from litestar import get
 from litestar.params import FromPath
 from litestar.types import ASGIApp
-from msgspec import Struct
-from msgspec.structs import asdict
 
-from startable_engine import GAMES, GameInfo
 from startable_engine._common import listed
 from startable_service.api.answers import answer
+from startable_service.api.catalogue import CATALOGUE, Game, Games
 from startable_service.api.contract import contract
 from startable_service.sessions.refusal import Refusal
-
-
-class Game(GameInfo, frozen=True):
-    """A game that this server referees, and the names of its bots."""
-
-    bots: tuple[str, ...]
-
-
-class Games(Struct, frozen=True):
-    """Every game that this server referees."""
-
-    games: tuple[Game, ...]
-
-
-CATALOGUE = {id: Game(**asdict(game.INFO), bots=tuple(game.BOTS)) for id, game in GAMES.items()}
 
 
 @get("/v1/games", opt=contract(tag="Games", answer=Games))

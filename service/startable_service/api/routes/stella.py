@@ -8,9 +8,9 @@ from startable_engine import stella
 from startable_engine.stella._cards import Language
 from startable_engine.stella._pictures import picture
 from startable_service.api.answers import answer, content
+from startable_service.api.catalogue import CATALOGUE
 from startable_service.api.contract import contract
 from startable_service.api.inputs import Parameter, Request
-from startable_service.api.routes.games import CATALOGUE
 from startable_service.sessions.refusal import Refusal
 
 _LANGUAGE = Parameter("language", "query", Language, "For words and descriptions. Default: `en`.")
