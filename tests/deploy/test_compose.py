@@ -42,8 +42,3 @@ def test_the_build_context_holds_all_that_the_dockerfile_copies():
     allowed = re.findall(r"^!(.*)", (ROOT / ".dockerignore").read_text(), re.M)
     assert set(" ".join(copies).split()) == set(allowed)
     assert all((ROOT / path).exists() for path in allowed)
-
-
-def test_the_operations_page_has_a_row_for_every_setting():
-    page = (ROOT / "docs/operations.md").read_text()
-    assert set(re.findall(r"^\| `(STARTABLE_\w+)` \|", page, re.M)) == VARIABLES

@@ -39,7 +39,12 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
 
 
-def test_every_error_code_and_setting_is_documented():
+def test_every_error_code_is_documented():
     manual = "".join(page.read_text() for page in PAGES)
-    names = [*CODES, *(f"STARTABLE_{name.upper()}" for name in Settings.__struct_fields__)]
-    assert [name for name in names if f"`{name}`" not in manual] == []
+    assert [code for code in CODES if f"`{code}`" not in manual] == []
+
+
+def test_the_operations_page_has_a_row_for_every_setting():
+    page = Path("docs/operations.md").read_text()
+    variables = {f"STARTABLE_{name.upper()}" for name in Settings.__struct_fields__}
+    assert set(re.findall(r"^\| `(STARTABLE_\w+)` \|", page, re.M)) == variables
