@@ -1,24 +1,20 @@
 """The `startable` command."""
 
 import argparse
-import os
 import sys
+from importlib import import_module
 from importlib.metadata import version
+from pkgutil import iter_modules
 
+from startable_service.cli import commands
 from startable_service.cli.failure import Failure
-from startable_service.cli.verify import verify
-from startable_service.settings import HELP, BadSetting, Settings, flag, read_settings
+from startable_service.settings import BadSetting
 
 
 def main() -> None:
     arguments = _parser().parse_args()
     try:
-        if arguments.command == "serve":
-            from startable_service.cli.serve import serve  # slow to import, and needed only here
-
-            serve(read_settings(vars(arguments), os.environ))
-        else:
-            verify(arguments.record, arguments.commitment)
+        arguments.run(arguments)
     except (BadSetting, Failure) as error:
         sys.exit(f"startable: {error}")
     except KeyboardInterrupt:
@@ -28,20 +24,10 @@ def main() -> None:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("startable", description="A referee for Startups and Stella.")
     parser.add_argument("--version", action="version", version=version("startable"))
-    commands = parser.add_subparsers(dest="command", required=True)
-
-    serve = commands.add_parser(
-        "serve",
-        help="run the service",
-        epilog="Each flag is also a variable: --redis-url is STARTABLE_REDIS_URL. The flag wins.",
-        allow_abbrev=False,
-    )
-    for name, text in HELP.items():
-        default = getattr(Settings(), name)
-        shown = ",".join(default) if isinstance(default, tuple) else default
-        serve.add_argument(flag(name), help=f"{text} (default: {shown})" if shown else text)
-
-    verify = commands.add_parser("verify", help="replay a game's record", allow_abbrev=False)
-    verify.add_argument("record", nargs="?", default="-", help="a file, or - for standard input")
-    verify.add_argument("--commitment", metavar="HEX", help="the View's `deal.commitment`")
+    choices = parser.add_subparsers(dest="command", required=True)
+    for _, name, _ in iter_modules(commands.__path__):
+        command = import_module(f"{commands.__name__}.{name}")
+        own = choices.add_parser(name, help=command.__doc__, allow_abbrev=False)
+        own.set_defaults(run=command.run)
+        command.add_arguments(own)
     return parser

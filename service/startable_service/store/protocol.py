@@ -19,11 +19,15 @@ class StoreUnavailable(Exception):
 class Stored(Struct, frozen=True):
     """One consistent reading of a session."""
 
-    tag: bytes
+    tags: bytes  # of its latest commits, newest first, as far as the store keeps them
     head: bytes
     log: Sequence[bytes]
     options: bytes | None
     receipt: bytes | None
+
+    @property
+    def tag(self) -> bytes:
+        return self.tags[:TAG_BYTES]
 
 
 class Commit(Struct, frozen=True, kw_only=True):
@@ -63,8 +67,8 @@ class Store(Protocol):
     async def claim_due(self, now: int) -> list[str]:
         """Some sessions whose deadline has come; at least `CLAIM_BATCH` if there are more."""
 
-    async def count(self, key: bytes, window_ms: int) -> tuple[int, int]:
-        """Count one hit. Return the hits in the present window, and the milliseconds left of it."""
+    async def count(self, key: bytes, window_ms: int, hits: int = 1) -> tuple[int, int]:
+        """Count hits. Return all those in the present window, and the milliseconds left of it."""
 
     async def ping(self) -> None: ...
 

@@ -132,13 +132,13 @@ class SqliteStore:
             db.executemany("UPDATE sessions SET deadline = ? WHERE id = ?", claims)
         return due
 
-    async def count(self, key: bytes, window_ms: int) -> tuple[int, int]:
+    async def count(self, key: bytes, window_ms: int, hits: int = 1) -> tuple[int, int]:
         now = now_ms()
         with self._transaction() as db:
             query = "SELECT count, expires_at FROM hits WHERE key = ? AND expires_at > ?"
-            hits, ends_at = db.execute(query, (key, now)).fetchone() or (0, now + window_ms)
-            db.execute("REPLACE INTO hits VALUES (?, ?, ?)", (key, hits + 1, ends_at))
-        return hits + 1, ends_at - now
+            before, ends_at = db.execute(query, (key, now)).fetchone() or (0, now + window_ms)
+            db.execute("REPLACE INTO hits VALUES (?, ?, ?)", (key, before + hits, ends_at))
+        return before + hits, ends_at - now
 
     async def ping(self) -> None:
         self._blob("SELECT tag FROM sessions LIMIT 1")

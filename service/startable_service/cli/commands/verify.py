@@ -1,7 +1,8 @@
-"""`startable verify`."""
+"""Replay a game's record."""
 
 import re
 import sys
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from msgspec import Struct
@@ -26,7 +27,13 @@ class _Setup(Struct):
     setup: _Game
 
 
-def verify(path: str, promised: str | None) -> None:
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("record", nargs="?", default="-", help="a file, or - for standard input")
+    parser.add_argument("--commitment", metavar="HEX", help="the View's `deal.commitment`")
+
+
+def run(arguments: Namespace) -> None:
+    path, promised = arguments.record, arguments.commitment
     if promised is not None and not re.fullmatch(
         r"[0-9a-f]{64}", promised := promised.strip().lower()
     ):

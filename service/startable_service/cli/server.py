@@ -1,4 +1,4 @@
-"""`startable serve`."""
+"""Starting the server and its workers."""
 
 import asyncio
 import os
