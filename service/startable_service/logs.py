@@ -1,7 +1,9 @@
 """Structured logs on standard error: readable on a terminal, and JSON anywhere else."""
 
 import logging
+import math
 import sys
+import time
 from datetime import UTC, datetime
 from typing import Any
 
@@ -10,6 +12,8 @@ import structlog
 from structlog.typing import Processor
 
 _ENCODER = msgspec.json.Encoder(enc_hook=repr)
+
+_log = structlog.get_logger()
 
 
 def configure_logs(level: str) -> None:
@@ -34,6 +38,22 @@ def configure_logs(level: str) -> None:
     strip = structlog.stdlib.ProcessorFormatter.remove_processors_meta
     handler.setFormatter(structlog.stdlib.ProcessorFormatter(processors=[strip, *processors]))
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
+
+
+class Throttled:
+    """A warning that could come with every request. Its next line counts those left out."""
+
+    def __init__(self, event: str, seconds: float = 10) -> None:
+        self._event, self._seconds = event, seconds
+        self._quiet_until = -math.inf
+        self._skipped = 0
+
+    def warn(self, **fields: object) -> None:
+        if (now := time.monotonic()) < self._quiet_until:
+            self._skipped += 1
+            return
+        _log.warning(self._event, **fields, skipped=self._skipped)
+        self._quiet_until, self._skipped = now + self._seconds, 0
 
 
 def short_id(session_id: str) -> str:

@@ -4,14 +4,17 @@ import pty
 import signal
 import subprocess
 import sys
+import time
 from contextlib import ExitStack
 from uuid import uuid4
 
 import httpx
 import psutil
 import redis as redis_py
+from structlog.testing import capture_logs
 
 from bench.processes import Redis, wait_until
+from startable_service.logs import Throttled
 from tests.support.client import BOT, Api, Table, at_once, ok, people
 from tests.support.metrics import metric, samples
 
@@ -121,3 +124,12 @@ def test_logs_are_plain_on_a_terminal(tmp_path):
             os.close(theirs)
     assert "/v1/games" in line
     assert not line.startswith("{")
+
+
+def test_a_throttled_warning_counts_the_lines_that_it_left_out(monkeypatch):
+    warning = Throttled("trouble", seconds=10)
+    with capture_logs() as lines, monkeypatch.context() as patch:
+        for now in (0, 1, 9, 10, 11, 60):
+            patch.setattr(time, "monotonic", lambda now=now: now)
+            warning.warn(at=now)
+    assert [(line["at"], line["skipped"]) for line in lines] == [(0, 0), (10, 2), (60, 1)]
