@@ -1,13 +1,13 @@
 # `make run` and `make test` need only Python 3.11+ and make. They fetch the rest.
 
 PYTHON ?= python3
-UV := $(or $(shell command -v uv),.tools/bin/uv)
+export UV := $(or $(shell command -v uv),.tools/bin/uv)
 BIN := .venv/bin
 
 # The tests start many servers, and without cached bytecode each takes seconds to import.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test lint openapi bench load install
+.PHONY: run test lint openapi pictures bench load install
 
 run: $(UV)
 	$(UV) sync --quiet --locked --inexact --no-dev
@@ -25,6 +25,10 @@ lint: install
 
 openapi: install
 	$(BIN)/python -m startable_service.api.openapi > openapi/openapi.json
+
+pictures: install
+	scripts/install-tools pictures
+	$(BIN)/python -m scripts.render_pictures $(ARGS)
 
 bench: install
 	scripts/install-tools bench

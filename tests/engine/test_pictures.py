@@ -1,10 +1,13 @@
 import re
+from io import BytesIO
 from xml.etree import ElementTree
 
 import pytest
+from PIL import Image, ImageFont
 
+from scripts.render_pictures import FOLDER, fingerprint, render
 from startable_engine.stella import built_in_deck
-from startable_engine.stella._pictures import _scenery, _scenes, picture
+from startable_engine.stella._pictures import _scenery, _scenes, picture, rendered
 
 CARDS = built_in_deck().cards
 SVG = "{http://www.w3.org/2000/svg}"
@@ -63,6 +66,27 @@ def test_all_scenery_is_in_use():
     assert props == set(_scenery().props)
 
 
-def test_an_unknown_card_is_a_key_error():
+@pytest.mark.parametrize("draw", [picture, rendered])
+@pytest.mark.parametrize("card_id", ["no-such-card", "../pictures/sky-whale", ""])
+def test_an_unknown_card_is_a_key_error(draw, card_id):
     with pytest.raises(KeyError):
-        picture("no-such-card")
+        draw(card_id)
+
+
+def test_the_shipped_jpegs_are_of_the_present_scenes():
+    assert {file.stem for file in FOLDER.glob("*.jpg")} == {card.id for card in CARDS}
+    for card in CARDS:
+        jpeg = Image.open(BytesIO(rendered(card.id)))
+        assert jpeg.info["comment"] == fingerprint(card.id), "run `make pictures`"
+        assert jpeg.size == (480, 720)
+
+
+def test_the_shipped_pictures_fit_in_3_mb():
+    assert sum(file.stat().st_size for file in FOLDER.iterdir()) <= 3_000_000
+
+
+def test_rendering_stops_without_an_emoji_font(tmp_path):
+    (tmp_path / "letters.otf").write_bytes(ImageFont.load_default(10).font_bytes)
+    for font in ("missing.ttf", "letters.otf"):
+        with pytest.raises(SystemExit, match=f"(?s)Cannot draw sky-whale .*{font}.*No match for"):
+            render("sky-whale", tmp_path / font)

@@ -1,11 +1,14 @@
-"""The pictures of the built-in cards, as self-contained SVG.
+"""The pictures of the built-in cards, as self-contained SVG and as JPEG.
 
 `scenes.toml` composes each card as a sky and then layers, from back to front. `scenery.toml` holds
 the skies and the props that scenes share. Emoji are text, so the viewer's own font draws them.
+The JPEGs in `pictures/` are those scenes drawn once, with one font, to look the same everywhere.
 """
 
 from functools import cache
 from html import escape
+from importlib.resources import files
+from importlib.resources.abc import Traversable
 
 from msgspec import Struct
 
@@ -61,6 +64,12 @@ def picture(card_id: str) -> str:
     )
 
 
+@cache
+def rendered(card_id: str) -> bytes:
+    """A built-in card as a JPEG, 480 by 720. Raises `KeyError` for an unknown id."""
+    return _jpegs()[f"{card_id}.jpg"].read_bytes()
+
+
 def _draw(layer: _Layer) -> str:
     paint = f'opacity="{layer.opacity:g}"'
     if layer.path and layer.width:
@@ -108,3 +117,9 @@ def _scenes() -> dict[str, _Scene]:
 @cache
 def _scenery() -> _Scenery:
     return read("base-1", "scenery", _Scenery)
+
+
+@cache
+def _jpegs() -> dict[str, Traversable]:
+    folder = files("startable_engine") / "stella" / "decks" / "base-1" / "pictures"
+    return {file.name: file for file in folder.iterdir()}
