@@ -38,3 +38,5 @@ def test_an_installed_startable_plays_a_game(tmp_path, owned, source):
     picture = view["state"]["grid"][0]["image_url"]
     for path in ("/", "/docs", "/static/reference/swagger-ui-bundle.js", "/openapi.json", picture):
         assert api.get(path).status_code == 200, path
+    two_cards = ",".join(card["id"] for card in view["state"]["grid"][:2])
+    assert api.get("/v1/games/stella/grid.jpg", cards=two_cards).status_code == 200

@@ -1,19 +1,31 @@
 """Stella's built-in deck and its pictures."""
 
+from typing import Annotated
+
 from litestar import get
 from litestar.params import FromPath
 from litestar.types import ASGIApp
+from msgspec import Meta
 
 from startable_engine import stella
 from startable_engine.stella._cards import Language
-from startable_engine.stella._pictures import picture
+from startable_engine.stella._pictures import picture, rendered
 from startable_service.api.answers import answer, content
 from startable_service.api.catalogue import CATALOGUE
 from startable_service.api.contract import contract
+from startable_service.api.grid import Composer
 from startable_service.api.inputs import Parameter, Request
+from startable_service.decoding import BadInput
 from startable_service.sessions.refusal import Refusal
 
 _LANGUAGE = Parameter("language", "query", Language, "For words and descriptions. Default: `en`.")
+_CARDS = Parameter(
+    "cards",
+    "query",
+    Annotated[str, Meta(pattern=r"^[^,]+(,[^,]+){0,14},?$", examples=["sky-whale,caged-sun"])],
+    "The ids of 1 to 15 built-in cards, with commas between them.",
+    "the ids of 1 to 15 built-in cards, with commas between them",
+)
 # Some client generators can read no image type.
 _PICTURE_TYPES = ("image/svg+xml", "text/plain")
 _PICTURE_HEADERS = (
@@ -21,6 +33,11 @@ _PICTURE_HEADERS = (
     (b"cache-control", b"public, max-age=86400"),
     (b"content-security-policy", b"default-src 'none'"),
 )
+_FOR_EVER = (b"cache-control", b"public, max-age=31536000, immutable")
+
+PICTURE_PATHS = ("/v1/games/stella/cards/", "/v1/games/stella/grid.jpg")
+
+_composer = Composer()
 
 
 @get("/v1/games/stella")
@@ -61,4 +78,33 @@ async def get_picture(request: Request, card: FromPath[str]) -> ASGIApp:
         raise Refusal("not_found", "There is no such card. The deck route lists them.") from None
 
 
-ROUTES = [get_stella, get_deck, get_picture]
+@get(
+    "/v1/games/stella/grid.jpg",
+    opt=contract(
+        tag="Games",
+        parameters=(_CARDS,),
+        media_types=("image/jpeg",),
+        answer=bytes,
+        refusals=("not_found", "overloaded"),
+    ),
+)
+async def get_grid(request: Request) -> ASGIApp:
+    """Get built-in cards as one image.
+
+    A JPEG with the cards in rows of five, numbered from 1, that looks the same on every device.
+    One card alone is 480 by 720 pixels, with no number or border. It may be cached for ever.
+    """
+    ids = _CARDS.read(request)
+    if ids is None:
+        raise BadInput(f"`cards` must be {_CARDS.accepts}.")
+    cards = []
+    for number, card in enumerate(ids.removesuffix(",").split(","), 1):
+        try:
+            cards.append(rendered(card.strip()))
+        except KeyError:
+            detail = f"Card {number} of `cards` is not a built-in one. The deck route lists them."
+            raise Refusal("not_found", detail) from None
+    return content(await _composer.grid(cards), "image/jpeg", [_FOR_EVER])
+
+
+ROUTES = [get_stella, get_deck, get_picture, get_grid]
