@@ -1,8 +1,10 @@
+from itertools import permutations
 from random import Random
 
 import pytest
 from msgspec.structs import replace
 
+from bench.bots import shared_marks
 from startable_engine import decision, stella
 from startable_engine.stella import Card, CustomCard, Options, Result, Reveal, built_in_deck
 from startable_engine.stella._association import fit
@@ -26,14 +28,18 @@ def marks(known, seed=0):
     return set(standard(known, Random(seed)).positions)
 
 
-def scores(bots, seed, options=None):
+def finished(bots, seed, options=None):
     rng = Random(seed)
     state, _ = stella.start(len(bots), str(seed), options, seed % len(bots))
     while waiting := stella.waiting_on(state):
         seat = waiting[0]
         action = stella.BOTS[bots[seat]](decision(stella, state, seat), rng)
         state, _ = stella.play(state, seat, action)
-    return stella.outcome(state).scores
+    return state
+
+
+def scores(bots, seed, options=None):
+    return stella.outcome(finished(bots, seed, options)).scores
 
 
 @pytest.mark.parametrize("language", ["en", "ja"])
@@ -92,13 +98,29 @@ def test_it_reveals_its_safest_mark_first():
         assert {standard(scouting, Random(seed)) for seed in range(5)} == {Reveal(safest)}
 
 
-def test_bots_at_one_table_are_rarely_clones():
-    clones = 0
-    for seed in range(50):
-        state, _ = stella.start(4, str(seed))
-        rng = Random(seed)
-        clones += len({standard(decision(stella, state, seat), rng) for seat in range(4)}) == 1
-    assert clones <= 2
+@pytest.mark.parametrize("language", ["en", "ja"])
+def test_bots_at_one_table_share_at_most_55_per_cent_of_their_marks(language):
+    games = [finished(["standard"] * 4, n, Options(language=language)) for n in range(40)]
+    assert shared_marks([stella.view(game) for game in games]) <= 0.55
+
+
+def test_each_seat_has_a_taste_of_its_own_that_lasts_from_word_to_word():
+    def prefers(seat, one, other):
+        """Whether the seat marks only the first theme, whichever of the two a word puts first."""
+        cards = [card("No. 7", *"abcdef", theme) for theme in (one, other)] * 7
+        words = f"{one} {other}", f"{other} {one}"
+        marked = [marks(choosing(word, cards, seat), seed) for seed, word in enumerate(words)]
+        return all(mark % 2 == 0 for mark in set.union(*marked))
+
+    pairs = list(permutations(["sea", "journey", "night", "sky", "magic", "secret"], 2))
+    tastes = {frozenset(pair for pair in pairs if prefers(seat, *pair)) for seat in range(4)}
+    assert len(tastes) == 4
+
+
+@pytest.mark.parametrize("seat", range(4))
+def test_no_taste_overlooks_an_obvious_card(seat):
+    for word, theme in ("Melody", "music"), ("Midnight", "night"), ("Treasure", "wealth"):
+        assert 0 in marks(choosing(word, [card("No. 7", theme), *built_in_deck().cards[:14]], seat))
 
 
 def test_the_same_randomness_gives_the_same_game():

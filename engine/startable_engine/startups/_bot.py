@@ -12,7 +12,7 @@ from startable_engine.startups._scoring import RECEIVED_CHIP_VALUE
 from startable_engine.startups._state import COMPANIES
 from startable_engine.startups._view import Table
 
-# Merits are in points, and tuned against `random`: measure any change with `python -m bench.bots`.
+# Merits are in points, and tuned against `random`: measure any change with `startable arena`.
 CHIP = 1.5  # a point, and the freedom to draw
 LOST_CARD = 1 + RECEIVED_CHIP_VALUE  # a point paid, and what it is worth to a rival
 ANTI_MONOPOLY = 0.6  # its holder cannot take the company's cards from the market

@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
+from math import prod
 from typing import NamedTuple
 
 from startable_engine.stella import _deck
@@ -23,6 +24,8 @@ THEME_FADE = 0.7
 TAG_FADE = 0.9
 # A move runs inside a request, so a card's text is read only this far. Whole tags always count.
 SKIM = 240
+
+Link = tuple[str | None, float]  # through which theme, if any, and how strongly
 
 _SPACED_WORD = re.compile(r"[0-9a-zß-ӿ]+")  # Latin, Greek and Cyrillic
 _UNSPACED_WORD = re.compile(r"[一-鿿々]+|[ァ-ー]{2,}")  # a run of kanji, or of katakana
@@ -60,7 +63,7 @@ class _Cues:
 class _Meaning(NamedTuple):
     names: _Cues
     themes: tuple[str, ...]
-    kindred: frozenset[str]
+    kindred: tuple[str, ...]
 
 
 def _inflections(word: str) -> tuple[str, ...]:
@@ -86,6 +89,21 @@ _COMPANIONS = {
 
 def fit(word: str, card: Card) -> float:
     """From 0, when nothing links the card to the word, towards 1, when anyone would mark it."""
+    return combined(strength for _, strength in links(word, card))
+
+
+def combined(strengths: Iterable[float]) -> float:
+    """Each piece of evidence removes its share of the doubt that remains."""
+    return 1 - prod([1 - strength for strength in strengths])
+
+
+def evoked(word: str) -> tuple[str, ...]:
+    """The themes that a word brings to mind, strongest first."""
+    return _meaning(word).themes
+
+
+def links(word: str, card: Card) -> list[Link]:
+    """All that ties the card to the word."""
     names, themes, kindred = _meaning(word)
     # Lowering Japanese is slow, and changes nothing.
     tags = [tag.lower() if tag.isascii() else tag for tag in card.tags]
@@ -93,15 +111,16 @@ def fit(word: str, card: Card) -> float:
     other_tags = [tag for tag in tags if tag not in _THEME_NAMED]
     text = _Text(" ".join([card.description, card.emoji or "", *other_tags])[:SKIM])
 
-    # Each piece of evidence removes its share of the doubt that remains.
-    doubt = 1 - NAMED if word.lower() in other_tags or names.occur_in(text) else 1.0
+    found: list[Link] = [(theme, KINDRED) for theme in kindred if theme in tagged]
+    if word.lower() in other_tags or names.occur_in(text):
+        found.append((None, NAMED))
     for rank, theme in enumerate(themes):
         strength = THEME_FADE**rank
         if theme in tagged:
-            doubt *= 1 - strength * max(HINTED, TAGGED * TAG_FADE ** tagged.index(theme))
+            found.append((theme, strength * max(HINTED, TAGGED * TAG_FADE ** tagged.index(theme))))
         elif _THEME_CUES[theme].occur_in(text):
-            doubt *= 1 - strength * HINTED
-    return 1 - doubt * (1 - KINDRED) ** len(kindred.intersection(tagged))
+            found.append((theme, strength * HINTED))
+    return found
 
 
 @lru_cache(maxsize=512)
@@ -115,12 +134,12 @@ def _meaning(word: str) -> _Meaning:
         terms = [text.folded, *[part for part in parts if part not in _FILLER][:4]]
         themes = _guess_themes(text, terms)
     companions = Counter(c for theme in themes[:2] for c in _COMPANIONS[theme] if c not in themes)
-    kindred = frozenset(theme for theme, _ in companions.most_common(5))
+    kindred = tuple(theme for theme, _ in companions.most_common(5))
     return _Meaning(_Cues(terms), themes, kindred)
 
 
 def _guess_themes(text: _Text, terms: list[str]) -> tuple[str, ...]:
     named = [_THEME_NAMED[term] for term in terms if term in _THEME_NAMED]
     cued = [theme for theme, cues in _THEME_CUES.items() if cues.occur_in(text)]
-    evoked = [theme for term in terms for theme in _EVOKED.get(term, ())]
-    return tuple(dict.fromkeys(named + cued + evoked))[:4]
+    known = [theme for term in terms for theme in _EVOKED.get(term, ())]
+    return tuple(dict.fromkeys(named + cued + known))[:4]

@@ -1,18 +1,22 @@
 """The bot that plays Stella as a person might: it marks what fits, and minds the dark."""
 
+from functools import cache
 from math import exp, prod
 from random import Random
 from statistics import fmean
 
 from startable_engine.game import Decision
 from startable_engine.stella._actions import MAX_MARKS, Action, Reveal, Select
-from startable_engine.stella._association import fit
+from startable_engine.stella._association import Link, combined, fit, links
 from startable_engine.stella._scoring import STARS
 from startable_engine.stella._view import Table
 
-# Taste scales each card's fit and a whim adds to it, so bots agree only on the obvious.
-TASTE = 0.45
-WHIM = 0.12
+# Each seat is keen on half of the themes and cool to the rest, and counts a theme's evidence so
+# many times over. Bots then agree only on the cards that fit too well for taste to matter.
+KEEN, COOL = 3.0, 0.2
+OBVIOUS = 0.85
+# A whim adds to each card's appeal, so that a seat's marks cannot be learnt by heart.
+WHIM = 0.04
 # A card with less appeal than this is marked only to make up a small selection.
 PLAUSIBLE = 0.3
 SMALL_SELECTION = 3
@@ -32,10 +36,7 @@ def standard(decision: Decision[Table, Action], rng: Random) -> Action:
 
 
 def _select(table: Table, seat: int, rng: Random) -> Select:
-    appeal = [
-        fit(table.word, card) * rng.uniform(1 - TASTE, 1 + TASTE) + rng.uniform(0, WHIM)
-        for card in table.grid
-    ]
+    appeal = [_appeal(links(table.word, card), seat) + rng.uniform(0, WHIM) for card in table.grid]
     plausible = sum(each >= PLAUSIBLE for each in appeal)
     most = min(max(plausible, SMALL_SELECTION) + NERVE[seat], MAX_MARKS)
     favourites = sorted(range(len(appeal)), key=appeal.__getitem__, reverse=True)[:most]
@@ -45,6 +46,20 @@ def _select(table: Table, seat: int, rng: Random) -> Select:
     chances = [popularity[position] for position in favourites]
     count = max(range(1, most + 1), key=lambda n: _expected_score(chances[:n], habits))
     return Select(tuple(sorted(favourites[:count])))
+
+
+def _appeal(evidence: list[Link], seat: int) -> float:
+    """How well a card fits the word, to the seat's taste."""
+    plain = combined(strength for _, strength in evidence)
+    if plain >= OBVIOUS:
+        return plain
+    return combined(1 - (1 - strength) ** _liking(seat, theme) for theme, strength in evidence)
+
+
+@cache
+def _liking(seat: int, theme: str | None) -> float:
+    """A bot remembers nothing, so its taste comes from the one thing that lasts: its seat."""
+    return Random(f"{seat}:{theme}").choice((KEEN, COOL))
 
 
 def _habit(table: Table, seat: int) -> float:
