@@ -1,0 +1,1 @@
+"""What `startable arena` does: load bots, play them over shared deals, and rank them."""
