@@ -4,10 +4,10 @@ The public names are those in `__all__` here and in each game's package.
 """
 
 from collections.abc import Mapping
-from types import MappingProxyType
+from importlib import import_module
 from typing import Any
 
-from startable_engine import startups, stella
+from startable_engine import hosting, startups, stella
 from startable_engine.game import (
     Decision,
     Event,
@@ -21,9 +21,11 @@ from startable_engine.game import (
 )
 from startable_engine.shuffle import shuffled
 
-GAMES: Mapping[str, Game[Any, Any, Any, Any, Any]] = MappingProxyType(
-    {startups.INFO.id: startups, stella.INFO.id: stella}
-)
+# The registry. To add a game, add the name of its package here.
+for _package in ("startups", "stella"):
+    hosting.register(import_module(f"{__name__}.{_package}"))
+
+GAMES: Mapping[str, Game[Any, Any, Any, Any, Any]] = hosting.GAMES
 
 __all__ = [
     "GAMES",

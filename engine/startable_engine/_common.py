@@ -1,21 +1,14 @@
 """Small pieces that the rules of every game need."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, TypeVar
 
-from msgspec import Struct
-
+from startable_engine._bases import Strict
+from startable_engine._prose import listed as listed
 from startable_engine.game import GameInfo, IllegalMove, InvalidSetup, Outcome
 
 T = TypeVar("T")
-
-
-class Packed(Struct, frozen=True, array_like=True):
-    """Stored by position: add new fields last, with defaults, and never reuse a tag."""
-
-
-class Request(Struct, frozen=True, forbid_unknown_fields=True):
-    """Read from a user, who should hear about a misspelt field."""
+Request = Strict
 
 
 def check_table(info: GameInfo, players: int, first_seat: int) -> None:
@@ -42,6 +35,11 @@ def ranked(scores: Sequence[int], merits: Sequence[Any]) -> Outcome:
     return Outcome(tuple(scores), ranks, winners)
 
 
+def standings(outcome: Outcome) -> list[tuple[int, int]]:
+    """Each rank and its seat, best first."""
+    return sorted((rank, seat) for seat, rank in enumerate(outcome.ranks))
+
+
 def sole_highest(counts: Sequence[int]) -> int | None:
     """The seat that alone has the highest count."""
     highest = max(counts)
@@ -54,13 +52,3 @@ def with_item(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
 
 def without_item(items: tuple[T, ...], index: int) -> tuple[T, ...]:
     return items[:index] + items[index + 1 :]
-
-
-def listed(items: Iterable[object], conjunction: str = "and") -> str:
-    """Write "a", "a and b" or "a, b and c"."""
-    *rest, last = map(str, items)
-    return f"{', '.join(rest)} {conjunction} {last}" if rest else last
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}" if abs(number) == 1 else f"{number} {noun}s"

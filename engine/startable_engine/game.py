@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from random import Random
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, Literal, Protocol, TypeVar, get_args
 
 from msgspec import Struct
 
-_Options_contra = TypeVar("_Options_contra", contravariant=True)
+Language = Literal["en", "ja"]
+LANGUAGES: tuple[Language, ...] = get_args(Language)
+
+_Options = TypeVar("_Options")
 _State = TypeVar("_State")
 _Action = TypeVar("_Action")
 _Fact = TypeVar("_Fact")
@@ -75,11 +78,54 @@ class Decision(Struct, Generic[_Table, _Action], frozen=True):
     pick: Pick | None
 
 
-class Game(Protocol[_Options_contra, _State, _Action, _Fact, _Table]):
+class Wording(Protocol[_Table, _Action]):
+    """A game's sentences in one language: a module with these names.
+
+    It is given only what is already redacted, so it has no secret to let out. `names` are by seat.
+    """
+
+    @property
+    def NAME(self) -> str: ...
+    @property
+    def SUMMARY(self) -> str: ...
+
+    @property
+    def RULES(self) -> tuple[str, ...]:
+        """How to play, scoring and tie-breaks included, in short plain paragraphs."""
+
+    @property
+    def REFUSALS(self) -> Mapping[str, str]:
+        """The sentence that `refusal` fills in, for `wrong_phase` and each of the game's codes."""
+
+    def event(self, event: Any, names: Sequence[str]) -> str:
+        """One of the game's events, in the same words for every viewer."""
+
+    def table(self, table: _Table, names: Sequence[str], outcome: Outcome | None) -> str:
+        """A spectator's table, or the result and why, in at most 1,700 characters."""
+
+    def private(self, table: _Table, seat: int) -> str:
+        """What only the seat knows of its own table."""
+
+    def prompt(self, decision: Decision[_Table, _Action]) -> str:
+        """What a seat that must move is asked to do."""
+
+    def labels(self, decision: Decision[_Table, _Action]) -> tuple[str, ...]:
+        """One for each legal action or pick option: distinct, and at most 20 characters."""
+
+    def refusal(
+        self, code: str, table: _Table, seat: int, action: _Action | None, names: Sequence[str]
+    ) -> str:
+        """Why a move was refused, from the seat's own table. Another game's action is `None`."""
+
+
+_Event = Event  # in `Game`, that name is taken
+
+
+class Game(Protocol[_Options, _State, _Action, _Fact, _Table]):
     """A game is a package with these names. No function changes its arguments.
 
     States and facts hold every secret, and their fields are private. What a seat may know of them
-    leaves through `view` and `tell` alone, where the seat `None` is a spectator.
+    leaves through `view` and `redact` alone, where the seat `None` is a spectator.
     """
 
     @property
@@ -88,6 +134,14 @@ class Game(Protocol[_Options_contra, _State, _Action, _Fact, _Table]):
     @property
     def BOTS(self) -> Mapping[str, Callable[[Decision[_Table, _Action], Random], _Action]]:
         """The bots by name. Every game has `random` and `standard`."""
+
+    @property
+    def REFUSALS(self) -> Mapping[str, str]:
+        """The game's own `IllegalMove` codes and their English titles, in the order of checking."""
+
+    @property
+    def WORDS(self) -> Mapping[Language, Wording[_Table, _Action]]:
+        """The game's sentences, in every language."""
 
     # The game's msgspec types, for whoever reads, stores or documents it.
     @property
@@ -103,8 +157,11 @@ class Game(Protocol[_Options_contra, _State, _Action, _Fact, _Table]):
     @property
     def Event(self) -> Any: ...
 
+    def tidy(self, options: _Options) -> _Options:
+        """The options as their author meant them. `start` takes them as they are."""
+
     def start(
-        self, players: int, seed: str, options: _Options_contra | None = None, first_seat: int = 0
+        self, players: int, seed: str, options: _Options | None = None, first_seat: int = 0
     ) -> tuple[_State, tuple[_Fact, ...]]:
         """Deal a game, or raise `InvalidSetup`."""
 
@@ -123,8 +180,11 @@ class Game(Protocol[_Options_contra, _State, _Action, _Fact, _Table]):
     def view(self, state: _State, seat: int | None = None) -> _Table:
         """The table as the seat sees it."""
 
+    def redact(self, state: _State, fact: _Fact, seat: int | None) -> _Event:
+        """What the seat may know of a fact, with no `text`, from its state or a later one."""
+
     def tell(self, state: _State, fact: _Fact, seat: int | None, names: Sequence[str]) -> Any:
-        """The `Event` that the seat is told of a fact, from that fact's state or a later one."""
+        """The `Event` that `redact` gives, with its `text` in English."""
 
     def outcome(self, state: _State) -> Outcome | None:
         """The result, once the game is over."""

@@ -4,7 +4,7 @@ from types import MappingProxyType
 
 from startable_engine.startups import _bot
 from startable_engine.startups._actions import Action, Discard, Draw, Invest, Take
-from startable_engine.startups._deal import INFO, Options, start
+from startable_engine.startups._deal import INFO, Options, start, tidy
 from startable_engine.startups._events import (
     AntiMonopolyMoved,
     Discarded,
@@ -14,19 +14,22 @@ from startable_engine.startups._events import (
     RoundScored,
     RoundStarted,
     Took,
-    tell,
+    redact,
 )
 from startable_engine.startups._facts import Fact
-from startable_engine.startups._moves import legal_actions, pick, play, waiting_on
-from startable_engine.startups._scoring import outcome
-from startable_engine.startups._state import Payment, Result, State
+from startable_engine.startups._moves import REFUSALS, legal_actions, pick, play, waiting_on
+from startable_engine.startups._scoring import Result, outcome
+from startable_engine.startups._state import Payment, State
 from startable_engine.startups._view import MarketCard, Player, Table, view
+from startable_engine.startups._words import WORDS, tell
 
 BOTS = MappingProxyType({"random": _bot.random, "standard": _bot.standard})
 
 __all__ = [
     "BOTS",
     "INFO",
+    "REFUSALS",
+    "WORDS",
     "Action",
     "AntiMonopolyMoved",
     "Discard",
@@ -52,8 +55,10 @@ __all__ = [
     "outcome",
     "pick",
     "play",
+    "redact",
     "start",
     "tell",
+    "tidy",
     "view",
     "waiting_on",
 ]

@@ -4,28 +4,28 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from startable_engine._common import Request
+from startable_engine.hosting import BaseAction
 
 Company = Annotated[int, Meta(ge=5, le=10)]
 
 
-class Draw(Request, frozen=True, tag="draw"):
+class Draw(BaseAction, frozen=True, tag="draw"):
     """Put a chip on each market card that you could take, and draw from the deck."""
 
 
-class Take(Request, frozen=True, tag="take"):
+class Take(BaseAction, frozen=True, tag="take"):
     """Take the market card at `index`, and the chips on it."""
 
     index: Annotated[int, Meta(ge=0)]
 
 
-class Invest(Request, frozen=True, tag="invest"):
+class Invest(BaseAction, frozen=True, tag="invest"):
     """Put a card from your hand face up in your portfolio."""
 
     company: Company
 
 
-class Discard(Request, frozen=True, tag="discard"):
+class Discard(BaseAction, frozen=True, tag="discard"):
     """Put a card from your hand at the end of the market."""
 
     company: Company

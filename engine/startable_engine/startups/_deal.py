@@ -2,11 +2,11 @@
 
 from typing import Literal
 
-from startable_engine._common import Request, check_table
 from startable_engine.game import GameInfo, InvalidSetup
+from startable_engine.hosting import BaseOptions, check_table
 from startable_engine.shuffle import shuffled
 from startable_engine.startups._facts import Dealt, Fact
-from startable_engine.startups._state import COMPANIES, Investor, Result, State
+from startable_engine.startups._state import COMPANIES, Investor, Reckoning, State
 
 INFO = GameInfo(
     id="startups",
@@ -22,10 +22,15 @@ HAND_SIZE = 3
 STARTING_CHIPS = 10
 
 
-class Options(Request, frozen=True):
+class Options(BaseOptions, frozen=True):
     """One round, or a match of four."""
 
     rounds: Literal[1, 4] = 1
+
+
+def tidy(options: Options) -> Options:
+    """The options as they are: there is nothing in them to mistype."""
+    return options
 
 
 def start(
@@ -41,7 +46,7 @@ def start(
 
 
 def deal(
-    players: int, seed: str, rounds: int, first_seat: int, results: tuple[Result, ...]
+    players: int, seed: str, rounds: int, first_seat: int, results: tuple[Reckoning, ...]
 ) -> tuple[State, Dealt]:
     """Deal the round that follows `results`."""
     round_ = len(results) + 1

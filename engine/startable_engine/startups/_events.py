@@ -1,11 +1,9 @@
-"""What one viewer may know of each fact, and the sentence that tells it."""
-
-from collections.abc import Sequence
+"""What one viewer may know of each fact."""
 
 from startable_engine import game
-from startable_engine._common import counted, listed
 from startable_engine.startups import _facts as facts
-from startable_engine.startups._state import Result, State
+from startable_engine.startups._scoring import Result, explained
+from startable_engine.startups._state import State
 
 
 class RoundStarted(game.Event, frozen=True, tag="round_started"):
@@ -64,36 +62,20 @@ class RoundScored(game.Event, frozen=True, tag="round_scored"):
 Event = RoundStarted | Drew | Took | Invested | Discarded | AntiMonopolyMoved | RoundScored
 
 
-def tell(state: State, fact: facts.Fact, seat: int | None, names: Sequence[str]) -> Event:
-    """A fact as the seat may know it. `state` is the one that came with it, or a later one."""
+def redact(state: State, fact: facts.Fact, seat: int | None) -> Event:
+    """A fact as the seat may know it, with no `text`. `state` came with the fact, or later."""
     match fact:
         case facts.Drew(mover, company, paid):
-            cost = f"pays {counted(len(paid), 'chip')} and " if paid else ""
-            text = f"{names[mover]} {cost}draws a card."
-            return Drew(mover, company if seat == mover else None, paid, text=text)
+            return Drew(mover, company if seat == mover else None, paid, text="")
         case facts.Took(mover, index, company, chips):
-            bonus = f" with {counted(chips, 'chip')}" if chips else ""
-            text = f"{names[mover]} takes {_card(company)}{bonus} from the market."
-            return Took(mover, index, company, chips, text=text)
+            return Took(mover, index, company, chips, text="")
         case facts.Invested(mover, company):
-            return Invested(mover, company, text=f"{names[mover]} invests {_card(company)}.")
+            return Invested(mover, company, text="")
         case facts.Discarded(mover, company):
-            return Discarded(mover, company, text=f"{names[mover]} discards {_card(company)}.")
+            return Discarded(mover, company, text="")
         case facts.ChipMoved(mover, company, previous):
-            source = "" if previous is None else f" from {names[previous]}"
-            text = f"{names[mover]} gets the anti-monopoly chip of company {company}{source}."
-            return AntiMonopolyMoved(mover, company, previous, text=text)
+            return AntiMonopolyMoved(mover, company, previous, text="")
         case facts.Dealt(round_, first_seat, hands):
-            text = f"Round {round_} is dealt, and {names[first_seat]} starts."
-            return RoundStarted(
-                round_, first_seat, None if seat is None else hands[seat], text=text
-            )
+            return RoundStarted(round_, first_seat, None if seat is None else hands[seat], text="")
         case facts.Scored(round_):
-            result = state.results[round_ - 1]
-            scores = listed(f"{names[s]} scores {result.scores[s]}" for s in result.ranking)
-            ending = "stalls" if result.stalled else "ends"
-            return RoundScored(result, text=f"Round {round_} {ending}: {scores}.")
-
-
-def _card(company: int) -> str:
-    return "an 8" if company == 8 else f"a {company}"
+            return RoundScored(explained(state.results[round_ - 1]), text="")

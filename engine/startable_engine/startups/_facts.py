@@ -1,44 +1,44 @@
-"""What happened, in full and in few bytes. `tell` turns a fact into one viewer's event."""
+"""What happened, in full and in few bytes. `redact` turns a fact into one viewer's event."""
 
-from startable_engine._common import Packed
+from startable_engine.hosting import BaseFact
 
 
-class Dealt(Packed, frozen=True, tag=0):
+class Dealt(BaseFact, frozen=True, tag=0):
     round: int
     first_seat: int
     hands: tuple[tuple[int, ...], ...]
 
 
-class Drew(Packed, frozen=True, tag=1):
+class Drew(BaseFact, frozen=True, tag=1):
     seat: int
     company: int
     paid: tuple[int, ...]
 
 
-class Took(Packed, frozen=True, tag=2):
+class Took(BaseFact, frozen=True, tag=2):
     seat: int
     index: int
     company: int
     chips: int
 
 
-class Invested(Packed, frozen=True, tag=3):
+class Invested(BaseFact, frozen=True, tag=3):
     seat: int
     company: int
 
 
-class Discarded(Packed, frozen=True, tag=4):
+class Discarded(BaseFact, frozen=True, tag=4):
     seat: int
     company: int
 
 
-class ChipMoved(Packed, frozen=True, tag=5):
+class ChipMoved(BaseFact, frozen=True, tag=5):
     seat: int
     company: int
     previous_seat: int | None
 
 
-class Scored(Packed, frozen=True, tag=6):
+class Scored(BaseFact, frozen=True, tag=6):
     round: int
 
 

@@ -1,9 +1,11 @@
 """Which moves are legal, and what they do."""
 
+from types import MappingProxyType
+
 from msgspec.structs import replace
 
-from startable_engine._common import check_turn, counted, with_item, without_item
 from startable_engine.game import IllegalMove, Pick
+from startable_engine.hosting import check_turn, counted, with_item, without_item
 from startable_engine.startups import _facts as facts
 from startable_engine.startups._actions import Action, Discard, Draw, Invest, Take
 from startable_engine.startups._deal import deal
@@ -12,6 +14,16 @@ from startable_engine.startups._state import State, open_offers
 
 # Players could swap market cards for ever.
 TURN_LIMIT = 300
+
+REFUSALS = MappingProxyType(
+    {
+        "cannot_afford": "You have too few chips to draw",
+        "no_such_card": "The market has no such card",
+        "anti_monopoly": "You hold that company's anti-monopoly chip",
+        "not_in_hand": "The card is not in your hand",
+        "just_taken": "You took that company this turn",
+    }
+)
 
 Step = tuple[State, tuple[facts.Fact, ...]]
 

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from startable_engine._common import Packed
+from startable_engine.hosting import BaseState, Packed
 
 COMPANIES = range(5, 11)
 Phase = Literal["take", "play", "over"]
@@ -19,8 +19,8 @@ class Payment(Struct, frozen=True):
     chips: int
 
 
-class Result(Struct, frozen=True):
-    """The reckoning of a round. `ranking` lists seats, best first; `points` count in a match."""
+class Reckoning(Struct, frozen=True):
+    """What is stored of a scored round. Viewers get a `Result`, which adds what follows from it."""
 
     round: int
     stalled: bool
@@ -40,7 +40,7 @@ class Investor(Packed, frozen=True):
     anti_monopoly: tuple[int, ...] = ()
 
 
-class State(Packed, frozen=True):
+class State(BaseState, frozen=True):
     """A position, with every secret. Its fields are private: read it through `view`."""
 
     seed: str
@@ -54,7 +54,7 @@ class State(Packed, frozen=True):
     phase: Phase = "take"
     market: tuple[tuple[int, int], ...] = ()  # (company, chips)
     taken: int | None = None
-    results: tuple[Result, ...] = ()
+    results: tuple[Reckoning, ...] = ()
 
 
 def open_offers(state: State, seat: int) -> tuple[int, ...]:

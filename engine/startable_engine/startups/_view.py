@@ -2,7 +2,9 @@
 
 from msgspec import Struct
 
-from startable_engine.startups._state import Phase, Result, State, open_offers
+from startable_engine.hosting import BaseTable
+from startable_engine.startups._scoring import MatchTieBreak, Result, explained, match_tie_break
+from startable_engine.startups._state import Phase, State, open_offers
 
 
 class MarketCard(Struct, frozen=True):
@@ -22,11 +24,12 @@ class Player(Struct, frozen=True):
     anti_monopoly: tuple[int, ...]
 
 
-class Table(Struct, frozen=True, tag_field="game", tag="startups"):
+class Table(BaseTable, frozen=True, tag="startups"):
     """A game of Startups as one viewer sees it.
 
     `hand` and `draw_cost` are the viewer's own; a spectator has neither. `taken` is the company
-    taken from the market this turn. `results` has a row for each scored round.
+    taken from the market this turn. `results` has a row for each scored round. `match_tie_break`
+    is what decided first place in a finished match, if points did not.
     """
 
     round: int
@@ -39,6 +42,7 @@ class Table(Struct, frozen=True, tag_field="game", tag="startups"):
     hand: tuple[int, ...] | None
     draw_cost: int | None
     results: tuple[Result, ...]
+    match_tie_break: MatchTieBreak | None = None
 
 
 def view(state: State, seat: int | None = None) -> Table:
@@ -57,5 +61,6 @@ def view(state: State, seat: int | None = None) -> Table:
         players=tuple(players),
         hand=None if seat is None else state.investors[seat].hand,
         draw_cost=None if seat is None else len(open_offers(state, seat)),
-        results=state.results,
+        results=tuple(map(explained, state.results)),
+        match_tie_break=match_tie_break(state),
     )

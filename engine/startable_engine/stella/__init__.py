@@ -14,20 +14,23 @@ from startable_engine.stella._events import (
     RoundScored,
     RoundStarted,
     Selected,
-    tell,
+    redact,
 )
 from startable_engine.stella._facts import Fact
-from startable_engine.stella._moves import legal_actions, pick, play, waiting_on
-from startable_engine.stella._options import CustomCard, Options
+from startable_engine.stella._moves import REFUSALS, legal_actions, pick, play, waiting_on
+from startable_engine.stella._options import CustomCard, Options, tidy
 from startable_engine.stella._scoring import outcome
 from startable_engine.stella._state import Result, State
 from startable_engine.stella._view import Player, RevealedMark, Table, view
+from startable_engine.stella._words import WORDS, tell
 
 BOTS = MappingProxyType({"random": _random_bot.random, "standard": _bot.standard})
 
 __all__ = [
     "BOTS",
     "INFO",
+    "REFUSALS",
+    "WORDS",
     "Action",
     "Card",
     "CountsAnnounced",
@@ -52,8 +55,10 @@ __all__ = [
     "outcome",
     "pick",
     "play",
+    "redact",
     "start",
     "tell",
+    "tidy",
     "view",
     "waiting_on",
 ]

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from startable_engine._common import Request
+from startable_engine.hosting import BaseAction
 
 POSITIONS = range(15)
 MAX_MARKS = 10
@@ -12,7 +12,7 @@ MAX_MARKS = 10
 Position = Annotated[int, Meta(ge=0, le=POSITIONS[-1])]
 
 
-class Select(Request, frozen=True, tag="select"):
+class Select(BaseAction, frozen=True, tag="select"):
     """Mark, in secret and for good, the grid positions that fit the word. Any order will do."""
 
     positions: Annotated[
@@ -26,7 +26,7 @@ class Select(Request, frozen=True, tag="select"):
             raise ValueError("`positions` must be 1 to 10 different numbers from 0 to 14")
 
 
-class Reveal(Request, frozen=True, tag="reveal"):
+class Reveal(BaseAction, frozen=True, tag="reveal"):
     """As the scout, name one of your marks that nobody has revealed."""
 
     position: Position

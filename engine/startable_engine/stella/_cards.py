@@ -1,10 +1,8 @@
 """Picture cards and the decks that hold them."""
 
-from typing import Literal
-
 from msgspec import Struct
 
-Language = Literal["en", "ja"]
+from startable_engine.hosting import Language as Language
 
 
 class Card(Struct, frozen=True):

@@ -1,7 +1,7 @@
 """Setting up a game."""
 
-from startable_engine._common import check_table
 from startable_engine.game import GameInfo, InvalidSetup
+from startable_engine.hosting import check_table
 from startable_engine.shuffle import shuffled
 from startable_engine.stella._cards import Card
 from startable_engine.stella._deck import built_in_deck

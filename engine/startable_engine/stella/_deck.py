@@ -8,7 +8,8 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
-from startable_engine.stella._cards import Card, Deck, Language
+from startable_engine.hosting import Language
+from startable_engine.stella._cards import Card, Deck
 
 DECKS = ("base-1",)
 

@@ -1,9 +1,7 @@
-"""What a viewer may know of each fact, and the sentence that tells it."""
-
-from collections.abc import Sequence
+"""What a viewer may know of each fact."""
 
 from startable_engine import game
-from startable_engine._common import listed, sole_highest
+from startable_engine.hosting import sole_highest
 from startable_engine.stella import _facts as facts
 from startable_engine.stella._cards import Card
 from startable_engine.stella._scoring import Spark, spark
@@ -33,13 +31,17 @@ class CountsAnnounced(game.Event, frozen=True, tag="counts_announced"):
 
 
 class Revealed(game.Event, frozen=True, tag="revealed"):
-    """The scout named a mark. `seats` are all who marked it; `stars` are gained here, by seat."""
+    """The scout named a mark. `seats` are all who marked it; `stars` are gained here, by seat.
+
+    `description` is the card's, which the next round may replace in the grid.
+    """
 
     position: int
     scout: int
     result: Spark
     seats: tuple[int, ...]
     stars: tuple[int, ...]
+    description: str = ""
 
 
 class RoundScored(game.Event, frozen=True, tag="round_scored"):
@@ -51,28 +53,18 @@ class RoundScored(game.Event, frozen=True, tag="round_scored"):
 Event = RoundStarted | Selected | CountsAnnounced | Revealed | RoundScored
 
 
-def tell(state: State, fact: facts.Fact, seat: int | None, names: Sequence[str]) -> Event:
-    """A fact as the seat may know it, which in Stella is the same for every seat."""
+def redact(state: State, fact: facts.Fact, seat: int | None) -> Event:
+    """A fact as the seat may know it, with no `text`. In Stella every seat knows the same."""
     match fact:
         case facts.Opened(round_, grid):
             word, scout = state.words[round_ - 1], state.first_scouts[round_ - 1]
-            text = f"Round {round_} begins with the word “{word}”."
-            return RoundStarted(round_, scout, word, faces(state, grid), text=text)
+            return RoundStarted(round_, scout, word, faces(state, grid), text="")
         case facts.Selected(mover):
-            return Selected(mover, text=f"{names[mover]} has selected.")
+            return Selected(mover, text="")
         case facts.Counted(counts):
-            dark = sole_highest(counts)
-            marked = listed(f"{names[s]} marked {count}" for s, count in enumerate(counts))
-            text = f"{marked}, so {'nobody' if dark is None else names[dark]} is in the dark."
-            return CountsAnnounced(counts, dark, text=text)
+            return CountsAnnounced(counts, sole_highest(counts), text="")
         case facts.Revealed(position, scout, seats, stars, dealt):
-            result = spark(seats)
-            others = [names[s] for s in seats if s != scout]
-            ending = f"a {result.replace('_', ' ')} with {listed(others)}" if others else "a fall"
             [card] = faces(state, [dealt])
-            text = f"{names[scout]} reveals “{card.description}”: {ending}."
-            return Revealed(position, scout, result, seats, stars, text=text)
+            return Revealed(position, scout, spark(seats), seats, stars, card.description, text="")
         case facts.Scored(round_):
-            scored = state.results[round_ - 1]
-            scores = listed(f"{names[s]} scores {score}" for s, score in enumerate(scored.scores))
-            return RoundScored(scored, text=f"Round {round_} ends: {scores}.")
+            return RoundScored(state.results[round_ - 1], text="")

@@ -1,23 +1,23 @@
-"""What happened, in full and in few bytes. `tell` turns a fact into one viewer's event."""
+"""What happened, in full and in few bytes. `redact` turns a fact into one viewer's event."""
 
-from startable_engine._common import Packed
+from startable_engine.hosting import BaseFact
 from startable_engine.stella._state import Dealt
 
 
-class Opened(Packed, frozen=True, tag=0):
+class Opened(BaseFact, frozen=True, tag=0):
     round: int
     grid: tuple[Dealt, ...]
 
 
-class Selected(Packed, frozen=True, tag=1):
+class Selected(BaseFact, frozen=True, tag=1):
     seat: int
 
 
-class Counted(Packed, frozen=True, tag=2):
+class Counted(BaseFact, frozen=True, tag=2):
     counts: tuple[int, ...]
 
 
-class Revealed(Packed, frozen=True, tag=3):
+class Revealed(BaseFact, frozen=True, tag=3):
     position: int
     scout: int
     seats: tuple[int, ...]
@@ -25,7 +25,7 @@ class Revealed(Packed, frozen=True, tag=3):
     card: Dealt
 
 
-class Scored(Packed, frozen=True, tag=4):
+class Scored(BaseFact, frozen=True, tag=4):
     round: int
 
 

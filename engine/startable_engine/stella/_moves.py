@@ -1,15 +1,24 @@
 """Which moves are legal, and what they do."""
 
+from types import MappingProxyType
+
 from msgspec.structs import replace
 
-from startable_engine._common import check_turn, with_item
 from startable_engine.game import IllegalMove, Pick
+from startable_engine.hosting import check_turn, with_item
 from startable_engine.stella import _facts as facts
 from startable_engine.stella._actions import MAX_MARKS, POSITIONS, Action, Reveal, Select
 from startable_engine.stella._scoring import STARS, score_round, spark
 from startable_engine.stella._state import ROUNDS, ROW, Seeker, State, face_up, markers, unrevealed
 
 SELECTION = Pick("select", "positions", tuple(POSITIONS), min=1, max=MAX_MARKS)
+
+REFUSALS = MappingProxyType(
+    {
+        "not_marked": "You did not mark that position",
+        "already_revealed": "That position is already revealed",
+    }
+)
 
 Step = tuple[State, tuple[facts.Fact, ...]]
 

@@ -4,20 +4,25 @@ from collections import Counter
 from typing import Annotated, Literal
 
 from msgspec import Meta
+from msgspec.structs import replace
 
-from startable_engine._common import Request
-from startable_engine._text import END, plain_text
 from startable_engine.game import InvalidSetup
-from startable_engine.stella._cards import Language
+from startable_engine.hosting import (
+    BaseOptions,
+    Language,
+    Strict,
+    folded,
+    plain_text,
+    trimmed,
+    web_address,
+)
 from startable_engine.stella._state import CARDS_DEALT, ROUNDS
 
 Word = Annotated[str, plain_text(40)]
-WebAddress = Annotated[
-    str, Meta(max_length=500, pattern=rf"^https?://[^\u0000-\u0020\u007f-\u009f]+{END}")
-]
+WebAddress = Annotated[str, web_address(500)]
 
 
-class CustomCard(Request, frozen=True):
+class CustomCard(Strict, frozen=True):
     """A card of your own. Nothing fetches `image_url`; bots read `description` and `tags`."""
 
     id: Annotated[str, plain_text(64)]
@@ -27,7 +32,7 @@ class CustomCard(Request, frozen=True):
     tags: Annotated[tuple[Word, ...], Meta(max_length=20)] = ()
 
 
-class Options(Request, frozen=True):
+class Options(BaseOptions, frozen=True):
     """The built-in `deck` in a `language`. Your own `words` or `cards` replace that part of it."""
 
     deck: Literal["base-1"] = "base-1"
@@ -36,6 +41,15 @@ class Options(Request, frozen=True):
     cards: (
         Annotated[tuple[CustomCard, ...], Meta(min_length=CARDS_DEALT, max_length=200)] | None
     ) = None
+
+
+def tidy(options: Options) -> Options:
+    """Trim the words, and drop blanks and repeats, unless that would leave too few."""
+    firsts: dict[str, str] = {}
+    for word in options.words or ():
+        if reading := folded(word):
+            firsts.setdefault(reading, trimmed(word))
+    return replace(options, words=tuple(firsts.values())) if len(firsts) >= ROUNDS else options
 
 
 def check_options(options: Options) -> None:

@@ -3,8 +3,8 @@
 from collections.abc import Sized
 from typing import Literal
 
-from startable_engine._common import ranked
 from startable_engine.game import Outcome
+from startable_engine.hosting import ranked
 from startable_engine.stella._state import Result, State, dark_seat
 
 Spark = Literal["fall", "super_spark", "spark"]

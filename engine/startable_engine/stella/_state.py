@@ -5,8 +5,8 @@ from typing import Literal
 
 from msgspec import Struct, msgpack
 
-from startable_engine._common import Packed, sole_highest
-from startable_engine.stella._cards import Card, Language
+from startable_engine.hosting import BaseState, Language, Packed, sole_highest
+from startable_engine.stella._cards import Card
 from startable_engine.stella._deck import built_in_deck
 
 ROUNDS = 4
@@ -37,7 +37,7 @@ class Seeker(Packed, frozen=True):
     fallen: bool = False
 
 
-class State(Packed, frozen=True):
+class State(BaseState, frozen=True):
     """A position, with every secret. Its fields are private: read it through `view`."""
 
     deck: str

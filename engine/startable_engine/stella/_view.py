@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from startable_engine.hosting import BaseTable
 from startable_engine.stella._cards import Card
 from startable_engine.stella._scoring import Spark, spark, totals
 from startable_engine.stella._state import ROUNDS, Phase, Result, State, dark_seat, faces, markers
@@ -32,11 +33,12 @@ class RevealedMark(Struct, frozen=True):
     seats: tuple[int, ...]
 
 
-class Table(Struct, frozen=True, tag_field="game", tag="stella"):
+class Table(BaseTable, frozen=True, tag="stella"):
     """A game of Stella as one viewer sees it.
 
     `grid` is three rows of five. `marks` is the viewer's own, once made. `results` has a row for
-    each scored round.
+    each scored round. `grid_image_url` is the grid as one numbered picture, relative to the API's
+    origin; custom cards have none.
     """
 
     round: int
@@ -49,6 +51,7 @@ class Table(Struct, frozen=True, tag_field="game", tag="stella"):
     marks: tuple[int, ...] | None
     reveals: tuple[RevealedMark, ...]
     results: tuple[Result, ...]
+    grid_image_url: str | None = None
 
 
 def view(state: State, seat: int | None = None) -> Table:
@@ -70,15 +73,21 @@ def view(state: State, seat: int | None = None) -> Table:
     for position, scout in state.reveals:
         seats = markers(state, position)
         reveals.append(RevealedMark(position, scout, spark(seats), seats))
+    grid = faces(state, state.grid)
     return Table(
         round=state.round,
         rounds=ROUNDS,
         phase=state.phase,
         word=state.words[state.round - 1],
         first_scout=state.first_scouts[state.round - 1],
-        grid=faces(state, state.grid),
+        grid=grid,
         players=tuple(players),
         marks=None if seat is None else state.seekers[seat].marks or None,
         reveals=tuple(reveals),
         results=state.results,
+        grid_image_url=_image_url(grid) if isinstance(state.grid[0], int) else None,
     )
+
+
+def _image_url(built_in: tuple[Card, ...]) -> str:
+    return f"/v1/games/stella/grid.jpg?cards={','.join([card.id for card in built_in])}"

@@ -1,0 +1,19 @@
+"""The languages that Stella speaks."""
+
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+
+from startable_engine.hosting import Language, Wording, worded
+from startable_engine.stella import _en, _ja
+from startable_engine.stella._actions import Action
+from startable_engine.stella._events import Event, redact
+from startable_engine.stella._facts import Fact
+from startable_engine.stella._state import State
+from startable_engine.stella._view import Table
+
+WORDS: Mapping[Language, Wording[Table, Action]] = MappingProxyType({"en": _en, "ja": _ja})
+
+
+def tell(state: State, fact: Fact, seat: int | None, names: Sequence[str]) -> Event:
+    """A fact as the seat may know it, in English. `state` came with the fact, or later."""
+    return worded(redact(state, fact, seat), _en, names)
