@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from ipaddress import ip_network
-from typing import Annotated, Literal, get_origin
+from typing import Annotated, Any, Literal, get_origin
 from urllib.parse import urlsplit
 
 import msgspec
 from msgspec import Meta, Struct
 
+from startable_service.apps import AppSettings, BadApps, is_key, read_apps
 from startable_service.decoding import accepted
 
 
@@ -22,6 +23,7 @@ class Settings(Struct, frozen=True):
     redis_url: str = ""
     data_dir: Annotated[str, Meta(min_length=1)] = "startable-data"
     api_keys: tuple[str, ...] = ()
+    apps: dict[str, AppSettings] = msgspec.field(default_factory=dict)
     creates_per_minute: Annotated[int, Meta(ge=0)] = 600
     trusted_proxies: tuple[str, ...] = ()
     cors_origins: tuple[str, ...] = ("*",)
@@ -37,6 +39,7 @@ HELP = {
     "redis_url": "redis://, rediss://, unix://, redis+cluster:// or redis+sentinel://",
     "data_dir": "where the embedded store lives, when there is no Redis",
     "api_keys": "comma-separated keys; if any are set, creating a session needs one",
+    "apps": "each app's keys and webhook, as JSON; `startable app` prints one",
     "creates_per_minute": "for each client address without an API key; 0 is no limit",
     "trusted_proxies": "comma-separated addresses or networks whose X-Forwarded-For counts",
     "cors_origins": "comma-separated origins that browsers may call from",
@@ -51,7 +54,7 @@ def flag(name: str) -> str:
 
 
 def read_settings(flags: Mapping[str, str | None], environ: Mapping[str, str]) -> Settings:
-    values = {}
+    values: dict[str, Any] = {}
     for field in msgspec.structs.fields(Settings):
         source, text = flag(field.name), flags.get(field.name)
         if text is None:
@@ -61,7 +64,12 @@ def read_settings(flags: Mapping[str, str | None], environ: Mapping[str, str]) -
                 continue
         raw = _split(text) if get_origin(field.type) is tuple else text.strip()
         try:
-            values[field.name] = msgspec.convert(raw, field.type, strict=False)
+            if field.name == "apps":
+                values["apps"] = read_apps(text, api_keys=values.get("api_keys", ()))
+            else:
+                values[field.name] = msgspec.convert(raw, field.type, strict=False)
+        except BadApps as error:
+            raise BadSetting(f"{source}: {error}") from None
         except msgspec.ValidationError:
             raise BadSetting(f"{source} must be {accepted(field.type)}, not {text!r}") from None
         if field.name in _ITEM_CHECKS:
@@ -81,7 +89,7 @@ def _split(text: str) -> list[str]:
 
 
 def _check_key(source: str, key: str) -> None:
-    if not (key.isascii() and key.isprintable()) or " " in key:
+    if not is_key(key):
         raise BadSetting(
             f"{source} must hold keys of visible ASCII characters, with commas between"
         )

@@ -1,44 +1,15 @@
 """Both stores pass this one suite."""
 
 import asyncio
-import secrets
-import sqlite3
 
 import pytest
 
 from startable_service.now import now_ms
 from startable_service.store import open_store
-from startable_service.store.ids import new_id
-from startable_service.store.protocol import CLAIM_BATCH, CLAIM_MS, Commit, StoreUnavailable
+from startable_service.store.protocol import CLAIM_MS, Filing, StoreUnavailable
+from tests.support.commits import after, due, first
 
 pytestmark = pytest.mark.anyio
-
-
-@pytest.fixture
-def anyio_backend():
-    return "asyncio"
-
-
-@pytest.fixture(params=["redis", "embedded"])
-async def store(request, tmp_path):
-    url = request.getfixturevalue("own_redis").url if request.param == "redis" else None
-    store = open_store(url, tmp_path)
-    yield store
-    await store.close()
-
-
-def first(key=None, **fields):
-    fields = {"head": b"head", "log": [b"1"], "expires_at": now_ms() + 60_000, **fields}
-    receipt = (key, b"made") if key else None
-    tag = secrets.token_bytes(8)
-    return Commit(
-        id=new_id(key), expected=None, tag=tag, options=b"options", receipt=receipt, **fields
-    )
-
-
-def after(commit, **fields):
-    fields = {"head": b"next", "log": [b"2"], "expires_at": commit.expires_at, **fields}
-    return Commit(id=commit.id, expected=commit.tag, tag=secrets.token_bytes(8), **fields)
 
 
 async def test_a_load_returns_what_was_asked_for_and_no_more(store):
@@ -85,7 +56,7 @@ async def test_a_deleted_session_stays_deleted_with_its_deadline(store):
     await store.delete(made.id)
     assert not await store.commit(after(made))
     assert await store.load(made.id) is None
-    assert await store.claim_due(now_ms()) == []
+    assert await due(store, now_ms()) == []
 
 
 async def test_each_commit_sets_the_expiry(store):
@@ -94,23 +65,25 @@ async def test_each_commit_sets_the_expiry(store):
     assert await store.load(made.id) is None
 
 
-async def test_a_deadline_is_claimed_when_due_and_offered_again_until_a_commit_moves_it(store):
-    await store.commit(made := first(deadline=1000))
-    assert await store.claim_due(999) == []
-    assert await store.claim_due(1000) == [made.id]
-    assert await store.claim_due(1000) == []
-    assert await store.claim_due(1000 + CLAIM_MS) == [made.id]
+@pytest.mark.parametrize("filing", [None, Filing()])
+async def test_a_deadline_is_claimed_when_due_and_offered_again_until_it_is_moved(store, filing):
+    await store.commit(made := first(deadline=1000, filing=filing))
+    assert await due(store, 999) == []
+    assert await due(store, 1000) == [made.id]
+    assert await due(store, 1000) == []
+    assert await due(store, 1000 + CLAIM_MS) == [made.id]
     await store.commit(after(made, deadline=None))
-    assert await store.claim_due(now_ms()) == []
+    assert await due(store, now_ms()) == []
 
 
 async def test_a_backlog_of_deadlines_is_claimed_in_full_batches(store):
     made = [first(deadline=1) for _ in range(400)]
     await asyncio.gather(*map(store.commit, made))
     claimed = []
-    while len(batch := await store.claim_due(2)) >= CLAIM_BATCH:
-        claimed += batch
-    assert sorted(claimed + batch) == sorted(commit.id for commit in made)
+    while (claim := await store.claim(2, limit=64)).more:
+        assert len(claim.ids) == 64
+        claimed += claim.ids
+    assert sorted(claimed + claim.ids) == sorted(commit.id for commit in made)
 
 
 async def test_hits_are_counted_in_a_window(store):
@@ -165,9 +138,6 @@ async def test_a_commit_sent_again_to_redis_knows_itself_even_under_later_ones(o
     await store.close()
 
 
-def test_an_embedded_file_from_a_newer_release_is_refused(tmp_path):
-    sqlite3.connect(tmp_path / "startable.sqlite").execute(
-        "PRAGMA user_version = 2"
-    ).connection.close()
-    with pytest.raises(StoreUnavailable, match="newer release"):
-        open_store(None, tmp_path)
+async def test_a_sound_store_has_room_and_nothing_to_warn_of(store):
+    assert await store.has_room(first().id)
+    assert await store.check() == []

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from startable_service.referee.clocks import run_clocks
+from startable_service.referee.chores import run_chores
 from startable_service.referee.creator import Creator
 from startable_service.referee.feeds import Feeds
 from startable_service.referee.ledger import Ledger
@@ -28,7 +28,7 @@ async def running(settings: Settings) -> AsyncIterator[Referee]:
     feeds = Feeds(ledger, settings.max_streams)
     chores = [
         asyncio.create_task(store.listen(feeds.wake)),
-        asyncio.create_task(run_clocks(ledger)),
+        asyncio.create_task(run_chores(ledger, settings.apps)),
     ]
     try:
         yield Referee(
@@ -37,5 +37,5 @@ async def running(settings: Settings) -> AsyncIterator[Referee]:
     finally:
         for chore in chores:
             chore.cancel()
-        await asyncio.wait(chores, timeout=1)
+        await asyncio.wait(chores, timeout=2)
         await store.close()

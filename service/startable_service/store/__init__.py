@@ -4,7 +4,7 @@ from pathlib import Path
 
 from startable_service.store.protocol import Store
 from startable_service.store.redis.store import RedisStore
-from startable_service.store.sqlite import SqliteStore
+from startable_service.store.sqlite.store import SqliteStore
 
 
 def open_store(redis_url: str | None, data_dir: Path) -> Store:

@@ -6,10 +6,12 @@ from typing import Protocol
 from msgspec import Struct
 
 CREATE_KEY_LIFETIME_MS = 24 * 60 * 60 * 1000
-# A claimed deadline is offered again after this long, in case its claimant has died.
+# A claimed session is offered again after this long, in case its claimant has died.
 CLAIM_MS = 500
-CLAIM_BATCH = 64
 TAG_BYTES = 8
+
+# Where a session stands in an index: when it was created, and its id.
+Place = tuple[int, str]
 
 
 class StoreUnavailable(Exception):
@@ -30,6 +32,30 @@ class Stored(Struct, frozen=True):
         return self.tags[:TAG_BYTES]
 
 
+class Filing(Struct, frozen=True):
+    """Where a session can be found, other than by its id. It leaves all of them when it goes.
+
+    Release 1.0 cannot read a session that has a filing, so its deadline is kept out of 1.0's sight.
+    """
+
+    created_at: int = 0
+    indexes: Sequence[bytes] = ()  # digests; it leaves any that an earlier commit named
+    outbox: bytes | None = None  # a digest, the same throughout its life
+    owed_since: int | None = None  # puts it in the outbox, claimed by whoever commits
+
+
+class Delivery(Struct, frozen=True):
+    """How a session stands in its outbox."""
+
+    progress: bytes = b""
+    owed_since: int | None = None  # `None`: it is no part of the backlog
+
+
+class Claim(Struct, frozen=True):
+    ids: list[str]
+    more: bool  # others may be due as well
+
+
 class Commit(Struct, frozen=True, kw_only=True):
     """All that one change writes."""
 
@@ -43,6 +69,7 @@ class Commit(Struct, frozen=True, kw_only=True):
     options: bytes | None = None  # written at creation only
     # An idempotency key's digest and its receipt. A create's outlives the session.
     receipt: tuple[bytes, bytes] | None = None
+    filing: Filing | None = None  # on all of a session's commits, or on none
 
 
 class Store(Protocol):
@@ -59,18 +86,40 @@ class Store(Protocol):
         """Write everything and notify, or nothing if another commit or create came first."""
 
     async def delete(self, id: str) -> None:
-        """Remove a session and its deadline, and notify."""
+        """Remove a session, or what an expired one has left behind, and notify."""
 
     async def create_receipt(self, key: bytes) -> bytes | None:
         """The receipt of the create that used this key."""
 
-    async def claim_due(self, now: int) -> list[str]:
-        """Some sessions whose deadline has come; at least `CLAIM_BATCH` if there are more."""
+    async def listed(self, index: bytes, before: Place | None, limit: int) -> list[Place]:
+        """The greatest places below `before`, descending. A session may just have expired."""
+
+    async def claim(self, now: int, limit: int, outbox: bytes | None = None) -> Claim:
+        """About `limit` sessions that are due in an outbox, or else by their deadline.
+
+        An expired session may be among them, and its claimant should `delete` it.
+        """
+
+    async def delivery(self, id: str, outbox: bytes) -> Delivery: ...
+
+    async def advance(
+        self, id: str, outbox: bytes, tag: bytes, expected: bytes, to: Delivery, due: int | None
+    ) -> bool:
+        """Save a delivery and when it is next due, unless the tag or the progress has changed."""
+
+    async def backlog(self, outbox: bytes) -> int:
+        """How many of an outbox's sessions are owed a delivery."""
 
     async def count(self, key: bytes, window_ms: int, hits: int = 1) -> tuple[int, int]:
         """Count hits. Return all those in the present window, and the milliseconds left of it."""
 
     async def ping(self) -> None: ...
+
+    async def check(self) -> list[str]:
+        """Warnings for the operator. Raises `StoreUnavailable` if this store cannot work."""
+
+    async def has_room(self, id: str) -> bool:
+        """Whether a new session with this id would leave room for the games in progress."""
 
     async def listen(self, wake: Callable[[str], None]) -> None:
         """Until cancelled, call `wake` with each watched session that may have changed."""

@@ -2,12 +2,7 @@
 
 from hashlib import sha1
 
-from startable_service.store.protocol import (
-    CLAIM_BATCH,
-    CLAIM_MS,
-    CREATE_KEY_LIFETIME_MS,
-    TAG_BYTES,
-)
+from startable_service.store.protocol import CLAIM_MS, CREATE_KEY_LIFETIME_MS, TAG_BYTES
 
 # How many of a session's latest tags it keeps, newest first.
 _TAGS_KEPT = 24
@@ -31,9 +26,10 @@ return found
 """)
 
 CONFLICT, COMMITTED, UNKNOWN = 0, 1, 2
-COMMIT = Script(f"""
-local session, log, receipts, clocks, create = unpack(KEYS)
+# What both kinds of commit do. The log's new entries are the arguments from `entries` on.
+_WRITE = f"""
 local id, expected, tag, head, expires_at, deadline, options, key, receipt = unpack(ARGV, 1, 9)
+local create = expected == '' and key ~= '' and KEYS[#KEYS]
 
 local tags = redis.call('HGET', session, 'tags') or ''
 if string.sub(tags, 1, {TAG_BYTES}) ~= expected then
@@ -48,7 +44,7 @@ if create and redis.call('EXISTS', create) == 1 then return {CONFLICT} end
 tags = tag .. string.sub(tags, 1, {TAG_BYTES * (_TAGS_KEPT - 1)})
 redis.call('HSET', session, 'tags', tags, 'head', head)
 if options ~= '' then redis.call('HSET', session, 'options', options) end
-redis.call('RPUSH', log, unpack(ARGV, 10))
+redis.call('RPUSH', log, unpack(ARGV, entries))
 if create then
   redis.call('SET', create, receipt, 'PX', {CREATE_KEY_LIFETIME_MS})
 elseif key ~= '' then
@@ -60,27 +56,116 @@ if deadline == '' then
 else
   redis.call('ZADD', clocks, deadline, id)
 end
+"""
+
+COMMIT = Script(f"""
+local session, log, receipts, clocks = unpack(KEYS)
+local entries = 10
+{_WRITE}
 redis.call('PUBLISH', session, '')
 return {COMMITTED}
 """)
 
-DELETE = Script("""
-local session, log, receipts, clocks = unpack(KEYS)
+# A filing is "outbox,created,index index …". Its member of an index is "index:created:id".
+_MEMBERS = """
+local function members(filing, id)
+  local created, digests = string.match(filing, ',(.*),(.*)')
+  local found = {}
+  for digest in string.gmatch(digests or '', '%x+') do
+    found[#found + 1] = digest .. ':' .. created .. ':' .. id
+  end
+  return ipairs(found)
+end
+"""
+
+COMMIT_FILED = Script(f"""
+local session, log, receipts, clocks, index, filings, outbox, owed = unpack(KEYS)
+local filing, owed_since, entries = ARGV[10], ARGV[11], 12
+{_WRITE}
+{_MEMBERS}
+local filed = redis.call('HGET', filings, id) or ''
+if filed ~= filing then
+  for _, member in members(filed, id) do redis.call('ZREM', index, member) end
+  for _, member in members(filing, id) do redis.call('ZADD', index, 0, member) end
+  redis.call('HSET', filings, id, filing)
+end
+-- A session that is already owed a delivery keeps its turn, or goes on waiting to retry.
+if owed_since ~= '' and redis.call('HSETNX', owed, id, owed_since) == 1 then
+  redis.call('ZADD', outbox, owed_since + {CLAIM_MS}, id)
+end
+redis.call('PUBLISH', session, '')
+return {COMMITTED}
+""")
+
+# A script must be given its keys. So this one answers with the session's outbox, and does nothing,
+# until it is given that too.
+DELETE = Script(f"""
+local session, log, receipts, clocks, timers, index, filings, outbox, owed = unpack(KEYS)
+local id = ARGV[1]
+{_MEMBERS}
+local filed = redis.call('HGET', filings, id) or ''
+local digest = string.match(filed, '^%x+')
+if digest and not outbox then return digest end
+
 redis.call('DEL', session, log, receipts)
-redis.call('ZREM', clocks, ARGV[1])
+redis.call('ZREM', clocks, id)
+redis.call('ZREM', timers, id)
+for _, member in members(filed, id) do redis.call('ZREM', index, member) end
+redis.call('HDEL', filings, id)
+if outbox then
+  redis.call('ZREM', outbox, id)
+  redis.call('HDEL', owed, id)
+end
 redis.call('PUBLISH', session, '')
 """)
 
+LIST = Script("""
+local below, above, limit = unpack(ARGV)
+local found = {}
+for _, index in ipairs(KEYS) do
+  local members = redis.call('ZREVRANGEBYLEX', index, below, above, 'LIMIT', 0, limit)
+  -- Nothing older than a full page can be on the merged page.
+  if #members == tonumber(limit) then above = '(' .. members[#members] end
+  for _, member in ipairs(members) do found[#found + 1] = member end
+end
+return found
+""")
+
 CLAIM = Script(f"""
-local now, due = ARGV[1], {{}}
-for _, clocks in ipairs(KEYS) do
-  if #due >= {4 * CLAIM_BATCH} then break end
-  for _, id in ipairs(redis.call('ZRANGEBYSCORE', clocks, 0, now, 'LIMIT', 0, {CLAIM_BATCH})) do
-    redis.call('ZADD', clocks, now + {CLAIM_MS}, id)
+local now, limit, due = ARGV[1], tonumber(ARGV[2]), {{}}
+for _, times in ipairs(KEYS) do
+  if #due == limit then break end
+  for _, id in ipairs(redis.call('ZRANGEBYSCORE', times, 0, now, 'LIMIT', 0, limit - #due)) do
+    redis.call('ZADD', times, now + {CLAIM_MS}, id)
     due[#due + 1] = id
   end
 end
 return due
+""")
+
+DELIVERY = Script("""
+local session, owed = unpack(KEYS)
+return {redis.call('HGET', session, 'progress'), redis.call('HGET', owed, ARGV[1])}
+""")
+
+ADVANCE = Script(f"""
+local session, outbox, owed = unpack(KEYS)
+local id, tag, expected, progress, since, due = unpack(ARGV)
+local tags, present = unpack(redis.call('HMGET', session, 'tags', 'progress'))
+if not tags or string.sub(tags, 1, {TAG_BYTES}) ~= tag then return 0 end
+-- One that is sent again, because its reply was lost, finds its own progress.
+if (present or '') ~= expected and present ~= progress then return 0 end
+
+redis.call('HSET', session, 'progress', progress)
+if since == '' then redis.call('HDEL', owed, id) else redis.call('HSET', owed, id, since) end
+if due == '' then redis.call('ZREM', outbox, id) else redis.call('ZADD', outbox, due, id) end
+return 1
+""")
+
+BACKLOG = Script("""
+local total = 0
+for _, owed in ipairs(KEYS) do total = total + redis.call('HLEN', owed) end
+return total
 """)
 
 COUNT = Script("""

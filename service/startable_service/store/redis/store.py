@@ -1,12 +1,16 @@
 """The store protocol on Redis."""
 
-import asyncio
-import random
+import heapq
 from collections.abc import Callable
+from functools import partial
+from itertools import chain
+from typing import Any
 
-from startable_service.store.ids import SHARDS, shard_of
-from startable_service.store.protocol import Commit, Stored, StoreUnavailable
+from startable_service.store.ids import shard_of
+from startable_service.store.protocol import Claim, Commit, Delivery, Filing, Place, Stored, StoreUnavailable
 from startable_service.store.redis import keys, scripts
+from startable_service.store.redis.batcher import Command
+from startable_service.store.redis.shards import Shards
 from startable_service.store.redis.clients import without_secrets
 from startable_service.store.redis.link import Link
 from startable_service.store.redis.subscriber import Subscriber
@@ -16,6 +20,7 @@ class RedisStore:
     def __init__(self, url: str) -> None:
         self._link = Link(url)
         self.description = f"Redis at {without_secrets(url)}"
+        self._shards = Shards(self._link)
         self._subscriber = Subscriber(self._link.client)
 
     async def load(
@@ -29,7 +34,16 @@ class RedisStore:
         return Stored(tags, head or b"", log or (), stored_options, receipt)
 
     async def commit(self, commit: Commit) -> bool:
-        names = [*keys.of_session(commit.id), keys.clocks(shard_of(commit.id))]
+        shard, filing = shard_of(commit.id), commit.filing
+        filed: Command = ()
+        if filing is None:
+            script, deadline = scripts.COMMIT, commit.deadline
+            names = [*keys.of_session(commit.id), keys.clocks(shard)]
+        else:
+            # Redis expires the session's own keys. Whoever claims it then removes the rest.
+            script, deadline = scripts.COMMIT_FILED, commit.deadline or commit.expires_at + 1
+            names = [*keys.of_session(commit.id), *keys.of_filing(shard, filing.outbox)]
+            filed = (_written(filing), filing.owed_since or b"")
         if commit.expected is None and commit.receipt:
             names.append(keys.create(commit.receipt[0]))
         arguments = (
@@ -38,35 +52,56 @@ class RedisStore:
             commit.tag,
             commit.head,
             commit.expires_at,
-            commit.deadline or b"",
+            deadline or b"",
             commit.options or b"",
             *(commit.receipt or (b"", b"")),
+            *filed,
             *commit.log,
         )
-        verdict: int = await self._link.run(scripts.COMMIT, names, arguments)
+        verdict: int = await self._link.run(script, names, arguments)
         if verdict == scripts.UNKNOWN:
             raise StoreUnavailable("the session moved on too far to tell if this commit was made")
         return verdict == scripts.COMMITTED
 
     async def delete(self, id: str) -> None:
-        await self._link.run(
-            scripts.DELETE, (*keys.of_session(id), keys.clocks(shard_of(id))), (id,)
-        )
+        shard = shard_of(id)
+
+        async def run(outbox: bytes | None) -> Any:
+            names = (*keys.of_session(id), keys.clocks(shard), *keys.of_filing(shard, outbox))
+            return await self._link.run(scripts.DELETE, names, (id,))
+
+        if outbox := await run(None):
+            await run(bytes.fromhex(outbox.decode()))
 
     async def create_receipt(self, key: bytes) -> bytes | None:
         return await self._link.get(keys.create(key))
 
-    async def claim_due(self, now: int) -> list[str]:
-        # Shuffled, so that a backlog in the first shards cannot starve the last.
-        clocks = [keys.clocks(shard) for shard in random.sample(range(SHARDS), SHARDS)]
-        # A Cluster runs a script on one shard at a time.
-        groups = [[key] for key in clocks] if self._link.clustered else [clocks]
-        claims = (self._link.run(scripts.CLAIM, group, (now,)) for group in groups)
-        replies = await asyncio.gather(*claims, return_exceptions=True)
-        answered = [reply for reply in replies if not isinstance(reply, BaseException)]
-        if not answered:
-            raise StoreUnavailable(str(replies[0]))
-        return [id.decode() for due in answered for id in due]
+    async def listed(self, index: bytes, before: Place | None, limit: int) -> list[Place]:
+        start = f"({index.hex()}:"
+        below = f"{start}{_sortable(before[0])}:{before[1]}" if before else f"{start}~"
+        pages = await self._shards.ask(scripts.LIST, keys.index, (below, start, limit))
+        members = heapq.nlargest(limit, chain.from_iterable(pages))
+        places = (member.decode().split(":") for member in members)
+        return [(int(created_at), id) for _, created_at, id in places]
+
+    async def claim(self, now: int, limit: int, outbox: bytes | None = None) -> Claim:
+        return await self._shards.claim(now, limit, outbox)
+
+    async def delivery(self, id: str, outbox: bytes) -> Delivery:
+        names = (keys.session(id), keys.owed(shard_of(id), outbox))
+        progress, owed_since = await self._link.run(scripts.DELIVERY, names, (id,))
+        return Delivery(progress or b"", owed_since and int(owed_since))
+
+    async def advance(
+        self, id: str, outbox: bytes, tag: bytes, expected: bytes, to: Delivery, due: int | None
+    ) -> bool:
+        shard = shard_of(id)
+        names = (keys.session(id), keys.outbox(shard, outbox), keys.owed(shard, outbox))
+        arguments = (id, tag, expected, to.progress, to.owed_since or b"", due or b"")
+        return bool(await self._link.run(scripts.ADVANCE, names, arguments))
+
+    async def backlog(self, outbox: bytes) -> int:
+        return sum(await self._shards.ask(scripts.BACKLOG, partial(keys.owed, digest=outbox), ()))
 
     async def count(self, key: bytes, window_ms: int, hits: int = 1) -> tuple[int, int]:
         total, left_ms = await self._link.run(scripts.COUNT, (keys.hits(key),), (window_ms, hits))
@@ -74,6 +109,12 @@ class RedisStore:
 
     async def ping(self) -> None:
         await self._link.ping()
+
+    async def check(self) -> list[str]:
+        return await self._link.check()
+
+    async def has_room(self, id: str) -> bool:
+        return await self._link.has_room(keys.session(id))
 
     async def listen(self, wake: Callable[[str], None]) -> None:
         await self._subscriber.listen(wake)
@@ -85,4 +126,14 @@ class RedisStore:
         self._subscriber.unwatch(id)
 
     async def close(self) -> None:
+        self._shards.close()
         await self._link.close()
+
+
+def _written(filing: Filing) -> str:
+    indexes = " ".join(sorted(index.hex() for index in filing.indexes))
+    return f"{(filing.outbox or b'').hex()},{_sortable(filing.created_at)},{indexes}"
+
+
+def _sortable(moment: int) -> str:
+    return f"{moment:014}"

@@ -1,70 +1,48 @@
-"""The embedded store: one SQLite file, owned by one process.
+"""The store protocol on SQLite.
 
 Calls run on the event loop. They take less time than a hop to a thread would, and nothing can
 come between the statements of one.
 """
 
 import asyncio
+import math
+import shutil
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from startable_service.now import now_ms
 from startable_service.store.protocol import (
-    CLAIM_BATCH,
     CLAIM_MS,
     CREATE_KEY_LIFETIME_MS,
+    Claim,
     Commit,
+    Delivery,
+    Filing,
+    Place,
     Stored,
     StoreUnavailable,
 )
+from startable_service.store.sqlite import file
+from startable_service.store.sqlite.sweeper import Sweeper
 
-LAYOUT = 1
-
-_SETTINGS = """
-PRAGMA locking_mode = EXCLUSIVE;  -- a second process would never hear of this one's commits
-PRAGMA journal_mode = WAL;
-PRAGMA synchronous = NORMAL;  -- a commit survives a killed process, if not a power cut
-PRAGMA foreign_keys = ON;
-"""
-_TABLES = f"""
-CREATE TABLE IF NOT EXISTS sessions (
-    id TEXT PRIMARY KEY, tag BLOB, head BLOB, expires_at INTEGER, deadline INTEGER);
-CREATE INDEX IF NOT EXISTS by_expiry ON sessions (expires_at);
-CREATE INDEX IF NOT EXISTS by_deadline ON sessions (deadline) WHERE deadline IS NOT NULL;
-CREATE TABLE IF NOT EXISTS options (
-    id TEXT PRIMARY KEY REFERENCES sessions ON DELETE CASCADE, options BLOB);
-CREATE TABLE IF NOT EXISTS log (
-    id TEXT REFERENCES sessions ON DELETE CASCADE, number INTEGER, entry BLOB,
-    PRIMARY KEY (id, number)) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS receipts (
-    id TEXT REFERENCES sessions ON DELETE CASCADE, key BLOB, receipt BLOB,
-    PRIMARY KEY (id, key)) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS creates (key BLOB PRIMARY KEY, receipt BLOB, expires_at INTEGER);
-CREATE INDEX IF NOT EXISTS creates_by_expiry ON creates (expires_at);
-CREATE TABLE IF NOT EXISTS hits (key BLOB PRIMARY KEY, count INTEGER, expires_at INTEGER);
-CREATE INDEX IF NOT EXISTS hits_by_expiry ON hits (expires_at);
-PRAGMA user_version = {LAYOUT};
-"""
+# New sessions leave this much of the disk to the games in progress.
+_RESERVED_MIB = 64
 
 
 class SqliteStore:
     def __init__(self, data_dir: Path) -> None:
-        path = data_dir.absolute() / "startable.sqlite"
-        self.description = f"the embedded store at {path}"
+        self._path = file.path_in(data_dir)
+        self.description = f"the embedded store at {self._path}"
         self._wake: Callable[[str], None] = lambda id: None
+        self._opened = ExitStack()
         try:
-            data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self._db = sqlite3.connect(path, timeout=0)
-            self._db.executescript(_SETTINGS)
-            if self._db.execute("PRAGMA user_version").fetchone()[0] > LAYOUT:
-                self._db.close()
-                raise StoreUnavailable(f"{path} was written by a newer release of Startable")
-            self._db.executescript(_TABLES)
+            self._db = self._opened.enter_context(file.served(self._path))
         except (OSError, sqlite3.Error) as error:
             reason = "another server is using it" if "locked" in str(error) else error
             raise StoreUnavailable(f"cannot open {self.description}: {reason}") from error
+        self._sweeper = Sweeper(self._db)
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
@@ -108,6 +86,8 @@ class SqliteStore:
             (last,) = db.execute(query, (commit.id,)).fetchone()
             rows = [(commit.id, n, entry) for n, entry in enumerate(commit.log, start=last + 1)]
             db.executemany("INSERT INTO log VALUES (?, ?, ?)", rows)
+            if commit.filing:
+                _file(db, commit.id, commit.filing)
         self._wake(commit.id)
         return True
 
@@ -120,17 +100,41 @@ class SqliteStore:
         query = "SELECT receipt FROM creates WHERE key = ? AND expires_at > ?"
         return self._blob(query, key, now_ms())
 
-    async def claim_due(self, now: int) -> list[str]:
+    async def listed(self, index: bytes, before: Place | None, limit: int) -> list[Place]:
         with self._transaction() as db:
-            # Expiry is a deadline too, and this is the call that comes regularly.
-            for table in ("sessions", "creates", "hits"):
-                expired = f"SELECT rowid FROM {table} WHERE expires_at <= ? LIMIT {CLAIM_BATCH}"
-                db.execute(f"DELETE FROM {table} WHERE rowid IN ({expired})", (now_ms(),))
-            query = "SELECT id FROM sessions WHERE deadline <= ? ORDER BY deadline LIMIT ?"
-            due = [id for (id,) in db.execute(query, (now, CLAIM_BATCH))]
-            claims = [(now + CLAIM_MS, id) for id in due]
-            db.executemany("UPDATE sessions SET deadline = ? WHERE id = ?", claims)
-        return due
+            return db.execute(
+                """SELECT created_at, id FROM places WHERE digest = ? AND (created_at, id) < (?, ?)
+                ORDER BY created_at DESC, id DESC LIMIT ?""",
+                (index, *(before or (math.inf, "")), limit),
+            ).fetchall()
+
+    async def claim(self, now: int, limit: int, outbox: bytes | None = None) -> Claim:
+        with self._transaction():
+            if outbox is None:
+                self._sweeper.purge(now_ms())  # this is the call that comes regularly
+            ids = self._sweeper.claim(now, limit, outbox)
+        return Claim(ids, more=len(ids) == limit)
+
+    async def delivery(self, id: str, outbox: bytes) -> Delivery:
+        with self._transaction() as db:
+            query = "SELECT progress, owed_since FROM deliveries WHERE id = ?"
+            return Delivery(*db.execute(query, (id,)).fetchone() or ())
+
+    async def advance(
+        self, id: str, outbox: bytes, tag: bytes, expected: bytes, to: Delivery, due: int | None
+    ) -> bool:
+        with self._transaction() as db:
+            changed = db.execute(
+                """UPDATE deliveries SET progress = ?, owed_since = ?, due = ?
+                WHERE id = ? AND progress = ? AND (SELECT tag FROM sessions WHERE id = ?) = ?""",
+                (to.progress, to.owed_since, due, id, expected, id, tag),
+            )
+            return bool(changed.rowcount)
+
+    async def backlog(self, outbox: bytes) -> int:
+        with self._transaction() as db:
+            query = "SELECT count(*) FROM deliveries WHERE outbox = ? AND owed_since IS NOT NULL"
+            return int(db.execute(query, (outbox,)).fetchone()[0])
 
     async def count(self, key: bytes, window_ms: int, hits: int = 1) -> tuple[int, int]:
         now = now_ms()
@@ -143,6 +147,17 @@ class SqliteStore:
     async def ping(self) -> None:
         self._blob("SELECT tag FROM sessions LIMIT 1")
 
+    async def check(self) -> list[str]:
+        await self.ping()
+        full = f"Its disk has under {_RESERVED_MIB} MiB free, so new sessions are refused."
+        return [] if await self.has_room("") else [full]
+
+    async def has_room(self, id: str) -> bool:
+        try:
+            return shutil.disk_usage(self._path.parent).free >= _RESERVED_MIB * 2**20
+        except OSError as error:
+            raise StoreUnavailable(str(error)) from error
+
     async def listen(self, wake: Callable[[str], None]) -> None:
         self._wake = wake
         await asyncio.Event().wait()
@@ -154,7 +169,7 @@ class SqliteStore:
         """Every commit is reported, watched or not: within one process that costs nothing."""
 
     async def close(self) -> None:
-        self._db.close()
+        self._opened.close()
 
 
 def _insert(db: sqlite3.Connection, commit: Commit) -> bool:
@@ -178,3 +193,18 @@ def _update(db: sqlite3.Connection, commit: Commit) -> bool:
     if commit.receipt:
         db.execute("INSERT INTO receipts VALUES (?, ?, ?)", (commit.id, *commit.receipt))
     return True
+
+
+def _file(db: sqlite3.Connection, id: str, filing: Filing) -> None:
+    filed = {digest for (digest,) in db.execute("SELECT digest FROM places WHERE id = ?", (id,))}
+    for digest in filed.difference(filing.indexes):
+        db.execute("DELETE FROM places WHERE id = ? AND digest = ?", (id, digest))
+    for digest in set(filing.indexes) - filed:
+        db.execute("INSERT INTO places VALUES (?, ?, ?)", (id, digest, filing.created_at))
+    if filing.owed_since:
+        # A session that is already owed a delivery keeps its turn, or goes on waiting to retry.
+        db.execute(
+            """INSERT INTO deliveries VALUES (?, ?, x'', ?, ?) ON CONFLICT (id) DO UPDATE
+            SET owed_since = excluded.owed_since, due = excluded.due WHERE owed_since IS NULL""",
+            (id, filing.outbox, filing.owed_since, filing.owed_since + CLAIM_MS),
+        )

@@ -1,0 +1,110 @@
+"""The embedded store's file: its lock, damage to it, and its backups."""
+
+import shutil
+import sqlite3
+import stat
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+
+from startable_service.now import now_ms
+from startable_service.store import open_store
+from startable_service.store.protocol import StoreUnavailable
+from tests.support.client import Api, at_once
+from tests.support.commits import due, first
+
+pytestmark = pytest.mark.anyio
+
+PAGE = 4096
+
+
+def backup(*arguments):
+    command = [sys.executable, "-m", "startable_service", "backup", *arguments]
+    return subprocess.run(command, capture_output=True, text=True, check=False)
+
+
+def test_a_file_from_a_newer_release_is_refused(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "startable.sqlite")) as db:
+        db.execute("PRAGMA user_version = 2")
+    with pytest.raises(StoreUnavailable, match="newer release"):
+        open_store(None, tmp_path)
+
+
+async def test_a_file_has_one_server_at_a_time(tmp_path):
+    store = open_store(None, tmp_path)
+    with pytest.raises(StoreUnavailable, match="another server is using it"):
+        open_store(None, tmp_path)
+    await store.close()
+    await open_store(None, tmp_path).close()
+
+
+async def test_a_full_disk_has_no_room(tmp_path, monkeypatch):
+    store, usage = open_store(None, tmp_path), shutil.disk_usage(tmp_path)
+    monkeypatch.setattr(shutil, "disk_usage", lambda path: usage._replace(free=2**20))
+    assert not await store.has_room(first().id)
+    assert "MiB free" in (await store.check())[0]
+    await store.close()
+
+
+@pytest.mark.parametrize("part", ["log", "head"])
+@pytest.mark.parametrize("state", ["expires_at", "deadline"])
+async def test_a_damaged_page_stops_no_other_clock_or_expiry(tmp_path, part, state):
+    store, marked = open_store(None, tmp_path), b"damaged!" * 100
+    await store.commit(first(**{part: [marked] if part == "log" else marked, state: 1}))
+    for _ in range(12):  # they fill the rest of its page
+        await store.commit(first(head=bytes(900), log=[bytes(900)]))
+    sound = [first(head=bytes(900), deadline=2) for _ in range(3)]
+    expired = [first(head=bytes(900), expires_at=2, log=[]) for _ in range(20)]
+    for commit in sound + expired:
+        await store.commit(commit)
+    await store.close()
+    data = bytearray((path := tmp_path / "startable.sqlite").read_bytes())
+    at = -1
+    while (at := data.find(marked[:64], at + 1)) >= 0:
+        if data[page := at - at % PAGE] in (10, 13):  # a leaf
+            data[page : page + PAGE] = b"\xff" * PAGE
+    assert data != path.read_bytes()
+    path.write_bytes(data)
+
+    store = open_store(None, tmp_path)
+    claims = [await store.claim(now_ms(), limit=1) for _ in range(5)]
+    assert {id for claim in claims for id in claim.ids} >= {commit.id for commit in sound}
+    await store.close()
+    with closing(sqlite3.connect(path)) as db:
+        assert db.execute("SELECT count(*) FROM sessions WHERE expires_at = 2").fetchone()[0] < 20
+
+
+async def test_a_backup_taken_during_play_opens_and_plays_on(embedded, serve, tmp_path):
+    tables = [Api(embedded.url).create() for _ in range(3)]
+    copy = tmp_path / "restored" / "startable.sqlite"
+    copy.parent.mkdir()
+    copy.write_text("an earlier copy")
+    made, *_ = at_once(
+        [lambda: backup(copy, "--data-dir", embedded.folder / "startable-data")]
+        + [table.play for table in tables]
+    )
+    assert made.returncode == 0, made.stderr
+    assert stat.S_IMODE(copy.stat().st_mode) == 0o600
+
+    restored = Api(serve(data_dir=copy.parent).url)
+    for table in tables:
+        events = table.through(restored).view(seen=0)["events"]
+        assert events == table.view(seen=0)["events"][: len(events)]
+    assert tables[0].through(restored).play()["status"] == "finished"
+
+
+async def test_a_backup_that_cannot_be_made_says_why_and_changes_nothing(tmp_path):
+    store = open_store(None, tmp_path)
+    await store.commit(made := first(deadline=1))
+    for target, folder, reason in [
+        ("copy", "elsewhere", "no embedded store"),
+        ("startable.sqlite", ".", "store's own files"),
+        ("missing/copy", ".", "No such file or directory"),
+    ]:
+        failed = backup(tmp_path / target, "--data-dir", tmp_path / folder)
+        assert (failed.returncode, failed.stderr.count("\n")) == (1, 1)
+        assert reason in failed.stderr
+    assert await due(store, 1) == [made.id]
+    await store.close()
