@@ -63,7 +63,9 @@ def is_url(text: str) -> bool:
         reachable = parts.port != 0 and bool((parts.hostname or "").encode("idna"))
     except ValueError:
         return False
-    return reachable and parts.scheme in ("http", "https") and text.isprintable() and " " not in text
+    return (
+        reachable and parts.scheme in ("http", "https") and text.isprintable() and " " not in text
+    )
 
 
 def _app(name: str, raw: dict[str, Any]) -> AppSettings:

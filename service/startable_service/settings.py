@@ -21,6 +21,7 @@ class Settings(Struct, frozen=True):
     port: Annotated[int, Meta(ge=0, le=65535)] = 8000
     workers: Annotated[int, Meta(ge=1, le=256)] = 1
     redis_url: str = ""
+    sharded_pubsub: bool = False
     data_dir: Annotated[str, Meta(min_length=1)] = "startable-data"
     api_keys: tuple[str, ...] = ()
     apps: dict[str, AppSettings] = msgspec.field(default_factory=dict)
@@ -37,6 +38,7 @@ HELP = {
     "port": "the port to listen on; 0 takes a free one",
     "workers": "how many processes serve; more than 1 needs Redis",
     "redis_url": "redis://, rediss://, unix://, redis+cluster:// or redis+sentinel://",
+    "sharded_pubsub": "true keeps news within a Cluster's shard; needs Redis 7, on all replicas",
     "data_dir": "where the embedded store lives, when there is no Redis",
     "api_keys": "comma-separated keys; if any are set, creating a session needs one",
     "apps": "each app's keys and webhook, as JSON; `startable app` prints one",

@@ -8,6 +8,7 @@ import sys
 from contextlib import closing
 
 import pytest
+from msgspec.structs import replace
 
 from startable_service.now import now_ms
 from startable_service.store import open_store
@@ -52,20 +53,21 @@ async def test_a_full_disk_has_no_room(tmp_path, monkeypatch):
 @pytest.mark.parametrize("state", ["expires_at", "deadline"])
 async def test_a_damaged_page_stops_no_other_clock_or_expiry(tmp_path, part, state):
     store, marked = open_store(None, tmp_path), b"damaged!" * 100
-    await store.commit(first(**{part: [marked] if part == "log" else marked, state: 1}))
+    hurt = first(**{part: [marked] if part == "log" else marked, state: now_ms() - 9000})
+    await store.commit(replace(hurt, id="0" * 34))  # first in its page, and never on an inner one
     for _ in range(12):  # they fill the rest of its page
-        await store.commit(first(head=bytes(900), log=[bytes(900)]))
-    sound = [first(head=bytes(900), deadline=2) for _ in range(3)]
-    expired = [first(head=bytes(900), expires_at=2, log=[]) for _ in range(20)]
+        await store.commit(first(head=bytes(900), log=[bytes(900)] * 2))
+    sound = [first(head=bytes(900), deadline=now_ms()) for _ in range(3)]
+    ended = now_ms()
+    expired = [first(head=bytes(900), expires_at=ended) for _ in range(20)]
     for commit in sound + expired:
         await store.commit(commit)
     await store.close()
     data = bytearray((path := tmp_path / "startable.sqlite").read_bytes())
     at = -1
     while (at := data.find(marked[:64], at + 1)) >= 0:
-        if data[page := at - at % PAGE] in (10, 13):  # a leaf
-            data[page : page + PAGE] = b"\xff" * PAGE
-    assert data != path.read_bytes()
+        data[at - at % PAGE : at - at % PAGE + PAGE] = b"\xff" * PAGE
+    assert b"\xff" * PAGE in data
     path.write_bytes(data)
 
     store = open_store(None, tmp_path)
@@ -73,7 +75,8 @@ async def test_a_damaged_page_stops_no_other_clock_or_expiry(tmp_path, part, sta
     assert {id for claim in claims for id in claim.ids} >= {commit.id for commit in sound}
     await store.close()
     with closing(sqlite3.connect(path)) as db:
-        assert db.execute("SELECT count(*) FROM sessions WHERE expires_at = 2").fetchone()[0] < 20
+        query = "SELECT count(*) FROM sessions WHERE expires_at = ?"
+        assert db.execute(query, (ended,)).fetchone()[0] < 20
 
 
 async def test_a_backup_taken_during_play_opens_and_plays_on(embedded, serve, tmp_path):

@@ -18,6 +18,10 @@ class StoreUnavailable(Exception):
     """The store did not answer, or would not write. A commit may or may not have been made."""
 
 
+class StoreRefused(StoreUnavailable):
+    """The store answered, and will not do it now. The message says why, and is fit for a client."""
+
+
 class Stored(Struct, frozen=True):
     """One consistent reading of a session."""
 

@@ -62,7 +62,7 @@ COMMIT = Script(f"""
 local session, log, receipts, clocks = unpack(KEYS)
 local entries = 10
 {_WRITE}
-redis.call('PUBLISH', session, '')
+redis.pcall('PUBLISH', session, '')
 return {COMMITTED}
 """)
 
@@ -72,9 +72,9 @@ local function members(filing, id)
   local created, digests = string.match(filing, ',(.*),(.*)')
   local found = {}
   for digest in string.gmatch(digests or '', '%x+') do
-    found[#found + 1] = digest .. ':' .. created .. ':' .. id
+    found[digest .. ':' .. created .. ':' .. id] = true
   end
-  return ipairs(found)
+  return found
 end
 """
 
@@ -85,15 +85,18 @@ local filing, owed_since, entries = ARGV[10], ARGV[11], 12
 {_MEMBERS}
 local filed = redis.call('HGET', filings, id) or ''
 if filed ~= filing then
-  for _, member in members(filed, id) do redis.call('ZREM', index, member) end
-  for _, member in members(filing, id) do redis.call('ZADD', index, 0, member) end
+  local wanted = members(filing, id)
+  for member in pairs(wanted) do redis.call('ZADD', index, 0, member) end
+  for member in pairs(members(filed, id)) do
+    if not wanted[member] then redis.call('ZREM', index, member) end
+  end
   redis.call('HSET', filings, id, filing)
 end
 -- A session that is already owed a delivery keeps its turn, or goes on waiting to retry.
 if owed_since ~= '' and redis.call('HSETNX', owed, id, owed_since) == 1 then
   redis.call('ZADD', outbox, owed_since + {CLAIM_MS}, id)
 end
-redis.call('PUBLISH', session, '')
+redis.pcall('PUBLISH', session, '')
 return {COMMITTED}
 """)
 
@@ -110,13 +113,13 @@ if digest and not outbox then return digest end
 redis.call('DEL', session, log, receipts)
 redis.call('ZREM', clocks, id)
 redis.call('ZREM', timers, id)
-for _, member in members(filed, id) do redis.call('ZREM', index, member) end
+for member in pairs(members(filed, id)) do redis.call('ZREM', index, member) end
 redis.call('HDEL', filings, id)
 if outbox then
   redis.call('ZREM', outbox, id)
   redis.call('HDEL', owed, id)
 end
-redis.call('PUBLISH', session, '')
+redis.pcall('PUBLISH', session, '')
 """)
 
 LIST = Script("""

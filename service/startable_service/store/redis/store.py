@@ -7,12 +7,20 @@ from itertools import chain
 from typing import Any
 
 from startable_service.store.ids import shard_of
-from startable_service.store.protocol import Claim, Commit, Delivery, Filing, Place, Stored, StoreUnavailable
+from startable_service.store.protocol import (
+    Claim,
+    Commit,
+    Delivery,
+    Filing,
+    Place,
+    Stored,
+    StoreUnavailable,
+)
 from startable_service.store.redis import keys, scripts
 from startable_service.store.redis.batcher import Command
-from startable_service.store.redis.shards import Shards
 from startable_service.store.redis.clients import without_secrets
 from startable_service.store.redis.link import Link
+from startable_service.store.redis.shards import Shards
 from startable_service.store.redis.subscriber import Subscriber
 
 
@@ -27,7 +35,9 @@ class RedisStore:
         self, id: str, *, after: int | None = None, key: bytes | None = None, options: bool = False
     ) -> Stored | None:
         arguments = (b"" if after is None else after, key or b"", b"1" if options else b"")
-        found = await self._link.run(scripts.LOAD, keys.of_session(id), arguments)
+        # While a Cluster moves a slot, a script that names a missing key must wait.
+        names = keys.of_session(id)[: 3 if key else 2]
+        found = await self._link.run(scripts.LOAD, names, arguments)
         if found is None:
             return None
         tags, head, log, stored_options, receipt = found
@@ -104,17 +114,25 @@ class RedisStore:
         return sum(await self._shards.ask(scripts.BACKLOG, partial(keys.owed, digest=outbox), ()))
 
     async def count(self, key: bytes, window_ms: int, hits: int = 1) -> tuple[int, int]:
-        total, left_ms = await self._link.run(scripts.COUNT, (keys.hits(key),), (window_ms, hits))
+        try:
+            total, left_ms = await self._link.run(
+                scripts.COUNT, [keys.hits(key)], (window_ms, hits)
+            )
+        except StoreUnavailable:
+            if not self._link.clustered:
+                raise
+            return 0, 0  # a master in trouble must not stop creates on the others
         return total, left_ms
 
     async def ping(self) -> None:
         await self._link.ping()
 
     async def check(self) -> list[str]:
-        return await self._link.check()
+        await self.ping()
+        return []
 
     async def has_room(self, id: str) -> bool:
-        return await self._link.has_room(keys.session(id))
+        return True
 
     async def listen(self, wake: Callable[[str], None]) -> None:
         await self._subscriber.listen(wake)

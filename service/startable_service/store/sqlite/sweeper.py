@@ -41,7 +41,9 @@ class Sweeper:
             with self._despite_damage(query, row):
                 postpone = f"UPDATE {table} SET {due} = ? WHERE rowid = ?"
                 self._db.execute(postpone, (now + CLAIM_MS, row))
-                ids += self._db.execute(f"SELECT id FROM {table} WHERE rowid = ?", (row,)).fetchone()
+                ids += self._db.execute(
+                    f"SELECT id FROM {table} WHERE rowid = ?", (row,)
+                ).fetchone()
         return ids
 
     def _rows(self, query: str, limit: int, *parameters: object) -> list[int]:
