@@ -9,7 +9,7 @@ from pathlib import Path
 from PIL import Image
 
 from startable_engine.stella import built_in_deck
-from startable_engine.stella._pictures import picture
+from startable_engine.stella.pictures import picture
 
 FOLDER = Path("engine/startable_engine/stella/decks/base-1/pictures")
 FONT = Path("/usr/share/fonts/truetype/noto/NotoColorEmoji.ttf")

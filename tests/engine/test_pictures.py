@@ -7,7 +7,7 @@ from PIL import Image, ImageFont
 
 from scripts.render_pictures import FOLDER, fingerprint, render
 from startable_engine.stella import built_in_deck
-from startable_engine.stella._pictures import _scenery, _scenes, picture, rendered
+from startable_engine.stella.pictures import _scenery, _scenes, picture, rendered
 
 CARDS = built_in_deck().cards
 SVG = "{http://www.w3.org/2000/svg}"

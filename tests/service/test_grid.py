@@ -7,7 +7,7 @@ import pytest
 from PIL import Image, ImageChops, ImageStat
 
 from startable_engine.stella import built_in_deck
-from startable_engine.stella._pictures import rendered
+from startable_engine.stella.pictures import rendered
 from startable_service.api import grid
 from tests.support.client import at_once, refused
 

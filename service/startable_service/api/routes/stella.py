@@ -8,8 +8,8 @@ from litestar.types import ASGIApp
 from msgspec import Meta
 
 from startable_engine import stella
-from startable_engine.stella._cards import Language
-from startable_engine.stella._pictures import picture, rendered
+from startable_engine.hosting import Language
+from startable_engine.stella.pictures import picture, rendered
 from startable_service.api.answers import answer, content
 from startable_service.api.catalogue import CATALOGUE
 from startable_service.api.contract import contract
@@ -28,12 +28,13 @@ _CARDS = Parameter(
 )
 # Some client generators can read no image type.
 _PICTURE_TYPES = ("image/svg+xml", "text/plain")
+_GRID_TYPES = ("image/jpeg", "application/octet-stream")
 _PICTURE_HEADERS = (
     (b"vary", b"Accept"),
     (b"cache-control", b"public, max-age=86400"),
     (b"content-security-policy", b"default-src 'none'"),
 )
-_FOR_EVER = (b"cache-control", b"public, max-age=31536000, immutable")
+_GRID_HEADERS = ((b"vary", b"Accept"), (b"cache-control", b"public, max-age=31536000, immutable"))
 
 PICTURE_PATHS = ("/v1/games/stella/cards/", "/v1/games/stella/grid.jpg")
 
@@ -71,7 +72,7 @@ async def get_picture(request: Request, card: FromPath[str]) -> ASGIApp:
     An SVG, two wide by three high, drawn with the viewer's own emoji font. Ask for
     `text/plain` to get its source as text.
     """
-    media_type = request.accept.best_match(list(_PICTURE_TYPES)) or _PICTURE_TYPES[0]
+    media_type = _best_type(request, _PICTURE_TYPES)
     try:
         return content(picture(card).encode(), media_type, _PICTURE_HEADERS)
     except KeyError:
@@ -83,7 +84,7 @@ async def get_picture(request: Request, card: FromPath[str]) -> ASGIApp:
     opt=contract(
         tag="Games",
         parameters=(_CARDS,),
-        media_types=("image/jpeg",),
+        media_types=_GRID_TYPES,
         answer=bytes,
         refusals=("not_found", "overloaded"),
     ),
@@ -104,7 +105,11 @@ async def get_grid(request: Request) -> ASGIApp:
         except KeyError:
             detail = f"Card {number} of `cards` is not a built-in one. The deck route lists them."
             raise Refusal("not_found", detail) from None
-    return content(await _composer.grid(cards), "image/jpeg", [_FOR_EVER])
+    return content(await _composer.grid(cards), _best_type(request, _GRID_TYPES), _GRID_HEADERS)
+
+
+def _best_type(request: Request, offered: tuple[str, ...]) -> str:
+    return request.accept.best_match(list(offered)) or offered[0]
 
 
 ROUTES = [get_stella, get_deck, get_picture, get_grid]
