@@ -17,24 +17,15 @@ _MARGINS = re.compile(rf"^[{_BLANKS}{_MODIFIERS}]+|[{_BLANKS}]+$")
 _INVISIBLE = re.compile(rf"(?!\s)[{_BLANKS}{_MODIFIERS}]")
 
 
+# Patterns keep to what Go and JavaScript can read too, but for `\Z`, which the OpenAPI document
+# writes as `$`. Python's own `$` would let a final line break through.
 def plain_text(longest: int) -> Meta:
     """One to `longest` characters of any script, with no control character."""
-    return _matching(f"[^{_CONTROLS}]*", 1, longest)
+    return Meta(min_length=1, max_length=longest, pattern=rf"^[^{_CONTROLS}]*\Z")
 
 
 def web_address(longest: int) -> Meta:
-    return _matching(rf"https?://[^\x20{_CONTROLS}]+", None, longest)
-
-
-def _matching(pattern: str, shortest: int | None, longest: int) -> Meta:
-    # Python's `$` would let a final line break through, and its `\Z` is unknown to the languages
-    # that read the schema, where `$` is exact. So one is checked and the other is published.
-    return Meta(
-        min_length=shortest,
-        max_length=longest,
-        pattern=rf"^{pattern}\Z",
-        extra_json_schema={"pattern": f"^{pattern}$"},
-    )
+    return Meta(max_length=longest, pattern=rf"^https?://[^\x20{_CONTROLS}]+\Z")
 
 
 def trimmed(text: str) -> str:
