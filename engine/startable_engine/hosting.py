@@ -28,6 +28,7 @@ from startable_engine._prose import (
     counted,
     fitted,
     listed,
+    ordinal,
     worded,
 )
 from startable_engine._registry import GAMES, Rules, check_game, register
@@ -57,6 +58,7 @@ __all__ = [
     "fitted",
     "folded",
     "listed",
+    "ordinal",
     "plain_text",
     "ranked",
     "register",

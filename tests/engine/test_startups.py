@@ -1,9 +1,10 @@
+import msgspec
 import pytest
 from msgspec.structs import replace
 
 from startable_engine import IllegalMove, InvalidSetup, shuffled, startups
 from startable_engine.startups import Discard, Draw, Invest, Options, Payment, Result, Take
-from startable_engine.startups._state import Investor
+from startable_engine.startups._state import Investor, Reckoning
 
 A, B, C = range(3)
 
@@ -30,6 +31,15 @@ def scored(*investors, last=C, **fields):
     investors = list(investors)
     investors[last] = replace(investors[last], hand=(*investors[last].hand, 9))
     return played(position(*investors, deck=(), turn=last, phase="play", **fields), Discard(9))
+
+
+def finished_match(rankings):
+    results = []
+    for number, letters in enumerate(rankings, start=1):
+        ranking = tuple("ABCD".index(letter) for letter in letters)
+        points = tuple((2, 1, 0, -1)[ranking.index(seat)] for seat in range(4))
+        results.append(Reckoning(number, False, ((),) * 4, (), points, ranking, points))
+    return position(*[Investor(10, ())] * 4, rounds=4, phase="over", results=tuple(results))
 
 
 def test_the_shuffle_is_the_published_one():
@@ -183,10 +193,46 @@ def test_last_place_starts_the_next_round_of_a_match_with_everything_set_up_agai
 def test_a_match_is_ranked_by_points_then_firsts_then_seconds_then_the_last_round(
     rankings, scores, ranks
 ):
-    results = []
-    for number, letters in enumerate(rankings, start=1):
-        ranking = tuple("ABCD".index(letter) for letter in letters)
-        points = tuple((2, 1, 0, -1)[ranking.index(seat)] for seat in range(4))
-        results.append(Result(number, False, (), (), (), ranking, points))
-    state = position(*[Investor(10, ())] * 4, rounds=4, phase="over", results=tuple(results))
+    state = finished_match(rankings)
     assert (startups.outcome(state).scores, startups.outcome(state).ranks) == (scores, ranks)
+
+
+@pytest.mark.parametrize(
+    ("investors", "tie_break"),
+    [
+        ([Investor(11, ()), Investor(10, ()), Investor(10, ())], None),  # a tie for second
+        ([Investor(7, (), (5, 5)), Investor(11, (), (5,)), Investor(10, ())], "chips_received"),
+        ([Investor(10, ()), Investor(10, ()), Investor(0, ())], "latest_turn"),
+        ([Investor(0, (5, 5)), Investor(0, (5,)), Investor(0, ())], None),  # a debt
+    ],
+)
+def test_a_result_says_what_each_seat_held_and_what_decided_first_place(investors, tie_break):
+    table = startups.view(scored(*investors))
+    assert table.results[0].chips == tuple(each.chips for each in investors)
+    assert (table.results[0].tie_break, table.match_tie_break) == (tie_break, None)
+
+
+@pytest.mark.parametrize(
+    ("rankings", "tie_break", "why"),
+    [
+        (["ABCD", "ABCD", "DBCA", "DCBA"], None, "D and A tie on 2"),
+        (["ABCD", "ABCD", "CBDA", "DBAC"], None, "B wins"),
+        (["ABCD", "ABCD", "CBAD", "DBAC"], "firsts", "rank by first places (2, 0)."),
+        (["ABCD", "CABD", "BCDA", "DABC"], "seconds", "(1, 1), then second places (2, 1)."),
+        (["ABCD", "BACD", "ABCD", "BACD"], "last_round", "(2, 2), then place in the last round."),
+    ],
+)
+def test_a_finished_match_says_what_decided_first_place(rankings, tie_break, why):
+    state = finished_match(rankings)
+    table = startups.view(state)
+    assert table.match_tie_break == tie_break
+    assert why in startups.WORDS["en"].table(table, "ABCD", startups.outcome(state))
+    assert startups.view(replace(state, phase="take")).match_tie_break is None
+
+
+def test_a_result_is_stored_and_can_be_made_with_only_the_fields_of_release_1_0():
+    state = scored(*[Investor(10, ())] * 3)
+    [stored] = msgspec.to_builtins(state)[-1]
+    fields = ["round", "stalled", "holdings", "payments", "scores", "ranking", "points"]
+    assert list(stored) == fields
+    assert Result(*stored.values()) == Result(**stored)

@@ -142,3 +142,33 @@ def test_refusals():
     assert code(revealing, 0, Select((2,))) == "wrong_phase"
     assert code(revealing, 0, Reveal(3)) == "not_marked"
     assert code(stella.play(revealing, 0, Reveal(1))[0], 1, Reveal(1)) == "already_revealed"
+
+
+@pytest.mark.parametrize(
+    ("sent", "kept"),
+    [
+        ([" Sea ", "\u3000山\u3000", "\ufeffNight\u200b"], ["Sea", "山", "Night"]),
+        ([" ", "\u3000", "\u200b", "\u3164", "\ufe0f", "\xa0\u2060"], []),
+        (["Sea", "SEA", "sea ", "S\u200bea", "\uff33\uff45\uff41"], ["Sea"]),
+        (["ガラス", "ｶﾞﾗｽ", "カ\u3099ラス", "カラス"], ["ガラス", "カラス"]),
+        (["ice cream", "ice  cream", "ice\u3000cream"], ["ice cream"]),
+        (["❤\ufe0f", "👩\u200d🚀", "葛\U000e0100"], ["❤\ufe0f", "👩\u200d🚀", "葛\U000e0100"]),
+    ],
+    ids=["margins", "blanks", "repeats", "kana", "inner spaces", "sequences"],
+)
+def test_tidying_trims_words_and_drops_blanks_and_repeats(sent, kept):
+    tidied = stella.tidy(Options(language="ja", words=(*sent, *"abcd"), cards=CARDS))
+    assert tidied == Options(language="ja", words=(*kept, *"abcd"), cards=CARDS)
+    assert stella.tidy(tidied) == tidied
+
+
+@pytest.mark.parametrize("words", [None, ("a ", "A", "b", "c", " ")])
+def test_tidying_leaves_alone_a_list_that_would_be_too_short(words):
+    assert stella.tidy(Options(words=words)) == Options(words=words)
+
+
+def test_only_the_built_in_cards_have_a_grid_image():
+    table = stella.view(dealt())
+    route, _, ids = table.grid_image_url.partition("?cards=")
+    assert (route, ids.split(",")) == ("/v1/games/stella/grid.jpg", [c.id for c in table.grid])
+    assert stella.view(dealt(cards=CARDS)).grid_image_url is None

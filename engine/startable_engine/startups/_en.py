@@ -5,7 +5,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from startable_engine.game import Decision, Outcome
-from startable_engine.hosting import counted, fitted, listed, standings
+from startable_engine.hosting import counted, fitted, listed, ordinal, standings
 from startable_engine.startups import _events as events
 from startable_engine.startups._actions import Action, Discard, Draw, Invest, Take
 from startable_engine.startups._deal import INFO
@@ -94,6 +94,8 @@ def private(table: Table, seat: int) -> str:
 
 def prompt(decision: Decision[Table, Action]) -> str:
     if decision.table.phase == "play":
+        if not any(isinstance(action, Discard) for action in decision.legal_actions):
+            return "Invest a card from your hand. You have none that you can discard."
         return "Play a card from your hand: invest it, or discard it to the market."
     if Draw() not in decision.legal_actions:
         return "Your turn: take from the market. You have too few chips to draw."
@@ -154,7 +156,8 @@ def _ending(table: Table, names: Sequence[str], outcome: Outcome) -> Iterator[st
     if table.rounds > 1:
         for rank, seat in standings(outcome):
             rounds = _commas(match_points([result], seat) for result in table.results)
-            yield f"{rank}. {names[seat]}: {counted(outcome.scores[seat], 'point')} ({rounds})."
+            points = counted(outcome.scores[seat], "point")
+            yield f"{ordinal(rank)} {names[seat]}: {points} ({rounds})."
         yield from (_tie(tie, _MATCH_STEPS, names) for tie in ties(match_merits(table.results)))
         yield ""
     yield from _reckoning(table.results[-1], names)
@@ -167,7 +170,7 @@ def _reckoning(result: Result, names: Sequence[str]) -> Iterator[str]:
     for rank, seat in enumerate(result.ranking, start=1):
         working = f"{result.chips[seat]} - {paid[seat]} + 3 × {received[seat]}"
         held = _shares(result.holdings[seat], majorities(result, seat), "◆")
-        yield f"{rank}. {names[seat]}: {working} = {result.scores[seat]}. Held {held}."
+        yield f"{ordinal(rank)} {names[seat]}: {working} = {result.scores[seat]}. Held {held}."
     yield from (_tie(tie, _ROUND_STEPS, names) for tie in ties(round_merits(result)))
     yield "◆ = alone has the most, so receives a chip for each card that others hold."
 

@@ -38,7 +38,7 @@ RULES = (
     "最多が同数の会社では、支払いはありません。",
     "得点は、手持ちのチップから払った枚数を引き、受け取ったチップ1枚につき3点を足したものです。"
     "得点が最も高い人の勝ちです。同点なら受け取ったチップが多い人、"
-    "それも同じなら最後の手番が遅かった人が上位になります。",
+    "それも同じなら最後の手番が後だった人が上位になります。",
     "4ラウンド戦では、ラウンドごとに1位が2ポイント、2位が1ポイントを得て、最下位は1ポイントを"
     "失います。次のラウンドは最下位の人から始めます。合計ポイントが並んだら、"
     "1位の回数、2位の回数、最終ラウンドの順位の順に比べます。",
@@ -55,9 +55,9 @@ REFUSALS = {
 
 _TAKE = "山札から引くか、マーケットから1枚取ってください。"
 _PLAY = "手札を1枚選んで、投資するかマーケットに流してください。"
-_ROUND_STEPS = ("受け取ったチップの枚数（{}）", "最後の手番の遅さ")
+_ROUND_STEPS = ("受け取ったチップの枚数（{}）", "最後の手番の順（後の人が上位）")
 _MATCH_STEPS = ("1位の回数（{}）", "2位の回数（{}）", "最終ラウンドの順位")
-_TIE_BREAKS = {"chips_received": "受け取ったチップが多い", "latest_turn": "最後の手番が遅かった"}
+_TIE_BREAKS = {"chips_received": "受け取ったチップが多い", "latest_turn": "最後の手番が後だった"}
 
 
 def event(event: events.Event, names: Sequence[str]) -> str:
@@ -100,7 +100,8 @@ def private(table: Table, seat: int) -> str:
 
 def prompt(decision: Decision[Table, Action]) -> str:
     if decision.table.phase == "play":
-        return _PLAY
+        can_discard = any(isinstance(action, Discard) for action in decision.legal_actions)
+        return _PLAY if can_discard else "流せるカードがないので、手札を1枚投資してください。"
     if Draw() not in decision.legal_actions:
         return "あなたの番です。山札から引くチップが足りないので、マーケットから1枚取ってください。"
     if len(decision.legal_actions) == 1:

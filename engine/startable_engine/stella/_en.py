@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from startable_engine.game import Decision, Outcome
-from startable_engine.hosting import counted, fitted, listed, standings
+from startable_engine.hosting import counted, fitted, listed, ordinal, standings
 from startable_engine.stella import _events as events
 from startable_engine.stella import _figures as figures
 from startable_engine.stella._actions import Action, Reveal
@@ -113,7 +113,7 @@ def _ending(table: Table, names: Sequence[str], outcome: Outcome) -> Iterator[st
     yield f"Points for {listed(f'“{result.word}”' for result in table.results)}:"
     for rank, seat in standings(outcome):
         working = figures.sum_of_rounds(table, seat)
-        yield f"{rank}. {names[seat]}: {working} = {outcome.scores[seat]}."
+        yield f"{ordinal(rank)} {names[seat]}: {working} = {outcome.scores[seat]}."
     if figures.has_tie(outcome):
         yield "Equal totals share their place."
     yield from _penalties(table, names)

@@ -47,7 +47,7 @@ def event(event: events.Event, names: Sequence[str]) -> str:
             return f"{names[seat]}が絵を選び終えました。"
         case events.CountsAnnounced(counts, dark):
             marked = "、".join(f"{names[s]}は{count}枚" for s, count in enumerate(counts))
-            who = "最多が同数なので、消灯はなし" if dark is None else f"最多の{names[dark]}が消灯"
+            who = "最多が同数なので、消灯はなし" if dark is None else f"最多の{names[dark]}は消灯"
             return f"{marked}選びました。{who}です。"
         case events.Revealed():
             picture = f"{event.position + 1}番「{event.description}」"
@@ -106,7 +106,7 @@ def _position(table: Table, names: Sequence[str], width: int) -> Iterator[str]:
         yield f"{line}【{_RESULTS[result]}】" if result else line
     yield ""
     for player in table.players:
-        yield f"{names[player.seat]}：{player.score}点／{_status(player)}"
+        yield f"{names[player.seat]}：合計{player.score}点／{_status(player)}"
     if table.phase == "select":
         yield f"最初の導き手は{names[table.first_scout]}です。"
     yield from _penalties(table, names)
@@ -134,8 +134,8 @@ def _ending(table: Table, names: Sequence[str], outcome: Outcome) -> Iterator[st
 def _penalties(table: Table, names: Sequence[str]) -> Iterator[str]:
     for result, seat in figures.penalties(table):
         lost, score = result.penalties[seat], result.scores[seat]
-        working = f"星{score + lost}個から{lost}点引いて{score}点"
-        yield f"第{result.round}ラウンドの{names[seat]}は消灯中の流れ星で、{working}です。"
+        loss = f"{lost}点減点（星{score + lost}個→{score}点）"
+        yield f"第{result.round}ラウンド：{names[seat]}は消灯中に流れ星になり、{loss}。"
 
 
 def _numbers(numbers: Iterable[int]) -> str:
