@@ -5,11 +5,14 @@ from urllib.parse import urlsplit
 
 from redis.asyncio import Redis, RedisCluster, Sentinel
 from redis.asyncio.cluster import ClusterNode
-from redis.asyncio.connection import parse_url
+from redis.asyncio.connection import Connection, SSLConnection, parse_url
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 
-Client = Redis | RedisCluster
+from startable_service.store.redis.patience import Patience
+
+# Short, so that one frozen sentinel or node leaves time to ask the next for the way.
+_ASKING_SECONDS = 0.5
 
 _SCHEMES = (
     "redis",
@@ -22,7 +25,23 @@ _SCHEMES = (
 )
 
 
-def client_for(url: str) -> Client:
+class _Asking(Connection):
+    """A connection on which redis-py asks a sentinel or a Cluster's node who is master."""
+
+    async def _connect(self) -> None:
+        with Patience(_ASKING_SECONDS):
+            await super()._connect()  # type: ignore[no-untyped-call]
+
+    async def read_response(self, *args: Any, **options: Any) -> Any:
+        with Patience(_ASKING_SECONDS):
+            return await super().read_response(*args, **options)
+
+
+class _AskingOverTls(_Asking, SSLConnection):
+    pass
+
+
+def client_for(url: str) -> Redis | RedisCluster:
     """Make a client, unconnected. Raises `ValueError` or `TypeError` for a bad URL."""
     parts = urlsplit(url)
     if parts.scheme not in _SCHEMES:
@@ -30,12 +49,12 @@ def client_for(url: str) -> Client:
     # A raw /, ? or # ends the login early, and the rest of the password would be quoted as a host.
     if parts.scheme != "unix" and "@" in url and "@" not in parts.netloc:
         raise ValueError("percent-encode its password")
-    # The batcher owns retries and time-outs: redis-py's would hide a lost reply, and outlast the
-    # three seconds in which a request must fail.
+    # Retries and time-outs are ours. redis-py's would hide a lost reply, outlast the three seconds
+    # in which a request must fail, and count the time in which this process was busy.
     tuning: dict[str, Any] = {
         "retry": Retry(NoBackoff(), 0),
         "socket_timeout": None,
-        "socket_connect_timeout": 1,
+        "socket_connect_timeout": None,
         "protocol": 2,
     }
     scheme, _, topology = parts.scheme.partition("+")
@@ -48,12 +67,15 @@ def client_for(url: str) -> Client:
     ]
     options: dict[str, Any] = {**tuning, **parse_url(f"redis://{login}@?{parts.query}")}
     options["ssl"] = scheme == "rediss"
+    asking = _AskingOverTls if options["ssl"] else _Asking
     if topology == "sentinel":
-        return _sentinel_master(addresses, parts.path, options)
-    # The cluster client looks for a new master only when it sees a time-out itself.
-    options["socket_timeout"] = 1.5
+        return _sentinel_master(addresses, parts.path, options, asking)
     nodes = [ClusterNode(*address) for address in addresses]
-    return RedisCluster(startup_nodes=nodes, require_full_coverage=False, **options)
+    cluster = RedisCluster(startup_nodes=nodes, require_full_coverage=False, **options)
+    cluster.connection_kwargs["connection_class"] = asking
+    for node in cluster.startup_nodes:
+        node.connection_class = asking
+    return cluster
 
 
 def without_secrets(url: str) -> str:
@@ -68,7 +90,9 @@ def _address(text: str, default_port: int) -> tuple[str, int]:
     return parts.hostname, parts.port or default_port
 
 
-def _sentinel_master(addresses: list[tuple[str, int]], path: str, options: dict[str, Any]) -> Redis:
+def _sentinel_master(
+    addresses: list[tuple[str, int]], path: str, options: dict[str, Any], asking: type[Connection]
+) -> Redis:
     name, _, db = path.strip("/").partition("/")
     if not name:
         raise ValueError("it must end with the master's name, as in /mymaster")
@@ -76,8 +100,8 @@ def _sentinel_master(addresses: list[tuple[str, int]], path: str, options: dict[
         "username": options.pop("sentinel_username", None),
         "password": options.pop("sentinel_password", None),
     }
-    # Short time-outs, so that one frozen sentinel leaves time to ask the next.
-    to_sentinels = options | login | {"socket_timeout": 0.5, "socket_connect_timeout": 0.5}
-    sentinel = Sentinel(addresses, sentinel_kwargs=to_sentinels, **options)
+    sentinel = Sentinel(addresses, sentinel_kwargs=options | login, **options)
+    for each in sentinel.sentinels:
+        each.connection_pool.connection_class = asking
     master: Redis = sentinel.master_for(name, db=int(db or 0))
     return master

@@ -1,0 +1,46 @@
+"""New sessions stop while Redis still has room for the games in progress."""
+
+import asyncio
+
+import pytest
+import redis as redis_py
+
+from bench.processes import Redis
+from startable_service.store.protocol import StoreRefused
+from startable_service.store.redis.link import Link
+from startable_service.store.redis.scripts import Script
+
+MB = 2**20
+PUT = Script("redis.call('SET', KEYS[1], string.rep('x', ARGV[1]))")
+
+
+def test_processes_that_fill_redis_flat_out_stop_near_four_fifths(owned, tmp_path):
+    redis = owned(Redis(tmp_path, "--maxmemory", "20mb"))
+
+    async def create(link, name):
+        if await link.has_room(name):
+            await link.run(PUT, [name], (MB // 2,))
+
+    async def fill():
+        links = [Link(redis.url) for _ in range(2)]
+        await asyncio.gather(*(create(links[i % 2], f"key{i}") for i in range(200)))
+        for link in links:
+            await link.close()
+
+    asyncio.run(fill())
+    with redis_py.Redis(port=redis.port) as admin:
+        assert 14 * MB < admin.info("memory")["used_memory"] < 18 * MB
+
+
+def test_without_info_new_sessions_stop_once_redis_has_refused_a_write(owned, tmp_path):
+    redis = owned(Redis(tmp_path, "--maxmemory", "1", "--rename-command", "INFO", "secret"))
+
+    async def fill():
+        link = Link(redis.url)
+        assert await link.has_room("key")
+        with pytest.raises(StoreRefused, match="full"):
+            await link.run(PUT, ["key"], (1,))
+        assert not await link.has_room("key")
+        await link.close()
+
+    asyncio.run(fill())
