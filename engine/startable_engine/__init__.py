@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import Any
 
 from startable_engine import hosting, startups, stella
+from startable_engine._from_view import decision_from_view
 from startable_engine.game import (
     Decision,
     Event,
@@ -38,6 +39,7 @@ __all__ = [
     "Outcome",
     "Pick",
     "decision",
+    "decision_from_view",
     "shuffled",
     "startups",
     "stella",

@@ -189,6 +189,9 @@ class Game(Protocol[_Options, _State, _Action, _Fact, _Table]):
     def outcome(self, state: _State) -> Outcome | None:
         """The result, once the game is over."""
 
+    def sample(self, decision: Decision[_Table, _Action], rng: Random) -> _State:
+        """A state in which the seat has this decision, and all that it cannot see is random."""
+
 
 def decision(
     game: Game[Any, _State, _Action, Any, _Table], state: _State, seat: int

@@ -18,6 +18,7 @@ from startable_engine.startups._events import (
 )
 from startable_engine.startups._facts import Fact
 from startable_engine.startups._moves import REFUSALS, legal_actions, pick, play, waiting_on
+from startable_engine.startups._sample import sample
 from startable_engine.startups._scoring import Result, outcome
 from startable_engine.startups._state import Payment, State
 from startable_engine.startups._view import MarketCard, Player, Table, view
@@ -56,6 +57,7 @@ __all__ = [
     "pick",
     "play",
     "redact",
+    "sample",
     "start",
     "tell",
     "tidy",

@@ -19,6 +19,7 @@ from startable_engine.stella._events import (
 from startable_engine.stella._facts import Fact
 from startable_engine.stella._moves import REFUSALS, legal_actions, pick, play, waiting_on
 from startable_engine.stella._options import CustomCard, Options, tidy
+from startable_engine.stella._sample import sample
 from startable_engine.stella._scoring import outcome
 from startable_engine.stella._state import Result, State
 from startable_engine.stella._view import Player, RevealedMark, Table, view
@@ -56,6 +57,7 @@ __all__ = [
     "pick",
     "play",
     "redact",
+    "sample",
     "start",
     "tell",
     "tidy",

@@ -2,8 +2,6 @@
 
 from msgspec import Struct
 
-from startable_engine.hosting import Language as Language
-
 
 class Card(Struct, frozen=True):
     """A picture card. `image_url` resolves against the API's origin."""

@@ -64,7 +64,8 @@ def play(state: State, seat: int, action: Action) -> tuple[State, tuple[Fact, ..
 
 
 def view(state: State, seat: int | None = None) -> Table:
-    return Table(len(state.deck), None if seat is None else state.cards[seat] or None)
+    card = None if seat is None else state.cards[seat] or None
+    return Table(len(state.deck), tuple(map(bool, state.cards)), card)
 
 
 def redact(state: State, fact: Fact, seat: int | None) -> Event:
@@ -77,6 +78,12 @@ def tell(state: State, fact: Fact, seat: int | None, names: Sequence[str]) -> Ev
 
 def outcome(state: State) -> Outcome | None:
     return None if waiting_on(state) else hosting.ranked(state.cards, state.cards)
+
+
+def sample(decision: Decision[Table, Action], rng: Random) -> State:
+    deck = rng.sample(range(1, 7), 6)
+    cards = [deck.pop() if drawn else 0 for drawn in decision.table.drawn]
+    return State(tuple(deck), tuple(cards), decision.seat)
 
 
 __all__ = ["Action", "Event", "Fact", "Options", "State", "Table"]

@@ -31,6 +31,7 @@ class Table(BaseTable, frozen=True, tag="highcard"):
     """`card` is the viewer's own."""
 
     deck_size: int
+    drawn: tuple[bool, ...]
     card: int | None
 
 
