@@ -43,6 +43,21 @@ CLOCK_LAG = Histogram(
     "Time from a deadline to the move made for it.",
     buckets=(0.1, 0.25, 0.5, 1, 2.5, 10, 60),
 )
+WEBHOOK_ATTEMPTS = Counter(
+    "startable_webhook_attempts", "Attempts to deliver a message.", ["app", "result"]
+)
+WEBHOOK_DELAY = Histogram(
+    "startable_webhook_delay_seconds",
+    "Time from a change, or from a reminder's first attempt, until the receiver took it.",
+    ["app"],
+    buckets=(0.025, 0.1, 0.25, 1, 5, 30, 300, 3600),
+)
+WEBHOOK_BACKLOG = Gauge(
+    "startable_webhook_backlog",
+    "Sessions that are owed a message, on all replicas together.",
+    ["app"],
+    multiprocess_mode="livemostrecent",
+)
 
 
 def exposition() -> bytes:

@@ -9,6 +9,8 @@ CREATE_KEY_LIFETIME_MS = 24 * 60 * 60 * 1000
 # A claimed session is offered again after this long, in case its claimant has died.
 CLAIM_MS = 500
 TAG_BYTES = 8
+# How many of a session's latest tags a store that can fail over keeps.
+TAGS_KEPT = 24
 
 # Where a session stands in an index: when it was created, and its id.
 Place = tuple[int, str]

@@ -2,10 +2,7 @@
 
 from hashlib import sha1
 
-from startable_service.store.protocol import CLAIM_MS, CREATE_KEY_LIFETIME_MS, TAG_BYTES
-
-# How many of a session's latest tags it keeps, newest first.
-_TAGS_KEPT = 24
+from startable_service.store.protocol import CLAIM_MS, CREATE_KEY_LIFETIME_MS, TAG_BYTES, TAGS_KEPT
 
 
 class Script:
@@ -41,7 +38,7 @@ end
 if create and redis.call('EXISTS', create) == 1 then return {CONFLICT} end
 
 -- A full Redis refuses a script's first write or none, so nothing is ever half written.
-tags = tag .. string.sub(tags, 1, {TAG_BYTES * (_TAGS_KEPT - 1)})
+tags = tag .. string.sub(tags, 1, {TAG_BYTES * (TAGS_KEPT - 1)})
 redis.call('HSET', session, 'tags', tags, 'head', head)
 if options ~= '' then redis.call('HSET', session, 'options', options) end
 redis.call('RPUSH', log, unpack(ARGV, entries))
