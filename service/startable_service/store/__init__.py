@@ -7,6 +7,6 @@ from startable_service.store.redis.store import RedisStore
 from startable_service.store.sqlite.store import SqliteStore
 
 
-def open_store(redis_url: str | None, data_dir: Path) -> Store:
+def open_store(redis_url: str | None, data_dir: Path, sharded_pubsub: bool = False) -> Store:
     """Redis if there is a URL, else the embedded file. Raises `StoreUnavailable`."""
-    return RedisStore(redis_url) if redis_url else SqliteStore(data_dir)
+    return RedisStore(redis_url, sharded_pubsub) if redis_url else SqliteStore(data_dir)

@@ -152,9 +152,9 @@ ADVANCE = Script(f"""
 local session, outbox, owed = unpack(KEYS)
 local id, tag, expected, progress, since, due = unpack(ARGV)
 local tags, present = unpack(redis.call('HMGET', session, 'tags', 'progress'))
-if not tags or string.sub(tags, 1, {TAG_BYTES}) ~= tag then return 0 end
 -- One that is sent again, because its reply was lost, finds its own progress.
-if (present or '') ~= expected and present ~= progress then return 0 end
+if (present or '') ~= expected then return present == progress and 1 or 0 end
+if not tags or string.sub(tags, 1, {TAG_BYTES}) ~= tag then return 0 end
 
 redis.call('HSET', session, 'progress', progress)
 if since == '' then redis.call('HDEL', owed, id) else redis.call('HSET', owed, id, since) end

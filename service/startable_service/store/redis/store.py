@@ -21,15 +21,13 @@ from startable_service.store.redis.batcher import Command
 from startable_service.store.redis.clients import without_secrets
 from startable_service.store.redis.link import Link
 from startable_service.store.redis.shards import Shards
-from startable_service.store.redis.subscriber import Subscriber
 
 
 class RedisStore:
-    def __init__(self, url: str) -> None:
-        self._link = Link(url)
+    def __init__(self, url: str, sharded_pubsub: bool) -> None:
+        self._link = Link(url, sharded_pubsub)
         self.description = f"Redis at {without_secrets(url)}"
         self._shards = Shards(self._link)
-        self._subscriber = Subscriber(self._link.client)
 
     async def load(
         self, id: str, *, after: int | None = None, key: bytes | None = None, options: bool = False
@@ -128,20 +126,19 @@ class RedisStore:
         await self._link.ping()
 
     async def check(self) -> list[str]:
-        await self.ping()
-        return []
+        return await self._link.check()
 
     async def has_room(self, id: str) -> bool:
-        return True
+        return await self._link.has_room(keys.session(id))
 
     async def listen(self, wake: Callable[[str], None]) -> None:
-        await self._subscriber.listen(wake)
+        await self._link.subscriber.listen(wake)
 
     def watch(self, id: str) -> None:
-        self._subscriber.watch(id)
+        self._link.subscriber.watch(id)
 
     def unwatch(self, id: str) -> None:
-        self._subscriber.unwatch(id)
+        self._link.subscriber.unwatch(id)
 
     async def close(self) -> None:
         self._shards.close()
