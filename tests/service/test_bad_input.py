@@ -1,5 +1,8 @@
+import gzip
 import json
 import socket
+import zlib
+from uuid import uuid4
 
 import psutil
 import pytest
@@ -26,24 +29,38 @@ def with_card(**fields):
         (b'{"game": "startups", "seats": [5], "seats": 1}', "`seats` must be a list"),
         ({"game": "startups", "x` - at `$.seats[3].y": 1}, "unknown field"),
         (STARTUPS | {"first_seat": 1.5}, "`first_seat` must be a whole number"),
-        ([], "The JSON must be an object."),
+        ([], "The JSON must be an object, but it is a list."),
         ({"game": "chess"}, '`game` must be "startups" or "stella".'),
         ({"game": "stella"}, "`seats` is required: a list of 3 to 6 items."),
-        (STELLA | {"seats": people(7)}, "`seats` must be a list of 3 to 6 items."),
+        (STELLA | {"seats": people(7)}, "must be a list of 3 to 6 items, but it has 7 items."),
         (STARTUPS | {"players": 3}, "unknown field `players`. It takes `game`, `seats`, `options`"),
         (STARTUPS | {"options": {"rounds": 2}}, "`options.rounds` must be 1 or 4."),
         (STARTUPS | {"options": {"deck": "base-1"}}, "`options` has an unknown field `deck`."),
-        (STARTUPS | {"first_seat": "1"}, "`first_seat` must be a whole number, 0 or more."),
-        (STARTUPS | {"first_seat": True}, "`first_seat` must be a whole number"),
-        (STARTUPS | {"move_seconds": 0}, "a whole number from 1 to 259200 or null."),
-        (STARTUPS | {"seed": 7}, "`seed` must be text of 1 to 128 characters"),
+        (STARTUPS | {"first_seat": "1"}, "a whole number, 0 or more, but it is text."),
+        (STARTUPS | {"first_seat": True}, "0 or more, but it is true."),
+        (STARTUPS | {"move_seconds": 0}, "a whole number from 1 to 259200."),
+        (STARTUPS | {"seed": 42}, "must be text of 1 to 128 characters, but it is a number."),
+        (STARTUPS | {"seed": ""}, "but it is empty."),
+        (STARTUPS | {"seed": "s" * 129}, "but it has 129 characters."),
+        (STARTUPS | {"seats": None}, "`seats` must be a list of 3 to 7 items, but it is null."),
+        (STARTUPS | {"seats": ["Aya"] * 3}, "`seats[0]` must be an object, but it is text."),
+        (STARTUPS | {"options": {"rounds": "4"}}, "must be 1 or 4, but it is text."),
+        (STARTUPS | {"options": {"deck": None}}, "`options` has an unknown field `deck`."),
+        (json.dumps(json.dumps(STARTUPS)), "The JSON must be an object, but it is text."),
+        (gzip.compress(json.dumps(STARTUPS).encode(), mtime=0), "it is compressed"),
+        (zlib.compress(json.dumps(STARTUPS).encode()), "it is compressed"),
+        (with_card(image_url="https://example.com/a b.png"), "but it holds a space"),
+        (with_card(image_url="example.com/a.png"), "but it does not begin with http://"),
         (STARTUPS | {"seats": [{"bot": "hard"}] * 3}, '`seats[0].bot` must be "random" or'),
         (STARTUPS | {"seats": [{}, {}, {"name": "x" * 41}]}, "`seats[2].name` must be text of 1"),
-        (STARTUPS | {"seats": [{"name": "Aya\n"}] * 3}, "none of them a control character"),
-        (STARTUPS | {"seats": [{"name": "A\x85ya"}] * 3}, "none of them a control character"),
+        (STARTUPS | {"seats": [{"name": "Aya\n"}] * 3}, "but it holds a line break."),
+        (STARTUPS | {"seats": [{"name": "A\x85ya"}] * 3}, "but it holds a control character."),
         (STELLA | {"options": {"words": ["a"]}}, "`options.words` must be a list of 4 to 500"),
         (with_card(image_url="javascript:alert(1)"), "must be an http or https address"),
-        (with_card(tags=["t"] * 21), "`options.cards[0].tags` must be a list of 0 to 20 items."),
+        (
+            with_card(tags=["t"] * 21),
+            "`options.cards[0].tags` must be a list of 0 to 20 items, but",
+        ),
     ],
 )
 def test_a_malformed_setup_is_told_the_field_and_what_it_accepts(api, body, detail):
@@ -94,6 +111,13 @@ def test_a_whole_number_may_be_written_with_a_point_and_be_of_any_size(api):
     refused(huge, 422, "invalid_setup")
 
 
+def test_null_means_the_default_even_to_a_keyed_retry(api):
+    nulls = dict.fromkeys(["first_seat", "moves", "seed"]) | {"options": {"rounds": None}}
+    key = str(uuid4())
+    first = ok(api.post_setup(STARTUPS, key=key), 201)
+    assert ok(api.post_setup(STARTUPS | nulls, key=key), 201)["tokens"] == first["tokens"]
+
+
 def test_an_error_never_echoes_a_token(api):
     table = api.create()
     token = table.seats[0]
@@ -120,7 +144,8 @@ def test_a_body_is_json_whatever_its_content_type_or_byte_order_mark(api, encodi
 @pytest.mark.parametrize("opening", [b"[", b'{"a":'])
 def test_deep_nesting_is_refused(api, opening):
     for prefix in (b"", b'{"seats":', b'{"game":"stella","options":'):
-        refused(api.post_setup(prefix + opening * 200_000), 400, "invalid_request")
+        for depth in (19_000, 200_000):
+            refused(api.post_setup(prefix + opening * depth), 400, "invalid_request")
 
 
 def test_a_body_may_have_one_mebibyte_and_no_more(api):

@@ -1,0 +1,98 @@
+"""Strict JSON decoding, with errors that name the field, what it accepts and what is wrong."""
+
+import json
+from functools import cache
+from typing import Any
+
+import msgspec
+from msgspec import inspect
+
+from startable_service.decoding._errors import accepted, explain
+from startable_service.decoding._types import choices, type_info
+
+__all__ = ["BadInput", "accepted", "decode"]
+
+# The cost of a body is in its values, not its bytes. The longest game has under 15,000.
+_MAX_VALUES = 20_000
+_MAX_DIGITS = 400
+
+_AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
+_COMPRESSED = (b"\x1f\x8b", b"\x28\xb5\x2f\xfd", b"x\x01", b"x\x9c", b"x\xda", b"PK\x03\x04")
+
+
+class BadInput(Exception):
+    """The message quotes no value, since a value could be a token."""
+
+
+def decode(data: bytes, expected: Any) -> Any:
+    """Read JSON as people save it: UTF-8, UTF-16 or UTF-32, with or without a byte-order mark.
+
+    `null` for an optional field is the same as leaving it out.
+    """
+    try:
+        if (encoding := json.detect_encoding(data)) != "utf-8":
+            data = data.decode(encoding).encode()
+        if len(data) > _MAX_DIGITS:
+            _check_cost(data)
+        try:
+            return _decoder(expected).decode(data)
+        except msgspec.ValidationError:
+            return _second_look(_UNTYPED.decode(data), expected)
+    except (msgspec.DecodeError, UnicodeError) as error:
+        reason = "its text is not UTF-8" if isinstance(error, UnicodeError) else str(error)
+        if data.startswith(_COMPRESSED):
+            reason = "it is compressed (gzip, deflate or the like), and must be sent plain"
+        raise BadInput(f"This is not JSON: {reason.removeprefix('JSON is malformed: ')}.") from None
+    except RecursionError:
+        raise BadInput("The JSON is nested too deeply.") from None
+
+
+def _check_cost(data: bytes) -> None:
+    """A list's length is checked only once all of it is built, so count before parsing."""
+    most_quotes = 4 * _MAX_VALUES  # a key's and a value's
+    parts = data.replace(b"\\\\", b"").replace(b'\\"', b"").split(b'"', most_quotes)
+    outside_text = b"".join(parts[::2])
+    if len(parts) > most_quotes or sum(map(outside_text.count, b",[{")) > _MAX_VALUES:
+        raise BadInput(f"The JSON may hold {_MAX_VALUES} values at most.")
+    if b"0" * _MAX_DIGITS in outside_text.translate(_AS_ZEROS):
+        raise BadInput(f"A number must have fewer than {_MAX_DIGITS} digits.")
+
+
+@cache
+def _decoder(expected: Any) -> "msgspec.json.Decoder[Any]":
+    return msgspec.json.Decoder(expected)
+
+
+def _number(text: str) -> int | float:
+    """To JSON Schema 7.0 is an integer, and some languages can write it no other way."""
+    number = float(text)
+    return int(number) if number.is_integer() and -1e19 < number < 1e19 else number
+
+
+_UNTYPED = msgspec.json.Decoder(float_hook=_number)
+
+
+def _second_look(document: Any, expected: Any) -> Any:
+    _drop_nulls([document], type_info(expected))
+    try:
+        return msgspec.convert(document, expected)
+    except msgspec.ValidationError as error:
+        raise BadInput(explain(str(error), document, expected)) from None
+
+
+def _drop_nulls(values: list[Any], info: inspect.Type) -> None:
+    """Remove the optional fields that are null from all the values that were meant as this type."""
+    for choice in choices(info) if values else ():
+        match choice:
+            case inspect.CollectionType(item_type=item_type, max_length=most):
+                lists = (v for v in values if type(v) is list and len(v) <= (most or _MAX_VALUES))
+                _drop_nulls([item for items in lists for item in items], item_type)
+            case inspect.StructType(fields=fields, tag_field=tag_field, tag=tag):
+                objects = [v for v in values if type(v) is dict and v.get(tag_field, tag) == tag]
+                for field in fields:
+                    name = field.encode_name
+                    if not field.required:
+                        for each in objects:
+                            if each.get(name) is None:
+                                each.pop(name, None)
+                    _drop_nulls([each[name] for each in objects if name in each], field.type)
