@@ -10,9 +10,11 @@ from types import FrameType
 from litestar import Litestar
 from litestar.config.cors import CORSConfig
 
+from startable_service.api.any_origin import AnyOrigin
 from startable_service.api.observe import Observed
 from startable_service.api.problems import answer_error
 from startable_service.api.routes import ROUTES
+from startable_service.api.routes.stella import PICTURE_PATHS
 from startable_service.logs import configure_logs
 from startable_service.referee.referee import running
 from startable_service.settings import Settings
@@ -32,7 +34,7 @@ def create_app(settings: Settings) -> Observed:
 
     cors = CORSConfig(
         allow_origins=list(settings.cors_origins),
-        allow_methods=["GET", "POST", "PUT", "DELETE"],
+        allow_methods=["GET", "HEAD", "POST", "PUT", "DELETE"],
         expose_headers=["Location", "Retry-After", "Idempotent-Replayed", "Date", "X-Request-Id"],
     )
     app = Litestar(
@@ -43,7 +45,7 @@ def create_app(settings: Settings) -> Observed:
         logging_config=None,
         openapi_config=None,  # see `openapi/`
     )
-    return Observed(app)
+    return Observed(AnyOrigin(app, PICTURE_PATHS))
 
 
 def _on_stop_signal(callback: Callable[[], None]) -> None:

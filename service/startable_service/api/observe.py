@@ -1,4 +1,4 @@
-"""A request id, a log line and the metrics for each request."""
+"""A turn, a request id, a log line and the metrics for each request."""
 
 import re
 import secrets
@@ -10,6 +10,7 @@ import structlog
 from litestar.types import ASGIApp, Message, Receive, Send
 
 from startable_service import metrics
+from startable_service.api.gate import Gate, shed
 from startable_service.logs import short_id
 from startable_service.store.ids import is_id
 
@@ -26,11 +27,14 @@ class Observed:
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
+        self._gate = Gate()
 
     async def __call__(self, scope: Any, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         began = perf_counter()
+        if not (self._gate.enter() or _is_urgent(scope) or await self._gate.wait()):
+            return await shed(send)
         request_id = _request_id(scope)
         scope["state"] = {"request_id": request_id.decode()}
 
@@ -42,6 +46,11 @@ class Observed:
             await send(message)
 
         return await self._app(scope, receive, observe)
+
+
+def _is_urgent(scope: Any) -> bool:
+    """A browser whose preflight is refused could not even read that the server is overloaded."""
+    return scope["path"] in _PROBES or scope["method"] == "OPTIONS"
 
 
 def _request_id(scope: Any) -> bytes:

@@ -9,40 +9,47 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import structlog
 import uvicorn
+from uvicorn.config import STARTUP_FAILURE
 from uvicorn.supervisors import Multiprocess
+from uvicorn.supervisors.multiprocess import Process
 
 from startable_service import metrics
 from startable_service.api.app import create_app
 from startable_service.cli.failure import Failure
+from startable_service.cli.listener import BACKLOG, accept, listen
 from startable_service.logs import configure_logs
 from startable_service.settings import Settings
 from startable_service.store import open_store
 from startable_service.store.protocol import StoreUnavailable
 
-_BACKLOG = 4096
+_log = structlog.get_logger()
 
 
 def serve(settings: Settings) -> None:
     # The port and the store are tried here, where a failure can still be one plain line.
-    with _listen(settings.host, settings.port) as listener:
-        store = asyncio.run(_check_store(settings))
+    with listen(settings.host, settings.port) as listener:
+        store, warnings = asyncio.run(_check_store(settings))
         _allow_many_connections()
         configure_logs(settings.log_level)
         print(f"Startable keeps its sessions in {store}.\nOpen {_address(listener)}", flush=True)
+        for warning in warnings:
+            _log.warning("store_warning", detail=warning)
 
         config = uvicorn.Config(
             partial(create_app, settings),
             factory=True,
             workers=settings.workers,
             lifespan="on",
+            http=partial(accept, listener),  # type: ignore[arg-type]
             ws="none",
             log_config=None,
             access_log=False,  # it would log query strings, and so tokens
             server_header=False,
             proxy_headers=bool(settings.trusted_proxies),
             forwarded_allow_ips=list(settings.trusted_proxies),
-            backlog=_BACKLOG,
+            backlog=BACKLOG,
             timeout_keep_alive=75,  # longer than a proxy's, so that the proxy closes first
             timeout_graceful_shutdown=6,
         )
@@ -51,30 +58,37 @@ def serve(settings: Settings) -> None:
         else:
             with TemporaryDirectory(prefix="startable-metrics-") as shared:
                 os.environ[metrics.SHARED_DIR] = shared
-                Multiprocess(config, [listener]).run()
+                _Workers(config, [listener]).run()
 
 
-def _listen(host: str, port: int) -> socket.socket:
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        return socket.create_server((host, port), family=family, backlog=_BACKLOG)
-    except (OSError, TypeError) as error:
-        reason = str(getattr(error, "strerror", error)).partition(" (while")[0]
-        raise Failure(f"cannot listen on {host} port {port}: {reason}") from None
+class _Workers(Multiprocess):
+    def keep_subprocess_alive(self) -> None:
+        """Replace the dead. uvicorn's own check would also kill a worker that is slow to start."""
+        for index, worker in enumerate(self.processes):
+            if worker.exitcode is None or self.should_exit.is_set():
+                continue
+            _log.error("worker_died", pid=worker.pid, exit_code=worker.exitcode)
+            if worker.exitcode == STARTUP_FAILURE:  # another would fail in the same way
+                self.should_exit.set()
+            else:
+                self.processes[index] = Process(self.config, self.sockets)
+                self.processes[index].start()
 
 
-async def _check_store(settings: Settings) -> str:
+async def _check_store(settings: Settings) -> tuple[str, list[str]]:
     try:
         store = open_store(settings.redis_url, Path(settings.data_dir))
     except StoreUnavailable as error:
         raise Failure(str(error)) from None
+    trouble = "reach"
     try:
         await store.ping()
+        trouble = "use"
+        return store.description, await store.check()
     except StoreUnavailable as error:
-        raise Failure(f"cannot reach {store.description}: {error}") from None
+        raise Failure(f"cannot {trouble} {store.description}: {error}") from None
     finally:
         await store.close()
-    return store.description
 
 
 def _address(listener: socket.socket) -> str:

@@ -1,0 +1,29 @@
+"""The answer to a request that never reaches a route."""
+
+import secrets
+
+from startable_service import metrics
+from startable_service.api.answers import NO_STORE, Header, encode
+from startable_service.api.problems import MEDIA_TYPE, problem
+from startable_service.logs import Throttled
+
+_WARNINGS = {code: Throttled("turned_away") for code in ("invalid_request", "overloaded")}
+
+_HEADERS = (
+    (b"content-type", MEDIA_TYPE.encode()),
+    (b"x-content-type-options", b"nosniff"),
+    NO_STORE,
+    # These answers say nothing private, so a page of any origin may read them.
+    (b"access-control-allow-origin", b"*"),
+    (b"access-control-expose-headers", b"Date, Retry-After, X-Request-Id"),
+)
+
+
+def turn_away(code: str, detail: str) -> tuple[int, list[Header], bytes]:
+    """Count it, and give its status, headers and body. They come in floods, so few are logged."""
+    refusal, request_id = problem(code, detail), secrets.token_hex(8)
+    metrics.REQUESTS.labels("other", "turned_away", refusal.status).inc()
+    _WARNINGS[code].warn(code=code, detail=detail, request_id=request_id)
+    body = encode(refusal)
+    own = (b"content-length", b"%d" % len(body)), (b"x-request-id", request_id.encode())
+    return refusal.status, [*_HEADERS, *own], body

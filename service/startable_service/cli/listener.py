@@ -1,0 +1,51 @@
+"""The listening socket, and taking connections from it."""
+
+import asyncio
+import socket
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from startable_service.api import connection
+from startable_service.cli.failure import Failure
+
+BACKLOG = 4096
+
+_opening: set[asyncio.Task[Any]] = set()
+
+
+def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, backlog=BACKLOG)
+    except (OSError, TypeError) as error:
+        reason = str(getattr(error, "strerror", error)).partition(" (while")[0]
+        raise Failure(f"cannot listen on {host} port {port}: {reason}") from None
+
+    # Each connection inherits these.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    # The kernel would hold megabytes for a client that does not read, and so hide it from us.
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 128 * 1024)
+    if hasattr(socket, "TCP_USER_TIMEOUT"):  # Linux can drop it, or one that vanished, by itself
+        milliseconds = int(connection.PATIENCE_SECONDS * 1000)
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, milliseconds)
+    return listener
+
+
+def accept(listener: socket.socket, **for_connection: Any) -> connection.Connection:
+    """Make the protocol for a new connection, and take in all that wait behind it.
+
+    uvloop accepts only one in each turn of the loop. Under load the rest, probes among them, would
+    wait in the kernel, where the gate can neither see nor refuse them.
+    """
+    protocol = partial(connection.Connection, **for_connection)
+    loop = asyncio.get_running_loop()
+    if not isinstance(loop, asyncio.BaseEventLoop):  # Python's own loops take them all
+        with suppress(OSError):  # no more are waiting
+            for _ in range(BACKLOG):
+                task = loop.create_task(
+                    loop.connect_accepted_socket(protocol, listener.accept()[0])
+                )
+                task.add_done_callback(_opening.discard)
+                _opening.add(task)
+    return protocol()
