@@ -9,7 +9,7 @@ from startable_engine.game import Event, Wording
 
 TABLE_LIMIT = 1700
 LABEL_LIMIT = 20
-_WIDTHS = (240, 120, 80, 60, 50, 40, 30, 20, 12)
+_WIDTHS = (240, 120, 80, 60, 50, 40, 30, 20, 12, 6)
 
 _Event = TypeVar("_Event", bound=Event)
 

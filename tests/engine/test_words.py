@@ -9,7 +9,7 @@ import pytest
 from msgspec.structs import replace
 
 from startable_engine import GAMES, IllegalMove, decision, startups, stella
-from startable_engine.hosting import LANGUAGES
+from startable_engine.hosting import LANGUAGES, with_item
 from startable_engine.startups import Discard, Draw, Invest, Take
 from startable_engine.startups._state import Investor
 from tests.support.playouts import EVERY_ACTION, playout
@@ -240,3 +240,19 @@ def test_a_stella_result_shows_its_sums_its_penalties_and_a_shared_place():
         "Equal totals share their place.",
         "In round 1, Aya fell in the dark: 6 stars - 2 = 4.",
     ]
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_match_that_ends_in_ties_all_round_still_explains_them(language):
+    """Seven long names, six companies each, and ties in the match and in its last round."""
+    hand = (5, 6, 7, 8, 9, 10)
+    investors = [Investor(chips, hand) for chips in (12, 12, 11, 11, 10, 10, 10)]
+    state = startups_at(*investors, rounds=4)
+    for round_, last in enumerate((0, 1, 2, 3), start=1):
+        ending = with_item(tuple(investors), last, replace(investors[last], hand=(*hand, 10)))
+        state = replace(state, investors=ending, round=round_, deck=(), turn=last, phase="play")
+        state, _ = startups.play(state, last, Discard(10))
+        investors = investors[1:] + investors[:1]
+    text = table_text(startups, state, language, LONGEST_NAMES)
+    assert len(text) <= 1700
+    assert not text.endswith("\n…")

@@ -186,7 +186,7 @@ def _reckoning(result: Result, names: Sequence[str]) -> Iterator[str]:
 def _tie(tie: Tie, unit: str, steps: Sequence[str], names: Sequence[str]) -> str:
     who = "と".join(names[seat] for seat in tie.seats)
     why = [steps[i].format("対".join(map(str, step))) for i, step in enumerate(tie.steps)]
-    return f"{who}は{tie.score}{unit}で並んだため、{'、次に'.join(why)}で順位を決めました。"
+    return f"{who}は{tie.score}{unit}で並んだため、{'、次に'.join(why)}を比べました。"
 
 
 def _shares(cards: Sequence[int], marked: Sequence[int], mark: str) -> str:

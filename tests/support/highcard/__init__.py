@@ -86,4 +86,26 @@ def sample(decision: Decision[Table, Action], rng: Random) -> State:
     return State(tuple(deck), tuple(cards), decision.seat)
 
 
-__all__ = ["Action", "Event", "Fact", "Options", "State", "Table"]
+__all__ = [
+    "BOTS",
+    "INFO",
+    "REFUSALS",
+    "WORDS",
+    "Action",
+    "Event",
+    "Fact",
+    "Options",
+    "State",
+    "Table",
+    "legal_actions",
+    "outcome",
+    "pick",
+    "play",
+    "redact",
+    "sample",
+    "start",
+    "tell",
+    "tidy",
+    "view",
+    "waiting_on",
+]
