@@ -1,4 +1,6 @@
-FROM python:3.11-slim AS base
+FROM python:3.14-slim AS base
+# The image comes with no bytecode, and a read-only container would compile it at every start.
+RUN python -m compileall -q -x '/(test|site-packages)/' /usr/local/lib/python3.14
 ENV PATH=/opt/startable/bin:$PATH
 
 FROM base AS build
@@ -20,10 +22,19 @@ RUN uv sync --locked --only-group load --inexact
 FROM base AS load
 COPY --from=build-load /opt/startable /opt/startable
 WORKDIR /load
-COPY bench/load bench/load
+COPY --chown=10001:10001 bench/load bench/load
 USER 10001:10001
 EXPOSE 8089
 ENTRYPOINT ["locust", "--config", "bench/load/locust.conf"]
+
+# Compose's proxy and Redis. Their settings are copied, since a clone made under `umask 077` could
+# not be read through a mount.
+FROM nginx:1.30-alpine AS proxy
+COPY --chown=nginx deploy /etc/startable
+
+# Redis cannot load the data of a newer minor version, so never let this go down, or float.
+FROM redis:8.8-alpine AS redis
+COPY --chown=redis deploy /etc/startable
 
 # The service. It comes last, so it is what `docker build` makes.
 FROM base AS service

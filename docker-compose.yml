@@ -20,17 +20,16 @@ x-often: &often
 services:
   proxy:
     <<: *confined
-    image: nginx:1.30-alpine
+    build: { context: ., target: proxy }
     user: nginx
     entrypoint: [nginx, -p, /tmp, -e, stderr, -c, /etc/startable/nginx.conf, -g, daemon off;]
-    volumes: ["./deploy:/etc/startable:ro"]
     ports: ["${PROXY_ADDRESS:-127.0.0.1:8000}:8080"]
     networks: [front]
     depends_on:
       api: { condition: service_healthy }
     healthcheck:
       <<: *often
-      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8080/readyz"]
+      test: [CMD, wget, -q, -Y, "off", -O, /dev/null, "http://127.0.0.1:8080/readyz"] # no http_proxy
     restart: unless-stopped
 
   api:
@@ -43,6 +42,7 @@ services:
       STARTABLE_TRUSTED_PROXIES: "*"
       # These come from the shell or from .env, if they are set there.
       STARTABLE_API_KEYS:
+      STARTABLE_APPS:
       STARTABLE_CORS_ORIGINS:
       STARTABLE_CREATES_PER_MINUTE:
       STARTABLE_LOG_LEVEL:
@@ -54,19 +54,22 @@ services:
       redis: { condition: service_healthy }
     healthcheck:
       <<: *often
-      test:
+      test: # the image has no curl, and Python would take a tenth of a second to start
         - CMD
-        - python
-        - -c
-        - from urllib.request import urlopen; urlopen('http://127.0.0.1:8000/readyz')
+        - bash
+        - -ec
+        - |
+          exec 3<> /dev/tcp/127.0.0.1/8000
+          printf 'GET /readyz HTTP/1.0\r\n\r\n' >&3
+          grep -q '^HTTP/1.1 200' <&3
     restart: unless-stopped
 
   redis:
     <<: *confined
-    image: redis:8-alpine
+    build: { context: ., target: redis }
     user: redis
     command: [redis-server, /etc/startable/redis.conf]
-    volumes: ["./deploy:/etc/startable:ro", "sessions:/data"]
+    volumes: ["sessions:/data"]
     networks: [store]
     healthcheck:
       <<: *often

@@ -23,13 +23,15 @@ class Proxy(Process):
         settings = shutil.copytree(DEPLOY, folder) / "nginx.conf"
         _replace(settings, r"resolver .*\n *server api:8000 resolve(.*?);", servers)
         _replace(settings, r"listen 8080", f"listen 127.0.0.1:{port}")
+        super().__init__(nginx_command(settings), port, folder)
 
-        # Debian keeps nginx off a user's PATH. And root's workers would run as `nobody`, who
-        # cannot enter the folder.
-        nginx = shutil.which("nginx") or "/usr/sbin/nginx"
-        own = "daemon off; user root root;" if os.geteuid() == 0 else "daemon off;"
-        command = [nginx, "-p", str(folder), "-e", "stderr", "-c", str(settings), "-g", own]
-        super().__init__(command, port, folder)
+
+def nginx_command(settings: Path) -> list[str]:
+    # Debian keeps nginx off a user's PATH. And root's workers would run as `nobody`, who cannot
+    # enter the folder.
+    nginx = shutil.which("nginx") or "/usr/sbin/nginx"
+    own = "daemon off; user root root;" if os.geteuid() == 0 else "daemon off;"
+    return [nginx, "-p", str(settings.parent), "-e", "stderr", "-c", str(settings), "-g", own]
 
 
 def _replace(file: Path, pattern: str, replacement: str) -> None:

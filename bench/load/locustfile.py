@@ -33,11 +33,20 @@ def add_settings(parser: ArgumentParser) -> None:
 
 def stop_after_enough_games(environment: Any, **_: Any) -> None:
     def watch() -> None:
-        while _count(environment, "finished") < environment.parsed_options.games:
+        while _count(environment, "finished") < options.games:
             time.sleep(0.1)
-        environment.runner.quit()
+        if not environment.web_ui:
+            environment.runner.quit()
+            return
+        # With a page, Locust lives as long as the page does. End as `--run-time` would.
+        environment.runner.stop()
+        if options.autoquit >= 0:
+            time.sleep(options.autoquit)
+            environment.runner.quit()
+            environment.web_ui.stop()
 
-    if environment.parsed_options.games and not isinstance(environment.runner, WorkerRunner):
+    options = environment.parsed_options
+    if options.games and not isinstance(environment.runner, WorkerRunner):
         Thread(target=watch, daemon=True).start()
 
 

@@ -45,6 +45,9 @@ spec: # no `replicas`: the autoscaler owns the number
             - name: STARTABLE_API_KEYS
               valueFrom:
                 secretKeyRef: { name: startable, key: api-keys, optional: true }
+            - name: STARTABLE_APPS
+              valueFrom:
+                secretKeyRef: { name: startable, key: apps, optional: true }
           resources: # no CPU limit: one worker cannot use much more than one core
             requests: { cpu: 500m, memory: 256Mi }
             limits: { memory: 512Mi }
@@ -55,8 +58,10 @@ spec: # no `replicas`: the autoscaler owns the number
           livenessProbe:
             httpGet: { path: /healthz, port: http }
             timeoutSeconds: 5
+          # Not /readyz: all pods share one Redis, so its outage would empty the Service, and end
+          # the streams and the 503s that say to retry. A pod that cannot use Redis never starts.
           readinessProbe:
-            httpGet: { path: /readyz, port: http }
+            httpGet: { path: /healthz, port: http }
             periodSeconds: 5
             timeoutSeconds: 4
           lifecycle:

@@ -6,8 +6,9 @@ metadata:
   annotations:
     nginx.ingress.kubernetes.io/proxy-buffering: "off"
     nginx.ingress.kubernetes.io/proxy-read-timeout: "45" # over a long poll's 30 s
-    nginx.ingress.kubernetes.io/enable-access-log: "false" # a stream's query can hold a token
-spec: # no `ingressClassName`: the cluster's default controller takes it
+    nginx.ingress.kubernetes.io/enable-access-log: "false" # queries hold tokens and players' ids
+spec:
+  ingressClassName: nginx # yours is in `kubectl get ingressclass`
   tls:
     - hosts: [startable.example.com]
       secretName: startable-tls

@@ -1,14 +1,19 @@
 """What can be read off the Compose file and the Dockerfile, with no Docker to run them."""
 
+import os
 import re
+import subprocess
+import tomllib
 from pathlib import Path
 
 import yaml
 
+from bench.processes import free_port
 from startable_service.settings import Settings
 
 ROOT = Path(__file__).parents[2]
 SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
+DOCKERFILE = (ROOT / "Dockerfile").read_text()
 VARIABLES = {f"STARTABLE_{name.upper()}" for name in Settings.__struct_fields__}
 
 
@@ -33,12 +38,39 @@ def test_each_service_waits_until_the_one_behind_it_is_healthy():
         assert SERVICES[behind]["healthcheck"]["test"]
 
 
-def test_the_replicas_are_given_only_settings_that_exist():
-    assert SERVICES["api"]["environment"].keys() <= VARIABLES
+def test_the_replicas_are_given_every_setting_that_the_deployment_leaves_open():
+    fixed = {f"STARTABLE_{name}" for name in ("HOST", "PORT", "DATA_DIR", "SHARDED_PUBSUB")}
+    assert SERVICES["api"]["environment"].keys() == VARIABLES - fixed
+
+
+def test_a_replicas_health_check_follows_its_store_and_ignores_proxies(serve, own_redis):
+    server = serve(redis_url=own_redis.url)
+    _, *check = SERVICES["api"]["healthcheck"]["test"]
+    check = [part.replace("8000", str(server.port)) for part in check]
+    env = os.environ | {"http_proxy": f"http://127.0.0.1:{free_port()}", "no_proxy": ""}
+    assert subprocess.run(check, env=env).returncode == 0
+    own_redis.kill()
+    assert subprocess.run(check, env=env).returncode == 1
+
+
+def test_no_container_depends_on_the_clones_file_modes():
+    volumes = [volume for service in SERVICES.values() for volume in service.get("volumes", [])]
+    assert volumes == ["sessions:/data"]
+    stages = dict(re.findall(r"^FROM \S+ AS (\S+)\n(.*?)(?=^FROM|\Z)", DOCKERFILE, re.M | re.S))
+    for service in SERVICES.values():
+        assert not re.search(r"^COPY (?!--from|--chown)", stages[service["build"]["target"]], re.M)
+
+
+def test_the_deployments_name_this_release_and_one_minor_version_of_redis():
+    [redis] = re.findall(r"^FROM (redis:\d+\.\d+-alpine)", DOCKERFILE, re.M)
+    assert f"image: {redis}" in (ROOT / "k8s/base/redis.yaml").read_text()
+    [image] = yaml.safe_load((ROOT / "k8s/base/kustomization.yaml").read_text())["images"]
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    assert image["newTag"] == project["version"]
 
 
 def test_the_build_context_holds_all_that_the_dockerfile_copies():
-    copies = re.findall(r"^COPY (?!--from)(.*) \S+$", (ROOT / "Dockerfile").read_text(), re.M)
+    copies = re.findall(r"^COPY (?!--from)(?:--chown\S+ )?(.*) \S+$", DOCKERFILE, re.M)
     allowed = re.findall(r"^!(.*)", (ROOT / ".dockerignore").read_text(), re.M)
     assert set(" ".join(copies).split()) == set(allowed)
     assert all((ROOT / path).exists() for path in allowed)

@@ -5,6 +5,7 @@ import shlex
 import shutil
 import subprocess
 from functools import cache
+from ipaddress import ip_address, ip_network
 from pathlib import Path
 
 import pytest
@@ -84,6 +85,30 @@ def test_a_leaving_pod_has_time_to_drain_and_then_to_stop():
     assert strategy["rollingUpdate"]["maxUnavailable"] == 0
 
 
+def test_an_outage_of_redis_leaves_the_pods_in_the_service():
+    [container] = pod("Deployment/startable")["containers"]
+    probes = [value for name, value in container.items() if name.endswith("Probe")]
+    assert [probe["httpGet"]["path"] for probe in probes] == ["/healthz"] * 3
+
+
+def test_webhooks_may_go_to_public_addresses_but_not_to_private_ones():
+    rules = render("base")["NetworkPolicy/out-of-api"]["spec"]["egress"]
+    blocks = [to["ipBlock"] for rule in rules for to in rule.get("to", []) if "ipBlock" in to]
+
+    def allowed(address):
+        def within(*networks):
+            return any(ip_address(address) in ip_network(network) for network in networks)
+
+        return any(within(it["cidr"]) and not within(*it.get("except", [])) for it in blocks)
+
+    assert all(map(allowed, ["203.0.113.7", "2001:db8::7"]))
+    assert not any(map(allowed, ["10.1.2.3", "169.254.0.7", "fd00::7"]))
+
+
+def test_the_ingress_names_its_class():
+    assert render("base")["Ingress/startable"]["spec"]["ingressClassName"]
+
+
 def test_the_ingress_routes_the_api_and_its_pages_but_not_metrics():
     contract = json.loads((ROOT / "openapi/openapi.json").read_text())
     public = [*contract["paths"], "/", "/docs", "/openapi.json", "/static/reference/start.js"]
@@ -112,4 +137,8 @@ def test_the_overlay_swaps_the_bundled_redis_for_a_url_from_the_secret():
     }
     [container] = pod("Deployment/startable", "external-redis")["containers"]
     keys = {it["name"]: it["valueFrom"]["secretKeyRef"]["key"] for it in container["env"]}
-    assert keys == {"STARTABLE_REDIS_URL": "redis-url", "STARTABLE_API_KEYS": "api-keys"}
+    assert keys == {
+        "STARTABLE_REDIS_URL": "redis-url",
+        "STARTABLE_API_KEYS": "api-keys",
+        "STARTABLE_APPS": "apps",
+    }

@@ -45,11 +45,14 @@ def test_players_finish_games_of_both_kinds_and_leave_a_report(tmp_path):
         assert row in report
 
 
-def test_locusts_page_offers_the_settings(owned, tmp_path):
+def test_locusts_page_offers_the_settings_and_closes_after_enough_games(embedded, owned, tmp_path):
     port, locustfile = free_port(), ROOT / "bench/load/locustfile.py"
     command = [sys.executable, "-m", "locust", "-f", locustfile, "--web-host", "127.0.0.1"]
-    owned(Process([*command, "--web-port", str(port)], port, tmp_path, {"PYTHONPATH": str(ROOT)}))
+    command += ["--web-port", str(port), "--host", embedded.url, "--autostart", "--autoquit", "1"]
+    command += [*ONE_TABLE, "--stella", "1", "--games", "1"]
+    locust = owned(Process(command, port, tmp_path, {"PYTHONPATH": str(ROOT)}))
     assert "Mean seconds before each move" in httpx.get(f"http://127.0.0.1:{port}/").text
+    assert locust.popen.wait(45) == 0, locust.log.read_text()
 
 
 def test_a_run_in_which_nobody_moves_stops_by_itself_and_fails(tmp_path):

@@ -8,8 +8,8 @@ from http.client import HTTPConnection
 import pytest
 from redis import Redis
 
-from bench.processes import free_port, wait_until
-from bench.proxy import Proxy, running_stack
+from bench.processes import Process, free_port, wait_until
+from bench.proxy import Proxy, nginx_command, running_stack
 from tests.support.client import Api, ok, people, refused
 
 SETUP = {"game": "startups", "seats": people(3)}
@@ -70,6 +70,41 @@ def test_a_stream_shows_each_move_before_the_next_is_made(api, game):
     assert stream.events == table.view(0, seen=0)["events"]
 
 
+def test_a_stream_passes_an_operators_plain_nginx_in_front(stack, api, owned, tmp_path):
+    port, settings = free_port(), tmp_path / "nginx.conf"
+    temporary = ("client_body", "proxy", "fastcgi", "scgi", "uwsgi")
+    settings.write_text(
+        f"""pid nginx.pid; events {{}}
+        http {{
+            access_log off; {"".join(f"{name}_temp_path {name};" for name in temporary)}
+            server {{ listen 127.0.0.1:{port}; location / {{ proxy_pass {stack.proxy.url}; }} }}
+        }}"""
+    )
+    owned(Process(nginx_command(settings), port, tmp_path))
+    table = api.create()
+    with table.stream(url=f"http://127.0.0.1:{port}") as stream:
+        for version in (1, 2, 3):
+            assert stream.next()["version"] == version
+            table.play(moves=1)
+
+
+def test_a_browsers_many_cookies_pass(api):
+    ok(api.get("/v1/games", headers={"Cookie": "x" * 25_000}))
+
+
+def test_listings_history_and_grids_pass_and_no_players_id_is_logged(stack, api):
+    table = api.create("stella")
+    assert ok(api.get(f"{table.path}/history"))["views"]
+    grid = api.http.get(stack.proxy.url + table.created["state"]["grid_image_url"])
+    assert grid.headers["content-type"] == "image/jpeg"
+    listing = api.get("/v1/sessions", player="U17-private")
+    refused(listing, 401, "invalid_token")
+
+    paths = {line["path"] for line in logged(stack.proxy, listing.headers["x-request-id"])}
+    assert {f"/v1/sessions/{table.id[:10]}/history", "/v1/games/stella/grid.jpg"} <= paths
+    assert not any("U17" in it.log.read_text() for it in (stack.proxy, *stack.replicas))
+
+
 def test_one_clients_requests_reach_every_replica(stack, api):
     table = api.create()
     table.play(moves=4)
@@ -95,8 +130,8 @@ def test_the_proxys_own_errors_are_problems(api):
     refused(api.get("/metrics"), 404, "not_found")
     refused(api.get("/.problems/overloaded"), 404, "not_found")
     refused(api.request("TRACE", "/"), 405, "method_not_allowed")
-    refused(api.get("/" + "x" * 9000), 400, "invalid_request")
-    refused(api.get("/", headers={"Cookie": "x" * 9000}), 400, "invalid_request")
+    refused(api.get("/" + "x" * 40_000), 400, "invalid_request")
+    refused(api.get("/", headers={"Cookie": "x" * 40_000}), 400, "invalid_request")
 
 
 def test_with_no_replica_a_client_is_told_to_try_again(proxy_to):

@@ -77,7 +77,7 @@ class _Workers(Multiprocess):
 
 async def _check_store(settings: Settings) -> tuple[str, list[str]]:
     try:
-        store = open_store(settings.redis_url, Path(settings.data_dir))
+        store = open_store(settings.redis_url, Path(settings.data_dir), settings.sharded_pubsub)
     except StoreUnavailable as error:
         raise Failure(str(error)) from None
     trouble = "reach"
