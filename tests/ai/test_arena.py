@@ -131,7 +131,7 @@ def test_a_bot_that_raises_is_named_with_the_deal_that_repeats_it(arena, jobs):
     [
         ("startups random mine:cheat", "`mine:cheat` moved illegally in seat 1"),
         ("startups mine:cheat", "--deal=1/1\nTake(index=9): The market has 0 cards"),
-        ("stella mine:silent", "`mine:silent` moved illegally in seat 0"),
+        ("stella mine:silent", "None: This is not one of the game's actions"),
         ("stella mine:quits", "`mine:quits` raised"),
         ("stella mine:crashes --jobs 2", "process died"),
         ("stella clever", "no bot `clever`. Name `random`, `standard`, or"),

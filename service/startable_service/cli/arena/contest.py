@@ -90,12 +90,18 @@ class Contest(Struct, frozen=True):
             tallies[name].seconds += process_time() - began
             tallies[name].moves += 1
             try:
-                # As strict as the server, where the move would arrive as JSON.
-                sent = msgspec.to_builtins(move, enc_hook=operator.index)
-                state, _ = rules.play(state, seat, msgspec.convert(sent, rules.Action))
-            except (IllegalMove, msgspec.ValidationError, TypeError) as error:
+                state, _ = rules.play(state, seat, _as_action(move, rules.Action))
+            except IllegalMove as error:
                 raise _blame(name, seat, seed, "moved illegally", f"{move!r}: {error}") from None
         return outcome
+
+
+def _as_action(move: object, expected: Any) -> Any:
+    """Be as strict as the server, which would get the move as JSON. NumPy's integers will do."""
+    try:
+        return msgspec.convert(msgspec.to_builtins(move, enc_hook=operator.index), expected)
+    except (msgspec.ValidationError, TypeError) as error:
+        raise IllegalMove("invalid", f"This is not one of the game's actions. {error}.") from None
 
 
 def _blame(name: str, seat: int, seed: str, deed: str, detail: str) -> Failure:
