@@ -8,6 +8,7 @@ import pytest
 from startable_service.api import live
 from startable_service.decoding import decode
 from startable_service.referee.referee import running
+from startable_service.sessions.callers import Caller
 from startable_service.sessions.requests import AnySetup
 from startable_service.settings import Settings
 
@@ -20,14 +21,14 @@ def no_collector():
 
 
 async def long_poll(referee, first):
-    await live.long_poll(referee, first, None, 0.001, receive=asyncio.Event().wait)
+    await live.long_poll(referee, first, Caller(), 0.001, receive=asyncio.Event().wait)
 
 
 async def stream(referee, first):
     async def hang_up():
         return {"type": "http.disconnect"}
 
-    await live.stream(referee.feeds, first, None)({}, hang_up, asyncio.Queue().put)
+    await (await live.stream(referee.feeds, first, Caller()))({}, hang_up, asyncio.Queue().put)
 
 
 @pytest.mark.parametrize("follow", [long_poll, stream])
@@ -35,7 +36,7 @@ def test_a_follower_that_leaves_needs_no_collection(follow, tmp_path, no_collect
     async def garbage():
         async with running(Settings(data_dir=str(tmp_path))) as referee:
             setup = decode(b'{"game": "stella", "seats": [{}, {}, {}]}', AnySetup)
-            view, _, _ = await referee.creator.create(setup, None, None, "client")
+            view, _, _ = await referee.creator.create(setup, Caller(), None, "client")
             first = await referee.ledger.load(view.id)
             gc.collect()
             for _ in range(50):

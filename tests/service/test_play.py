@@ -28,9 +28,9 @@ def test_create_answers_with_a_spectators_view_and_a_token_for_each_person(eithe
         "status": "lobby",
         "version": 1,
         "seats": [
-            {"seat": 0, "name": "Aya", "bot": None, "open": False},
-            {"seat": 1, "name": "Bot 2", "bot": "standard", "open": False},
-            {"seat": 2, "name": None, "bot": None, "open": True},
+            {"seat": 0, "name": "Aya", "bot": None, "open": False, "label": "Aya"},
+            {"seat": 1, "name": "Bot 2", "bot": "standard", "open": False, "label": "Bot 2"},
+            {"seat": 2, "name": None, "bot": None, "open": True, "label": None},
         ],
         "deal": {"seed_supplied": False, "seed": None},
         **{name: [] for name in ("waiting_on", "legal_actions", "events")},

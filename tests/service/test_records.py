@@ -36,7 +36,8 @@ def test_a_record_reopens_its_game_at_any_position(either, game):
     reopened = either.create(**record["setup"], moves=record["moves"][:9]).view(middle["you"])
     for field in ("state", "version", "waiting_on", "legal_actions"):
         assert reopened[field] == middle[field]
-    assert either.create(**record["setup"], moves=record["moves"]).record() == record
+    supplied = record | {"played_by": ["person"] * len(record["moves"])}
+    assert either.create(**record["setup"], moves=record["moves"]).record() == supplied
     assert verify(stdin=json.dumps(record).encode())[0] == 0
 
 

@@ -47,7 +47,8 @@ def test_start_with_no_bot_closes_up_the_seats_and_tokens_stay_with_their_people
 def test_a_person_hands_their_seat_to_a_bot_and_takes_it_back(either):
     table = either.create(seats=[*people(2), BOT])
     view = ok(table.set_bot(0, "standard", table.seats[0]))
-    assert view["seats"][0] == {"seat": 0, "name": "Aya", "bot": "standard", "open": False}
+    handed = {"seat": 0, "name": "Aya", "bot": "standard", "open": False, "label": "Aya"}
+    assert view["seats"][0] == handed
     assert (view["you"], view["waiting_on"]) == (0, [1])
     assert ok(table.set_bot(0, "standard"))["version"] == view["version"]
     assert ok(table.set_bot(0, None, table.seats[0]))["seats"][0]["bot"] is None
@@ -65,7 +66,8 @@ def test_vacating_opens_a_lobby_seat_and_gives_a_playing_one_to_the_bot(either):
     for table in (lobby, playing):
         ok(table.post("/seats/0/vacate", table.seats[0]), 204)
         refused(table.get(table.seats[0]), 401, "invalid_token")
-    assert lobby.view()["seats"][0] == {"seat": 0, "name": None, "bot": None, "open": True}
+    emptied = {"seat": 0, "name": None, "bot": None, "open": True, "label": None}
+    assert lobby.view()["seats"][0] == emptied
     assert (playing.view()["seats"][0]["bot"], playing.view()["waiting_on"]) == ("standard", [1])
 
 

@@ -10,19 +10,6 @@ Header = tuple[bytes, bytes]
 encode = json.Encoder().encode
 
 NO_STORE = (b"cache-control", b"no-store")
-_REPLAYED = (b"idempotent-replayed", b"true")
-
-
-def answer(
-    value: object, status: int = 200, *, replayed: bool = False, location: str | None = None
-) -> ASGIApp:
-    """JSON that no cache may keep, since it may hold a seat's secrets."""
-    headers = [NO_STORE]
-    if replayed:
-        headers.append(_REPLAYED)
-    if location:
-        headers.append((b"location", location.encode()))
-    return content(encode(value), "application/json", headers, status)
 
 
 def content(

@@ -1,46 +1,51 @@
 """Reading a request, strictly. The OpenAPI document is written from the same parameters."""
 
 import re
+from collections.abc import Sequence
 from ipaddress import IPv6Address, ip_address, ip_network
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Generic, Literal, TypeVar
 
 import litestar
 import msgspec
+from litestar.types import Receive
 from msgspec import Meta, Struct
 
+from startable_engine.hosting import Language
 from startable_service.decoding import BadInput, accepted, decode
-from startable_service.referee.referee import Referee
+from startable_service.sessions.attempt import Attempt
 from startable_service.sessions.refusal import Refusal
+from startable_service.sessions.requests import AppsOwnId, Rematch
 
 Request = litestar.Request[Any, Any, Any]
+T = TypeVar("T")
 
 MAX_BODY_BYTES = 1024 * 1024
 
 
-class Parameter(Struct, frozen=True):
-    """An optional value in the query or a header."""
+class Parameter(Struct, Generic[T], frozen=True, eq=False):
+    """A value in the query or a header."""
 
     name: str
     place: Literal["query", "header"]
     type: Any
     description: str
     accepts: str | None = None  # where the type alone would not tell a person
+    required: bool = False
 
-    def read(self, request: Request) -> Any:
-        source = request.query_params if self.place == "query" else request.headers
-        match source.getall(self.name, []):
-            case []:
-                return None
-            case [text]:
-                try:
-                    return msgspec.convert(text, self.type, strict=False)
-                except msgspec.ValidationError:
-                    wanted = self.accepts or accepted(self.type)
-                    raise BadInput(f"`{self.name}` must be {wanted}.") from None
-        raise BadInput(f"`{self.name}` may be given only once.")
+    def parse(self, texts: Sequence[str]) -> T | None:
+        if len(texts) > 1:
+            raise BadInput(f"`{self.name}` may be given only once.")
+        if not (texts or self.required):
+            return None
+        try:
+            value: T = msgspec.convert(texts[0] if texts else None, self.type, strict=False)
+        except msgspec.ValidationError:
+            wanted = self.accepts or accepted(self.type)
+            raise BadInput(f"`{self.name}` must be {wanted}.") from None
+        return value
 
 
-def _key_parameter(shortest: int, description: str) -> Parameter:
+def _key_parameter(shortest: int, description: str) -> Parameter[str]:
     bare = rf"(?=.{{{shortest},255}}$)[!#-~](?:[ -~]*[!-~])?"
     pattern = rf'^(?:{bare}|"[ -~]{{{shortest},255}}")$'
     accepts = f"{shortest} to 255 printable ASCII characters, bare or in quotes"
@@ -48,24 +53,24 @@ def _key_parameter(shortest: int, description: str) -> Parameter:
     return Parameter("Idempotency-Key", "header", key, f"{description} It is {accepts}.", accepts)
 
 
-_Version = Annotated[int, Meta(ge=0)]
+Version = Annotated[int, Meta(ge=0)]
 
-SEEN = Parameter(
+SEEN = Parameter[int](
     "seen",
     "query",
-    _Version,
+    Version,
     "The last version that you have. `events` then holds all that came after it.",
 )
-WAIT = Parameter(
-    "wait",
+LANGUAGE = Parameter[Language](
+    "language",
     "query",
-    Annotated[float, Meta(ge=0, le=30)],
-    "With `seen`, wait up to this many seconds for another version.",
+    Language,
+    "The language of events, labels and players' refusals. With it, a View has `text`.",
 )
-LAST_EVENT_ID = Parameter(
-    "Last-Event-ID", "header", _Version, "Overrides `seen`. An `EventSource` sends it by itself."
+PLAYER = Parameter[str](
+    "player", "query", AppsOwnId, "With an app's key: act as this player's seat token."
 )
-ACCESS_TOKEN = Parameter(
+ACCESS_TOKEN = Parameter[str](
     "access_token", "query", str, "A seat's token, for an `EventSource`, which cannot set headers."
 )
 KEY = _key_parameter(1, "A repeat with the same key and body changes nothing, and succeeds.")
@@ -76,28 +81,17 @@ SECRET_KEY = _key_parameter(
 _BEARER = re.compile(r"bearer +(\S+)", re.IGNORECASE)
 
 
-def referee_of(request: Request) -> Referee:
-    referee: Referee = request.app.state["referee"]
-    return referee
-
-
-def bearer(request: Request) -> str | None:
-    header = request.headers.get("authorization")
-    if header is None:
+def bearer(headers: Sequence[str]) -> str | None:
+    """The token in the `Authorization` header."""
+    if not headers:
         return None
-    if match := _BEARER.fullmatch(header.strip()):
+    if match := _BEARER.fullmatch(headers[0].strip()):
         return match[1]
     raise Refusal("invalid_token", "`Authorization` must be `Bearer`, a space, and the token.")
 
 
-def idempotency_key(request: Request, parameter: Parameter) -> str | None:
-    key: str | None = parameter.read(request)
-    return key[1:-1] if key and key.startswith('"') else key
-
-
-def client_address(request: Request) -> str:
+def client_address(host: str) -> str:
     """Whom the create limit counts. One IPv6 customer has a whole /64."""
-    host = request.client.host if request.client else ""
     try:
         address = ip_address(host)
     except ValueError:
@@ -107,18 +101,12 @@ def client_address(request: Request) -> str:
     return host
 
 
-async def read_body(request: Request, expected: Any) -> Any:
-    """Read JSON, whatever the `Content-Type` says. No body is the same as `{}`."""
-    return decode(await receive_body(request) or b"{}", expected)
-
-
-async def receive_body(request: Request) -> bytes:
-    """Routes that change something call this even if they take no body, for its size limit."""
-    size = request.content_length or 0
+async def receive_body(receive: Receive, declared: Sequence[str]) -> bytes:
+    size = int(declared[0]) if declared else 0
     body = bytearray()
     more = True
     while more and size <= MAX_BODY_BYTES:
-        message = await request.receive()
+        message = await receive()
         if message["type"] != "http.request":
             raise BadInput("The connection closed before the body ended.")
         body += message["body"]
@@ -126,3 +114,23 @@ async def receive_body(request: Request) -> bytes:
     if more or size > MAX_BODY_BYTES:
         raise Refusal("too_large", f"A body may have {MAX_BODY_BYTES} bytes at most.")
     return bytes(body)
+
+
+def parse_body(data: bytes, expected: Any, encodings: Sequence[str]) -> Any:
+    """Read JSON, whatever the `Content-Type` says. No body is the same as `{}`."""
+    try:
+        return _parse(data or b"{}", expected)
+    except BadInput:
+        if any(encoding.lower() != "identity" for encoding in encodings):
+            detail = "The body has a `Content-Encoding`. Send plain JSON, not gzip or br."
+            raise BadInput(detail) from None
+        raise
+
+
+def _parse(data: bytes, expected: Any) -> Any:
+    if expected is Attempt:
+        return Attempt.read(data)
+    # Release 1.0 took any body for a rematch, so one that names no field of ours is still ignored.
+    if expected is Rematch and b"return_seats" not in data.replace(b"\0", b""):
+        return Rematch()
+    return decode(data, expected)

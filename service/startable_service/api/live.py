@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from litestar.types import ASGIApp, HTTPResponseBodyEvent, Receive, Scope, Send
+from msgspec.structs import replace
 
 from startable_service.api.answers import NO_STORE, encode
 from startable_service.referee.feeds import Feeds, Follower
-from startable_service.referee.ledger import Snapshot
 from startable_service.referee.referee import Referee
+from startable_service.referee.snapshot import Snapshot
+from startable_service.sessions.callers import Caller, identify
 from startable_service.sessions.refusal import Refusal
-from startable_service.sessions.tokens import identify
 
 _HEARTBEAT_SECONDS = 15
 _STREAM_HEADERS = (
@@ -22,41 +23,50 @@ _STREAM_HEADERS = (
 
 
 async def long_poll(
-    referee: Referee, first: Snapshot, token: str | None, seconds: float, receive: Receive
+    referee: Referee, first: Snapshot, caller: Caller, seconds: float, receive: Receive
 ) -> Snapshot:
-    identify(first.session, token)
+    identify(first.session, caller)
     with _following(referee.feeds, first, receive, patience=seconds) as follower:
         changed = await follower.next()
     # Even with no news, read again: the token is checked against the present.
     return changed or await referee.ledger.load(first.session.id, first.session.version)
 
 
-def stream(feeds: Feeds, first: Snapshot, token: str | None) -> ASGIApp:
-    identify(first.session, token)
+async def stream(feeds: Feeds, first: Snapshot, caller: Caller, rewound: bool = False) -> ASGIApp:
+    # An open stream keeps neither its first message nor the log that went into it.
+    unsent = [await _message(first, caller, rewound)]
+    first = replace(first, entries=())
 
     async def respond(scope: Scope, receive: Receive, send: Send) -> None:
         with _following(feeds, first, receive, patience=_HEARTBEAT_SECONDS) as follower:
             headers = list(_STREAM_HEADERS)
             await send({"type": "http.response.start", "status": 200, "headers": headers})
-            await send(_chunk(_message(first, token)))
+            await send(_chunk(unsent.pop()))
             # In a task of its own, a message does not resume each of litestar's layers.
-            await asyncio.create_task(_relay(follower, token, send))
+            await asyncio.create_task(_relay(follower, caller, send))
         await send(_chunk(b""))
 
     return respond
 
 
-async def _relay(follower: Follower, token: str | None, send: Send) -> None:
+async def _relay(follower: Follower, caller: Caller, send: Send) -> None:
     with suppress(Refusal):  # the session is gone, or the token revoked
         while not follower.stopped:
-            if snapshot := await follower.next():
-                await send(_chunk(_message(snapshot, token)))
-            elif not follower.stopped:
-                await send(_chunk(b": keep-alive\n\n"))
+            await _send_next(follower, caller, send)
 
 
-def _message(snapshot: Snapshot, token: str | None) -> bytes:
-    return b"id: %d\ndata: %b\n\n" % (snapshot.session.version, encode(snapshot.view(token)))
+async def _send_next(follower: Follower, caller: Caller, send: Send) -> None:
+    if snapshot := await follower.next():
+        await send(_chunk(await _message(snapshot, caller, follower.rewound)))
+    elif not follower.stopped:
+        await send(_chunk(b": keep-alive\n\n"))
+
+
+async def _message(snapshot: Snapshot, caller: Caller, rewound: bool) -> bytes:
+    view = await snapshot.view_for(caller)
+    if rewound:
+        view = replace(view, rewound=True, events=())
+    return b"id: %d\ndata: %b\n\n" % (view.version, encode(view))
 
 
 def _chunk(body: bytes) -> HTTPResponseBodyEvent:

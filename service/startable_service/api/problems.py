@@ -7,16 +7,20 @@ from litestar import Request, Response
 from litestar.exceptions import HTTPException
 from msgspec import Struct, json
 
+from startable_engine.hosting import GAMES
 from startable_service.decoding import BadInput
 from startable_service.sessions.refusal import Refusal
-from startable_service.store.protocol import StoreUnavailable
+from startable_service.sessions.words import saying
+from startable_service.store.protocol import StoreRefused, StoreUnavailable
 
 MEDIA_TYPE = "application/problem+json"
 
+GAMES_OWN = {code: title for game in GAMES.values() for code, title in game.REFUSALS.items()}
 CODES = {
     "invalid_request": (400, "The request is malformed"),
     "invalid_token": (401, "The token is missing, wrong or revoked"),
     "forbidden": (403, "The token has the wrong role"),
+    "not_seated": (403, "The player has no seat"),
     "not_found": (404, "There is no such thing"),
     "method_not_allowed": (405, "The route does not take this method"),
     "not_started": (409, "The game has not started"),
@@ -24,13 +28,8 @@ CODES = {
     "not_your_turn": (409, "It is not your turn"),
     "stale_view": (409, "The decision opened after the version that you saw"),
     "wrong_phase": (409, "The action does not belong to this phase"),
-    "cannot_afford": (409, "You have too few chips to draw"),
-    "no_such_card": (409, "The market has no such card"),
-    "anti_monopoly": (409, "You hold that company's anti-monopoly chip"),
-    "not_in_hand": (409, "The card is not in your hand"),
-    "just_taken": (409, "You took that company this turn"),
-    "not_marked": (409, "You did not mark that position"),
-    "already_revealed": (409, "That position is already revealed"),
+    **{code: (409, title) for code, title in GAMES_OWN.items()},
+    "already_seated": (409, "The player already has a seat"),
     "session_full": (409, "No seat is open"),
     "already_started": (409, "The game has already started"),
     "too_few_players": (409, "The game needs more players"),
@@ -69,14 +68,16 @@ class Problem(Struct, frozen=True):
 
 
 def problem(code: str, detail: str) -> Problem:
-    # A game's own refusals need no entry above to be answered.
-    status, title = CODES.get(code, (409, "The rules refuse the move"))
+    status, title = CODES[code]
     return Problem(f"urn:startable:problem:{code}", title, status, detail, code)
 
 
 def answer_error(request: Request[Any, Any, Any], error: Exception) -> Response[bytes]:
     refusal = _as_refusal(error)
     body = problem(refusal.code, refusal.detail)
+    # These are the refusals that players meet.
+    if body.status in (403, 409) and (language := request.state.get("language")):
+        body = problem(refusal.code, (refusal.worded or saying(refusal.code))(language))
     request.state["code"] = refusal.code
     if refusal.code == "internal_error":
         _log.error("internal_error", request_id=request.state["request_id"], exc_info=error)
@@ -97,6 +98,8 @@ def _as_refusal(error: Exception) -> Refusal:
             return error
         case BadInput():
             return Refusal("invalid_request", str(error))
+        case StoreRefused():
+            return Refusal("store_unavailable", f"The store refused this request: {error}.")
         case StoreUnavailable():
             detail = "The change may or may not have been made: repeat it with the same key."
             return Refusal("store_unavailable", f"The store did not answer. {detail}")

@@ -2,24 +2,29 @@
 
 import secrets
 from collections.abc import Callable
-from typing import Any
+
+from msgspec.structs import replace
 
 from startable_service.now import now_ms
-from startable_service.referee.ledger import ATTEMPTS, Ledger, Snapshot, too_contended
+from startable_service.referee.ledger import ATTEMPTS, Ledger, too_contended
+from startable_service.referee.snapshot import Snapshot
 from startable_service.sessions import play, seats
+from startable_service.sessions.attempt import Attempt
+from startable_service.sessions.callers import Caller, Viewer, identify
 from startable_service.sessions.draft import Draft
 from startable_service.sessions.requests import Join
-from startable_service.sessions.retries import Retry
-from startable_service.sessions.tokens import Caller, Role, identify, mint
+from startable_service.sessions.retries import Retry, apps_own
+from startable_service.sessions.tokens import Role, mint
 from startable_service.sessions.view import View
+
+Decide = Callable[[Draft, Viewer], None]
 
 
 async def change(
     ledger: Ledger,
     id: str,
-    token: str | None,
-    roles: tuple[Role, ...],
-    decide: Callable[[Draft, Caller], None],
+    caller: Caller,
+    decide: Decide,
     *,
     retry: Retry | None = None,
     seen: int | None = None,
@@ -28,46 +33,53 @@ async def change(
     """Apply `decide` once. Return the result, and whether an earlier request had applied it."""
     for _ in range(ATTEMPTS):
         before = await ledger.load(id, seen, retry, options=may_start)
-        caller = identify(before.session, token, *roles)
+        viewer = identify(before.session, caller)
         if retry and before.receipt:
             retry.check(before.receipt)
             if seen is None:
                 before = await ledger.load(id, before.receipt.version - 1)
             return before, True
         draft = Draft(before.session, now_ms(), before.options)
-        decide(draft, caller)
+        decide(draft, viewer)
         if after := await ledger.commit(draft, before, retry):
             return after, False
     raise too_contended()
 
 
 async def act(
-    ledger: Ledger, id: str, token: str | None, action: Any, key: str | None, seen: int | None
+    ledger: Ledger, id: str, caller: Caller, attempt: Attempt, key: str | None, seen: int | None
 ) -> tuple[View, bool]:
-    def decide(draft: Draft, caller: Caller) -> None:
-        assert caller.seat is not None
-        play.act(draft, caller.seat, action, seen)
+    def decide(draft: Draft, viewer: Viewer) -> None:
+        assert viewer.seat is not None
+        play.act(draft, viewer.seat, attempt.action_in(draft.session.game), seen)
 
-    retry = Retry.of(key, f"act:{token}", action)
+    owner = apps_own("act", caller.app, caller.player) if caller.app else f"act:{caller.token}"
+    retry = Retry.of(key, owner, attempt.action_in(None))
     after, replayed = await change(
-        ledger, id, token, ("seat",), decide, retry=retry, seen=seen, may_start=False
+        ledger, id, caller, decide, retry=retry, seen=seen, may_start=False
     )
-    return after.view(token), replayed
+    return await after.view_for(caller), replayed
 
 
 async def join(
-    ledger: Ledger, id: str, invite: str | None, body: Join, key: str | None
+    ledger: Ledger, id: str, caller: Caller, who: Join, key: str | None
 ) -> tuple[View, str, bool]:
-    secret = f"join:{key or secrets.token_hex()}"
+    owner = apps_own("join", caller.app, who.player or None) if caller.app else "join"
+    secret = f"{owner}:{key or secrets.token_hex()}"
 
-    def decide(draft: Draft, caller: Caller) -> None:
-        seats.join(draft, body.name, mint("seat", secret, draft.session.salt))
+    def decide(draft: Draft, viewer: Viewer) -> None:
+        seats.join(draft, viewer, who, mint("seat", secret, draft.session.salt))
 
-    retry = Retry.of(key, "join", body)
-    after, replayed = await change(ledger, id, invite, ("invite",), decide, retry=retry)
+    after, replayed = await change(ledger, id, caller, decide, retry=Retry.of(key, owner, who))
     token = mint("seat", secret, after.session.salt)
     # On a repeat, this refuses a token that has since been revoked.
-    return after.view(token), token, replayed
+    seated = identify(after.session, Caller(token, language=caller.language))
+    return await after.view(replace(seated, app=caller.app is not None)), token, replayed
+
+
+async def delete(ledger: Ledger, id: str, caller: Caller) -> None:
+    identify((await ledger.load(id)).session, caller)
+    await ledger.store.delete(id)
 
 
 def new_token(role: Role) -> str:

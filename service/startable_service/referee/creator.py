@@ -3,78 +3,98 @@
 import hmac
 import math
 import secrets
-from collections.abc import Sequence
+
+from msgspec import msgpack
 
 from startable_service.now import now_ms
-from startable_service.referee.ledger import ATTEMPTS, Ledger, Snapshot, too_contended
+from startable_service.referee.ledger import ATTEMPTS, Ledger, too_contended
+from startable_service.referee.snapshot import LONG_LOG, Snapshot
 from startable_service.sessions import codec, create
+from startable_service.sessions.callers import Caller, Viewer, identify
 from startable_service.sessions.draft import Draft
-from startable_service.sessions.log import RematchCreated
+from startable_service.sessions.log import Rematched
 from startable_service.sessions.refusal import Refusal
-from startable_service.sessions.requests import Setup
-from startable_service.sessions.retries import Retry
-from startable_service.sessions.tokens import Tokens, digest, identify
+from startable_service.sessions.requests import Rematch, Setup
+from startable_service.sessions.retries import Retry, apps_own
+from startable_service.sessions.session import Session
+from startable_service.sessions.tokens import Tokens, digest
 from startable_service.sessions.view import View
 from startable_service.store.ids import new_id
 
+# A create counts towards the limit once more for each of these that it brings.
+_BYTES_A_HIT = 16 * 1024
+
 
 class Creator:
-    def __init__(self, ledger: Ledger, api_keys: Sequence[str], per_minute: int) -> None:
+    def __init__(self, ledger: Ledger, per_minute: int) -> None:
         self._ledger = ledger
-        self._api_keys = [digest(key) for key in api_keys]
         self._per_minute = per_minute
 
-    def admit(self, token: str | None) -> str | None:
-        """Return the caller's API key, or `None` where the operator asks for none."""
-        if not self._api_keys:
-            return None
-        if token is None or not any(hmac.compare_digest(digest(token), k) for k in self._api_keys):
-            raise Refusal(
-                "invalid_token",
-                "Creating a session here needs an API key, sent as `Authorization: Bearer <key>`.",
-            )
-        return token
-
     async def create(
-        self, setup: Setup, api_key: str | None, key: str | None, client: str
+        self, setup: Setup, caller: Caller, key: str | None, client: str
     ) -> tuple[View, Tokens, bool]:
-        """Return the spectator's View, the tokens, and whether an earlier request had made them."""
-        secret = key or secrets.token_hex()
-        retry = Retry.of(key, f"create:{api_key or ''}", setup)
-        if not (earlier := await self._made_by(retry)):
-            if api_key is None:
-                await self._limit(client)
-            chance = _chance(retry)
-            tokens = create.first_tokens(setup, secret, chance.salt)
-            draft = create.create(setup, tokens, chance, now_ms(), trusted=api_key is not None)
-            if made := await self._ledger.commit(draft, None, retry):
-                return made.view(None), tokens, False
-            if not (earlier := await self._made_by(retry)):
-                raise too_contended()
-        return earlier.view(None), create.first_tokens(setup, secret, earlier.session.salt), True
+        """Return the spectator's View, the tokens, and whether an earlier request had made them.
 
-    async def rematch(self, id: str, token: str | None, client: str) -> View:
+        `caller` has been admitted: its token is a key of the operator's, or none.
+        """
+        secret = key or secrets.token_hex()
+        owner = apps_own("create", caller.app) if caller.app else f"create:{caller.token or ''}"
+        retry = Retry.of(key, owner, setup)
+        made = None
+        if not (earlier := await self._made_by(retry)):
+            made = await self._make(setup, caller, secret, retry, client)
+        if not (found := made or earlier or await self._made_by(retry)):
+            raise too_contended()
+        view = await found.view(Viewer(app=caller.app is not None, language=caller.language))
+        return view, create.first_tokens(setup, secret, found.session.salt), made is None
+
+    async def rematch(self, id: str, caller: Caller, asked: Rematch, client: str) -> View:
         ledger = self._ledger
         for _ in range(ATTEMPTS):
             old = await ledger.load(id, options=True)
-            identify(old.session, token, "host")
+            identify(old.session, caller)
             if old.session.status != "finished":
                 raise Refusal("not_finished", "A rematch waits for the end of this game.")
             if old.session.rematch:
-                return (await ledger.load(old.session.rematch, after=0)).view(token)
-            if not old.session.trusted:
-                await self._limit(client)
-
-            # The new session is saved first, so the old one never points at nothing. Until it
-            # does point there, nobody knows the id: a crash in between leaves it to expire unseen.
-            chance, now = _chance(None), now_ms()
-            new = await ledger.commit(create.rematch(old.session, old.options, chance, now), None)
-            link = Draft(old.session, now)
-            link.change(RematchCreated(chance.id), rematch=chance.id)
-            if new and await ledger.commit(link, old):
-                return new.view(token)
-            await ledger.store.delete(chance.id)
+                return await (await ledger.load(old.session.rematch, after=0)).view_for(caller)
+            # The new session is saved first, so the old one never points at nothing.
+            if new := await self._made_after(old, asked, client):
+                link = Draft(old.session, now_ms())
+                link.change(Rematched(new.session.id), rematch=new.session.id)
+                if await ledger.commit(link, old):
+                    return await new.view_for(caller)
         raise too_contended()
+
+    async def _make(
+        self, setup: Setup, caller: Caller, secret: str, retry: Retry | None, client: str
+    ) -> Snapshot | None:
+        chance, trusted = _chance(new_id(retry.key if retry else None)), caller.token is not None
+        if not trusted:
+            await self._limit(client, (setup.options, setup.moves))
+        tokens = create.first_tokens(setup, secret, chance.salt)
+        draft = create.create(setup, tokens, chance, now_ms(), trusted=trusted, app=caller.app)
+        moves = create.supplied_moves(draft, setup.moves)
+        if len(setup.moves) > LONG_LOG:
+            await self._ledger.heavy.do(moves, creating=True)
+        else:
+            list(moves)
+        return await self._ledger.commit(draft, None, retry)
+
+    async def _made_after(self, old: Snapshot, asked: Rematch, client: str) -> Snapshot | None:
+        """The rematch that an earlier request made and did not link, or else a new one."""
+        id = _rematch_id(old.session)
+        try:
+            return await self._ledger.load(id, after=0)
+        except Refusal as refusal:
+            if refusal.code != "not_found":
+                raise
+        assert old.options is not None
+        if not old.session.trusted:
+            await self._limit(client, old.options)
+        draft = create.rematch(
+            old.session, old.options, _chance(id), now_ms(), return_seats=asked.return_seats
+        )
+        return await self._ledger.commit(draft, None)
 
     async def _made_by(self, retry: Retry | None) -> Snapshot | None:
         if retry is None or not (stored := await self._ledger.store.create_receipt(retry.key)):
@@ -83,15 +103,25 @@ class Creator:
         retry.check(receipt)
         return await self._ledger.load(receipt.id or "", after=0)
 
-    async def _limit(self, client: str) -> None:
+    async def _limit(self, client: str, contents: object) -> None:
         if not self._per_minute:
             return
-        hits, left_ms = await self._ledger.store.count(digest(client), window_ms=60_000)
-        if hits > self._per_minute:
-            detail = f"One address may create {self._per_minute} sessions a minute."
-            raise Refusal("rate_limited", detail, retry_after=max(1, math.ceil(left_ms / 1000)))
+        weight = 1 + len(msgpack.encode(contents)) // _BYTES_A_HIT
+        hits, left_ms = await self._ledger.store.count(digest(client), 60_000, weight)
+        # Whoever has any allowance left gets in, so that no limit rules a legal Setup out.
+        if hits - weight >= self._per_minute:
+            raise Refusal(
+                "rate_limited",
+                f"One address may create {self._per_minute} sessions a minute, and a large one "
+                "counts as several.",
+                retry_after=max(1, math.ceil(left_ms / 1000)),
+            )
 
 
-def _chance(retry: Retry | None) -> create.Chance:
-    id = new_id(retry.key if retry else None)
+def _chance(id: str) -> create.Chance:
     return create.Chance(id, seed=secrets.token_hex(32), salt=secrets.token_bytes(16))
+
+
+def _rematch_id(old: Session) -> str:
+    """The same for every request, so that however they race or crash, only one session is made."""
+    return hmac.digest(old.salt, b"rematch", "sha256").hex()[: len(old.id)]

@@ -12,8 +12,9 @@ from msgspec.structs import replace
 
 from startable_service import metrics
 from startable_service.now import now_ms
-from startable_service.referee.ledger import Ledger, Snapshot
-from startable_service.sessions.refusal import Refusal
+from startable_service.referee.ledger import Ledger
+from startable_service.referee.snapshot import Snapshot
+from startable_service.sessions.refusal import Overloaded, Refusal
 from startable_service.store.protocol import StoreUnavailable
 
 # In case a notification is lost in a way that nothing else notices.
@@ -50,14 +51,14 @@ class _Feed:
             known = self.latest
             try:
                 found = await self.ledger.load(self.id, known.session.version if known else None)
-            except StoreUnavailable:
+            except (StoreUnavailable, Overloaded):
                 self._stale = True
                 await asyncio.sleep(_OUTAGE_RETRY_SECONDS)
                 continue
             except Refusal:
                 found = None
+            self.latest = found  # even if nothing changed: it drops the last change's entries
             if not (found and known and found.tag == known.tag):
-                self.latest = found
                 for follower in self.followers:
                     follower.nudge()
         self._reader = None
@@ -78,6 +79,7 @@ class Follower:
 
     def __init__(self, feed: _Feed, first: Snapshot, patience: float) -> None:
         self.stopped = False
+        self.rewound = False  # whether the store had lost what came before the last change
         self._feed = feed
         self._version, self._tag = first.session.version, first.tag
         self._nudged = True
@@ -109,9 +111,10 @@ class Follower:
             self._nudged = False
             try:
                 if snapshot := await self._catch_up():
+                    self.rewound = snapshot.has_lost(self._tag, self._version)
                     self._version, self._tag = snapshot.session.version, snapshot.tag
                     return snapshot
-            except StoreUnavailable:
+            except (StoreUnavailable, Overloaded):
                 asyncio.get_running_loop().call_later(_OUTAGE_RETRY_SECONDS, self.nudge)
         self._rung = False
         return None
@@ -157,9 +160,7 @@ class Feeds:
     def follow(self, first: Snapshot, patience: float) -> Iterator[Follower]:
         """Follow a session from a snapshot. Leaving awaits nothing, so a cancelled task can."""
         if self._room <= 0:
-            raise Refusal(
-                "overloaded", "This server has as many streams and long polls as it allows."
-            )
+            raise Overloaded("This server has as many streams and long polls as it allows.")
         id = first.session.id
         if (feed := self._feeds.get(id)) is None:
             feed = self._feeds[id] = _Feed(self._ledger, first)

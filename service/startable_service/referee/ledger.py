@@ -1,72 +1,47 @@
 """The one way to read a session, and the one way to change it."""
 
 import secrets
-from collections.abc import Sequence
-from functools import cached_property
-from typing import Any
-
-from msgspec import Struct
+from collections.abc import Callable, Collection, Sequence
 
 from startable_service import metrics
-from startable_service.sessions import codec
+from startable_service.referee.pacing import HeavyWork
+from startable_service.referee.snapshot import LONG_LOG, Snapshot
+from startable_service.sessions import codec, movers
 from startable_service.sessions.draft import Draft
+from startable_service.sessions.indexes import index, indexes
 from startable_service.sessions.log import Entry
-from startable_service.sessions.refusal import Refusal
+from startable_service.sessions.refusal import Overloaded, Refusal
 from startable_service.sessions.retries import Receipt, Retry
 from startable_service.sessions.session import Session
-from startable_service.sessions.tokens import identify
-from startable_service.sessions.view import View, outline, render
 from startable_service.store.ids import is_id
-from startable_service.store.protocol import TAG_BYTES, Commit, Store
+from startable_service.store.protocol import TAG_BYTES, Commit, Filing, Store, Stored, StoreRefused
 
 # There are no locks: a change that loses a race loads and decides again, this many times at most.
 ATTEMPTS = 100
 _BEYOND_ANY_VERSION = 2**31
 
 
-class Snapshot(Struct, frozen=True, dict=True):
-    """A session at one moment, with the end of its log."""
-
-    session: Session[Any]
-    tag: bytes
-    entries: Sequence[Entry[Any, Any]]
-    options: Any = None
-    receipt: Receipt | None = None
-
-    def view(self, token: str | None) -> View:
-        """The View for a token, which is checked against this very snapshot."""
-        seat = identify(self.session, token).seat
-        return render(self.session, self.entries, seat, self._outline)
-
-    @cached_property
-    def _outline(self) -> View:
-        """Made once for all the streams that share this snapshot."""
-        return outline(self.session)
-
-
 class Ledger:
-    def __init__(self, store: Store, ttl_seconds: int) -> None:
+    def __init__(self, store: Store, ttl_seconds: int, silent_apps: Collection[str] = ()) -> None:
         self.store = store
+        self.heavy = HeavyWork()
+        # Told of each commit made here, with the version that it followed.
+        self.on_commit: Callable[[Snapshot, int], None] = lambda after, version: None
         self._ttl_ms = ttl_seconds * 1000
+        self._silent_apps = silent_apps  # those with no webhook
 
     async def load(
         self, id: str, after: int | None = None, retry: Retry | None = None, options: bool = False
     ) -> Snapshot:
         """Read a session, with the entries that follow the version `after`, if it is given."""
-        stored = None
-        if is_id(id):
-            after = after and min(after, _BEYOND_ANY_VERSION)
-            key = retry.key if retry else None
-            stored = await self.store.load(id, after=after, key=key, options=options)
-        if stored is None:
-            raise Refusal(
-                "not_found", "No session has this id. It may have expired or been deleted."
-            )
+        stored = await self._stored(id, after, retry.key if retry else None, options)
         session = codec.unpack_session(stored.head)
+        entries = await self._entries(session, stored.log) if stored.log else ()
         return Snapshot(
             session,
-            stored.tag,
-            [codec.unpack_entry(session.game, entry) for entry in stored.log],
+            stored.tags,
+            entries,
+            () if session.waiting else await self._stand_ins(session, entries),
             codec.unpack_options(session.game, stored.options or b"") if options else None,
             codec.unpack_receipt(stored.receipt) if stored.receipt else None,
         )
@@ -74,11 +49,21 @@ class Ledger:
     async def commit(
         self, draft: Draft, before: Snapshot | None, retry: Retry | None = None
     ) -> Snapshot | None:
-        """Save a draft of `before`, or of a new session. Return `None` if it lost a race."""
+        """Save a draft of `before`, or of a new session, with the bots' replies.
+
+        Returns `None` if it lost a race.
+        """
         if before and not draft.entries:
             return before
-        draft.finish(self._ttl_ms)
+        if all(seat.bot for seat in draft.session.seats):  # they will play to the end
+            await self.heavy.do(draft.bots_moves(), creating=before is None)
+        else:
+            list(draft.bots_moves())
+        draft.renew(self._ttl_ms)
         session = draft.session
+        entries = [*(before.entries if before else ()), *draft.entries]
+        stand_ins = () if session.waiting else await self._stand_ins(session, entries)
+
         receipt = None
         if retry:
             version = session.version - len(draft.entries) + 1
@@ -88,22 +73,58 @@ class Ledger:
             id=session.id,
             expected=before.tag if before else None,
             tag=secrets.token_bytes(TAG_BYTES),
-            head=codec.pack(session),
+            head=codec.pack_session(session),
             log=[codec.pack(entry) for entry in draft.entries],
             expires_at=session.expires_at,
             deadline=session.deadline,
-            options=None if before else codec.pack(draft.options),
+            options=None if before or draft.options is None else codec.pack(draft.options),
             receipt=receipt,
+            filing=self._filing(session, draft.now),
         )
+        if before is None and not await self.store.has_room(session.id):
+            raise StoreRefused("it is nearly full, and keeps its room for the games in progress")
         if not await self.store.commit(commit):
             metrics.CONFLICTS.inc()
             return None
         _count(draft, before)
-        return Snapshot(session, commit.tag, [*(before.entries if before else ()), *draft.entries])
+        after = Snapshot(session, commit.tag, entries, stand_ins)
+        self.on_commit(after, session.version - len(draft.entries))
+        return after
+
+    def _filing(self, session: Session, now: int) -> Filing | None:
+        if session.app is None:
+            return None if session.format == 1 else Filing()
+        # An app that this replica has not heard of may have a webhook on the others.
+        owed_since = None if session.app.name in self._silent_apps else now
+        return Filing(session.created_at, indexes(session), index(session.app.name), owed_since)
+
+    async def _stored(
+        self, id: str, after: int | None, key: bytes | None = None, options: bool = False
+    ) -> Stored:
+        after = after and min(after, _BEYOND_ANY_VERSION)
+        if is_id(id) and (
+            stored := await self.store.load(id, after=after, key=key, options=options)
+        ):
+            return stored
+        raise Refusal("not_found", "No session has this id. It may have expired or been deleted.")
+
+    async def _entries(self, session: Session, log: Sequence[bytes]) -> list[Entry]:
+        entries = (codec.unpack_entry(session.game, entry) for entry in log)
+        return await self.heavy.do(entries) if len(log) > LONG_LOG else list(entries)
+
+    async def _stand_ins(self, session: Session, latest: Sequence[Entry]) -> Sequence[int]:
+        """Only the whole log tells whose game a bot finished. It is read if seats ever changed."""
+        if not (session.changes and any(entry.final for entry in latest)):
+            return ()
+        earlier: list[Entry] = []
+        if missing := session.version - len(latest):
+            log = (await self._stored(session.id, after=0)).log
+            earlier = await self._entries(session, log[:missing])
+        return movers.stand_ins([*earlier, *latest])
 
 
 def too_contended() -> Refusal:
-    return Refusal("overloaded", "Too many requests are changing this session at once.")
+    return Overloaded("Too many requests are changing this session at once.")
 
 
 def _count(draft: Draft, before: Snapshot | None) -> None:

@@ -9,6 +9,7 @@ from pathlib import Path
 from startable_service.referee.chores import run_chores
 from startable_service.referee.creator import Creator
 from startable_service.referee.feeds import Feeds
+from startable_service.referee.keyring import Keyring
 from startable_service.referee.ledger import Ledger
 from startable_service.settings import Settings
 from startable_service.store import open_store
@@ -19,21 +20,23 @@ class Referee:
     ledger: Ledger
     creator: Creator
     feeds: Feeds
+    keyring: Keyring
 
 
 @asynccontextmanager
 async def running(settings: Settings) -> AsyncIterator[Referee]:
-    store = open_store(settings.redis_url, Path(settings.data_dir))
-    ledger = Ledger(store, settings.session_ttl_seconds)
+    store = open_store(settings.redis_url, Path(settings.data_dir), settings.sharded_pubsub)
+    apps = settings.apps
+    silent = {name for name, app in apps.items() if not app.webhook}
+    ledger = Ledger(store, settings.session_ttl_seconds, silent)
+    keyring = Keyring(settings.api_keys, {name: app.keys for name, app in apps.items()})
     feeds = Feeds(ledger, settings.max_streams)
     chores = [
         asyncio.create_task(store.listen(feeds.wake)),
-        asyncio.create_task(run_chores(ledger, settings.apps)),
+        asyncio.create_task(run_chores(ledger, apps)),
     ]
     try:
-        yield Referee(
-            ledger, Creator(ledger, settings.api_keys, settings.creates_per_minute), feeds
-        )
+        yield Referee(ledger, Creator(ledger, settings.creates_per_minute), feeds, keyring)
     finally:
         for chore in chores:
             chore.cancel()

@@ -3,53 +3,64 @@
 from typing import Any, TypeVar
 
 import msgspec
+from msgspec import Struct
 from msgspec.msgpack import Decoder
 
-from startable_engine import GAMES
+from startable_engine.hosting import GAMES, BaseOptions
 from startable_service.sessions.log import Entry
 from startable_service.sessions.refusal import Refusal
 from startable_service.sessions.retries import Receipt
 from startable_service.sessions.session import Session
 
-FORMAT = 1
+# The newest. Only a session itself has a second form: all else is still in the first.
+FORMAT = 2
 
 T = TypeVar("T")
+S = TypeVar("S", bound=Struct)
 
 
-class _Named(msgspec.Struct, array_like=True):
+class _Named(Struct, array_like=True):
     game: str
 
 
-_PREFIX = bytes([FORMAT])
+def _decoder(base: type[S], **types: Any) -> "Decoder[S]":
+    """Reads `base`, with some fields narrowed to one game's types. They keep their positions."""
+    fields = [(f.name, types.get(f.name, f.type), f.default) for f in msgspec.structs.fields(base)]
+    return Decoder(msgspec.defstruct(base.__name__, fields, bases=(base,), kw_only=True))
+
+
+_tuple: Any = tuple  # a game's types are known only at run time, so they subscript it as values
 _ENCODER = msgspec.msgpack.Encoder()
 _NAME = Decoder(_Named)
 _RECEIPT = Decoder(Receipt)
-# The types are only known at run time, so they are subscripted as values.
-_session: Any = Session
-_entry: Any = Entry
-_SESSIONS = {id: Decoder(_session[game.State]) for id, game in GAMES.items()}
-_ENTRIES = {id: Decoder(_entry[game.Action, game.Fact]) for id, game in GAMES.items()}
-_OPTIONS = {id: Decoder(game.Options) for id, game in GAMES.items()}
+_SESSIONS = {id: _decoder(Session, state=game.State | None) for id, game in GAMES.items()}
+_ENTRIES = {
+    id: _decoder(Entry, facts=_tuple[game.Fact, ...], move=_tuple[int, game.Action] | None)
+    for id, game in GAMES.items()
+}
+_OPTIONS: "dict[str, Decoder[BaseOptions]]" = {id: Decoder(g.Options) for id, g in GAMES.items()}
 
 
-def pack(value: object) -> bytes:
-    return _PREFIX + _ENCODER.encode(value)
+def pack(value: Entry | Receipt | BaseOptions) -> bytes:
+    return b"\x01" + _ENCODER.encode(value)
 
 
-def unpack_session(data: bytes) -> Session[Any]:
+def pack_session(session: Session) -> bytes:
+    return session.format.to_bytes() + _ENCODER.encode(session)
+
+
+def unpack_session(data: bytes) -> Session:
     game = _unpack(_NAME, data).game
     if game not in GAMES:
         raise _too_new("holds a game that this server lacks")
-    session: Session[Any] = _unpack(_SESSIONS[game], data)
-    return session
+    return _unpack(_SESSIONS[game], data)
 
 
-def unpack_entry(game: str, data: bytes) -> Entry[Any, Any]:
-    entry: Entry[Any, Any] = _unpack(_ENTRIES[game], data)
-    return entry
+def unpack_entry(game: str, data: bytes) -> Entry:
+    return _unpack(_ENTRIES[game], data)
 
 
-def unpack_options(game: str, data: bytes) -> Any:
+def unpack_options(game: str, data: bytes) -> BaseOptions:
     return _unpack(_OPTIONS[game], data)
 
 
@@ -58,7 +69,7 @@ def unpack_receipt(data: bytes) -> Receipt:
 
 
 def _unpack(decoder: "Decoder[T]", data: bytes) -> T:
-    if data[:1] > _PREFIX:
+    if data and data[0] > FORMAT:
         raise _too_new(f"is stored in format {data[0]}, and this server reads up to {FORMAT}")
     try:
         return decoder.decode(data[1:])

@@ -1,15 +1,17 @@
 """New sessions: from a Setup, or as the rematch of a finished one."""
 
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from startable_engine import GAMES, InvalidSetup
+from startable_engine import InvalidSetup
+from startable_engine.hosting import GAMES, BaseOptions
+from startable_service.sessions.callers import needs_an_app
 from startable_service.sessions.draft import Draft
 from startable_service.sessions.refusal import Refusal
-from startable_service.sessions.requests import Setup
+from startable_service.sessions.requests import AppSetup, Move, Setup
 from startable_service.sessions.seats import bot_name
-from startable_service.sessions.session import Seat, Session
+from startable_service.sessions.session import App, Seat, Session
 from startable_service.sessions.tokens import Tokens, digest, mint
 
 
@@ -29,15 +31,28 @@ def first_tokens(setup: Setup, secret: str, salt: bytes) -> Tokens:
     return Tokens(mint("host", secret, salt), mint("invite", secret, salt), seats)
 
 
-def create(setup: Setup, tokens: Tokens, chance: Chance, now: int, *, trusted: bool) -> Draft:
+def create(
+    setup: Setup,
+    tokens: Tokens,
+    chance: Chance,
+    now: int,
+    *,
+    trusted: bool = False,
+    app: str | None = None,
+) -> Draft:
+    """The first version. `supplied_moves` come next."""
     seats = tuple(
         Seat(seat.name or bot_name(number), seat.bot)
         if seat.bot
-        else Seat(seat.name, token=digest(token) if token else None)
+        else Seat(seat.name, token=digest(token) if token else None, player=seat.player or None)
         for number, (seat, token) in enumerate(zip(setup.seats, tokens.seats, strict=True))
     )
-    _check(setup, seats)
-    session = Session[Any](
+    if app is None and (setup.app or any(seat.player for seat in setup.seats)):
+        raise needs_an_app("`app`" if setup.app else "`player`")
+    if fault := _fault(setup, seats):
+        raise Refusal("invalid_setup", fault)
+    asked = setup.app or AppSetup()
+    session = Session(
         game=setup.game,
         id=chance.id,
         seats=seats,
@@ -49,42 +64,75 @@ def create(setup: Setup, tokens: Tokens, chance: Chance, now: int, *, trusted: b
         first_seat=setup.first_seat,
         move_seconds=setup.move_seconds,
         trusted=trusted,
+        bot_after_timeouts=setup.bot_after_timeouts or None,
+        app=App(app, asked.group, asked.metadata or {}, asked.language, asked.remind_seconds)
+        if app
+        else None,
+        created_at=now if app else 0,
     )
-    draft = Draft(session, now, setup.options)
+    # With a seed the options are dealt as sent, so that a record reopens as it was played.
+    draft = Draft(session, now, setup.options if setup.seed else session.rules.tidy(setup.options))
     draft.change()
-    for index, move in enumerate(setup.moves):
+    return draft
+
+
+def supplied_moves(draft: Draft, moves: Sequence[Move]) -> Iterator[None]:
+    """Play a Setup's moves, a step for each."""
+    for index, move in enumerate(moves):
         try:
             draft.move(move.seat, move.action)
         except Refusal as refusal:
             detail = f"`moves[{index}]` is illegal ({refusal.code}): {refusal.detail}"
             raise Refusal("invalid_setup", detail) from None
-    return draft
+        yield
 
 
-def rematch(old: Session[Any], options: Any, chance: Chance, now: int) -> Draft:
-    session = Session[Any](
+def rematch(
+    old: Session, options: BaseOptions, chance: Chance, now: int, *, return_seats: bool
+) -> Draft:
+    seats = tuple(
+        Seat(seat.name, None if return_seats else seat.bot, seat.token, seat.player)
+        if seat.token
+        else Seat(seat.name, seat.bot)  # whoever left it has no part in this game
+        for seat in old.seats
+    )
+    session = Session(
         game=old.game,
         id=chance.id,
-        seats=old.seats,
+        seats=seats,
         host=old.host,
         invite=old.invite,
         salt=chance.salt,
         seed=chance.seed,
         seed_supplied=False,
-        first_seat=(old.first_seat + 1) % len(old.seats),
+        first_seat=(old.first_seat + 1) % len(seats),
         move_seconds=old.move_seconds,
         trusted=old.trusted,
+        bot_after_timeouts=old.bot_after_timeouts,
+        app=old.app,
+        created_at=now if old.app else 0,
     )
-    draft = Draft(session, now, options)
+    draft = Draft(session, now, old.rules.tidy(options))
     draft.start()
     return draft
 
 
-def _check(setup: Setup, seats: tuple[Seat, ...]) -> None:
+def _fault(setup: Setup, seats: tuple[Seat, ...]) -> str | None:
+    """Why the Setup's fields do not fit each other."""
     if setup.moves and (setup.seed is None or any(seat.open for seat in seats)):
-        raise Refusal("invalid_setup", "`moves` needs a `seed`, and no open seat.")
+        return "`moves` needs a `seed`, and no open seat."
+    if setup.bot_after_timeouts and not setup.move_seconds:
+        return "`bot_after_timeouts` needs `move_seconds`."
+    if setup.app and (remind := setup.app.remind_seconds) and remind >= (setup.move_seconds or 0):
+        return "`app.remind_seconds` needs a `move_seconds` that is longer."
+    for number, seat in enumerate(setup.seats):
+        if seat.player and (seat.bot or not seat.name):
+            return f"`seats[{number}].player` needs a `name`, and no `bot`."
+        if seat.player and any(seat.player == other.player for other in setup.seats[:number]):
+            return f"`seats[{number}].player` is the same as an earlier seat's."
     try:
         # A trial deal, so that a lobby never fills for a game that cannot start.
         GAMES[setup.game].start(len(seats), "", setup.options, setup.first_seat)
     except InvalidSetup as error:
-        raise Refusal("invalid_setup", str(error)) from None
+        return str(error)
+    return None

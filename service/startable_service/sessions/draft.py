@@ -1,12 +1,14 @@
 """A change in the making. Whatever changes a session does so here, one version at a time."""
 
+from collections.abc import Iterator
 from random import Random
 from typing import Any
 
 from msgspec.structs import replace
 
 from startable_engine import IllegalMove, decision
-from startable_service.sessions.log import Entry, Note, Started
+from startable_engine.hosting import BaseAction, BaseOptions, BaseState
+from startable_service.sessions.log import Began, Entry, Note
 from startable_service.sessions.refusal import Refusal
 from startable_service.sessions.session import Session, Waiting
 
@@ -17,11 +19,11 @@ _DEADLINE_GRACE_MS = 60_000
 class Draft:
     """The session as it will be, and the log entries that lead there. Nothing is saved yet."""
 
-    def __init__(self, session: Session[Any], now: int, options: Any = None) -> None:
+    def __init__(self, session: Session, now: int, options: BaseOptions | None = None) -> None:
         self.session = session
         self.now = now
         self.options = options  # needed only by a change that may start the game
-        self.entries: list[Entry[Any, Any]] = []
+        self.entries: list[Entry] = []
 
     def change(self, *notes: Note, **fields: Any) -> None:
         """Make a version that is not a move. If it leaves no seat open, it starts the game."""
@@ -41,12 +43,12 @@ class Draft:
         state, facts = session.rules.start(len(seats), session.seed, self.options, first_seat)
         self.session = replace(session, seats=seats, first_seat=first_seat)
         self._advance(state, mover=None)
-        started = Started(kept, tuple((seat.name, seat.bot) for seat in seats))
-        self.entries.append(Entry(facts, notes=(*notes, started)))
+        began = Began(kept, tuple((seat.name, seat.bot) for seat in seats))
+        self.entries.append(Entry(facts, notes=(*notes, began)))
 
-    def move(self, seat: int, action: Any, *notes: Note) -> None:
+    def move(self, seat: int, action: BaseAction, *notes: Note) -> None:
         try:
-            state, facts = self.session.rules.play(self.session.state, seat, action)
+            state, facts = self.session.rules.play(self.session.dealt, seat, action)
         except IllegalMove as error:
             raise Refusal(error.code, error.detail) from None
         self._advance(state, mover=seat)
@@ -56,13 +58,16 @@ class Draft:
         session = self.session
         # Seeded by the move's number, not the version, so that lobby traffic changes no choice.
         rng = Random(f"{session.seed}:bot:{session.moves}:{seat}")
-        action = session.rules.BOTS[bot](decision(session.rules, session.state, seat), rng)
+        action = session.rules.BOTS[bot](decision(session.rules, session.dealt, seat), rng)
         self.move(seat, action, *notes)
 
-    def finish(self, ttl_ms: int) -> None:
-        """Let the bots move until a person must, and renew the session's life."""
+    def bots_moves(self) -> Iterator[None]:
+        """Let the bots move until a person must, a step for each move."""
         while turn := self._bot_to_move():
             self.move_by_bot(*turn)
+            yield
+
+    def renew(self, ttl_ms: int) -> None:
         deadlines = [w.deadline + _DEADLINE_GRACE_MS for w in self.session.waiting if w.deadline]
         self.session = replace(self.session, expires_at=max([self.now + ttl_ms, *deadlines]))
 
@@ -72,7 +77,7 @@ class Draft:
                 return waiting.seat, bot
         return None
 
-    def _advance(self, state: Any, mover: int | None) -> None:
+    def _advance(self, state: BaseState, mover: int | None) -> None:
         session = self.session
         version = session.version + 1
         deadline = self.now + session.move_seconds * 1000 if session.move_seconds else None

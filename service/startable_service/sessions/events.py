@@ -1,15 +1,17 @@
 """From log entries to the events that one viewer is told."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, get_args
 
 from msgspec.structs import asdict
 
-from startable_engine import GAMES, Event, Outcome
-from startable_engine._common import listed
+from startable_engine import Event, Outcome
+from startable_engine.hosting import GAMES, Language, Rules, with_item
 from startable_service.sessions import log
+from startable_service.sessions.labels import Names, labels
 from startable_service.sessions.per_game import subclass, union
-from startable_service.sessions.session import AnyGame, Session
+from startable_service.sessions.session import Session
+from startable_service.sessions.words import say, together
 
 
 class SeatChanged(Event, frozen=True, tag="seat_changed"):
@@ -53,67 +55,97 @@ def _versioned(prefix: str, *events: type[Event]) -> dict[type[Event], Any]:
 
 _OF_SESSIONS = _versioned("", SeatChanged, Started, TimedOut, Finished, RematchCreated)
 _VERSIONED = {
-    id: _OF_SESSIONS | _versioned(id.title(), *get_args(game.Event)) for id, game in GAMES.items()
+    id: _OF_SESSIONS | _versioned(id.title(), *get_args(game.Event) or [game.Event])
+    for id, game in GAMES.items()
 }
 
 
-def event_type(game: AnyGame) -> Any:
+def event_type(game: Rules) -> Any:
     return union(_VERSIONED[game.INFO.id].values())
 
 
-def events(
-    session: Session[Any], entries: Sequence[log.Entry[Any, Any]], viewer: int | None
-) -> list[Event]:
-    """Tell `entries`, which must run up to the session's present version."""
-    versioned = _VERSIONED[session.game]
-    names = [seat.name or "" for seat in session.seats]
-    told: list[Event] = []
-    # Walk backwards, undoing each change of name, so that every event has the names of its time.
+def newest_events_first(
+    session: Session,
+    entries: Sequence[log.Entry],
+    seat: int | None,
+    language: Language,
+    stand_ins: Sequence[int] = (),
+    until: int | None = None,
+) -> Iterator[Event]:
+    """Tell `entries`, which must run up to the session's present version, or those `until` one.
+
+    Walking backwards, and undoing each change of seat, gives every event the names of its time.
+    `stand_ins` are the seats that a bot finished for a person.
+    """
+    rules, versioned = session.rules, _VERSIONED[session.game]
+    words, names = rules.WORDS[language], session.names
+    shown = labels(names, language)
+
+    def told(event: Event, text: str) -> Event:
+        fields = asdict(event)
+        fields["text"] = text
+        twin: Event = versioned[type(event)](**fields, version=version)
+        return twin
+
     for age, entry in enumerate(reversed(entries)):
-        for event in reversed(_tell(session, entry, viewer, names)):
-            told.append(versioned[type(event)](**asdict(event), version=session.version - age))
-        for note in entry.notes:
-            # A lobby may have had more seats. Its events need no names but their own.
-            if isinstance(note, log.SeatChanged) and note.seat < len(names):
-                names[note.seat] = note.previous_name or ""
-    told.reverse()
-    return told
+        version = session.version - age
+        wanted = until is None or version <= until
+        if wanted and entry.final and (outcome := rules.outcome(session.dealt)):
+            yield told(Finished(outcome, text=""), _ending(outcome, stand_ins, shown, language))
+        for fact in reversed(entry.facts if wanted else ()):
+            event = rules.redact(session.dealt, fact, seat)
+            yield told(event, words.event(event, shown))
+        for note in reversed(entry.notes):
+            names = _before(note, names, rules)
+            earlier = labels(names, language)
+            if wanted:
+                yield told(*_of_note(note, earlier, shown, language))
+            shown = earlier
 
 
-def _tell(
-    session: Session[Any], entry: log.Entry[Any, Any], viewer: int | None, names: list[str]
-) -> list[Event]:
-    rules = session.rules
-    told = [_tell_note(note, names) for note in entry.notes]
-    told += [rules.tell(session.state, fact, viewer, names) for fact in entry.facts]
-    if entry.final and (outcome := rules.outcome(session.state)):
-        winners = listed(names[seat] for seat in outcome.winners)
-        verb = "wins" if len(outcome.winners) == 1 else "share the win"
-        told.append(Finished(outcome, text=f"The game is over, and {winners} {verb}."))
-    return told
-
-
-def _tell_note(note: log.Note, names: list[str]) -> Event:
+def _before(note: log.Note, names: Names, rules: Rules) -> Names:
     match note:
-        case log.SeatChanged(seat, name, bot, token_replaced):
-            return SeatChanged(seat, name, bot, name is None, token_replaced, text=_seat_text(note))
-        case log.Started(previous_seats):
-            return Started(previous_seats, text=f"The game starts with {listed(names)}.")
-        case log.TimedOut(seat):
-            return TimedOut(seat, text=f"{names[seat]} ran out of time.")
-        case log.RematchCreated(id):
-            return RematchCreated(id, text="A rematch is ready.")
+        case log.Reseated(seat, previous_name=previous_name):
+            return with_item(names, seat, previous_name)
+        case log.Began(previous_seats):
+            in_lobby = dict(zip(previous_seats, names, strict=True))
+            return tuple(map(in_lobby.get, range(rules.INFO.max_players)))
+    return names
 
 
-def _seat_text(change: log.SeatChanged) -> str:
+def _of_note(
+    note: log.Note, before: Sequence[str], after: Sequence[str], language: Language
+) -> tuple[Event, str]:
+    match note:
+        case log.Reseated(seat, name, bot, token_replaced):
+            bots_name = bot and say(language, f"bot:{bot}")
+            values = {"name": after[seat] or before[seat], "previous": before[seat]}
+            text = say(language, _seat_phrase(note), bot=bots_name, **values)
+            return SeatChanged(seat, name, bot, name is None, token_replaced, text=""), text
+        case log.Began(previous_seats):
+            text = say(language, "started", names=together(language, after))
+            return Started(previous_seats, text=""), text
+        case log.RanOut(seat):
+            return TimedOut(seat, text=""), say(language, "timed_out", name=after[seat])
+        case log.Rematched(id):
+            return RematchCreated(id, text=""), say(language, "rematch")
+
+
+def _seat_phrase(change: log.Reseated) -> str:
     if change.name is None:
-        return f"{change.previous_name} leaves the table."
+        return "leaves"
     if change.token_replaced:
-        renamed = change.previous_name not in (None, change.name)
-        seat = f"{change.previous_name}'s seat and " if renamed else ""
-        return f"The host gives {change.name} {seat}a new token."
+        return "new_token" if change.previous_name in (None, change.name) else "substitute"
     if change.previous_name is None:
-        return f"{change.name} joins the table."
-    if change.bot:
-        return f"The {change.bot} bot plays for {change.name}."
-    return f"{change.name} is back."
+        return "joins"
+    return "bot_plays" if change.bot else "is_back"
+
+
+def _ending(
+    outcome: Outcome, stand_ins: Sequence[int], shown: Sequence[str], language: Language
+) -> str:
+    def about(phrase: str, seats: Sequence[int]) -> str:
+        return say(language, phrase, names=together(language, [shown[seat] for seat in seats]))
+
+    text = about("wins" if len(outcome.winners) == 1 else "share_the_win", outcome.winners)
+    return text + say(language, "space") + about("bot_finished", stand_ins) if stand_ins else text

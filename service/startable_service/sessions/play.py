@@ -1,13 +1,15 @@
 """Moves, by people and by the clock."""
 
-from typing import Any
+from functools import partial
 
+from startable_engine.hosting import BaseAction
+from startable_service.sessions import seats, text
 from startable_service.sessions.draft import Draft
-from startable_service.sessions.log import TimedOut
+from startable_service.sessions.log import RanOut
 from startable_service.sessions.refusal import Refusal
 
 
-def act(draft: Draft, seat: int, action: Any, seen: int | None) -> None:
+def act(draft: Draft, seat: int, action: BaseAction, seen: int | None) -> None:
     session = draft.session
     if session.status == "lobby":
         raise Refusal("not_started", "The game starts when no seat is open, or the host starts it.")
@@ -19,10 +21,17 @@ def act(draft: Draft, seat: int, action: Any, seen: int | None) -> None:
             f"`seen` must be from {opened}, when your decision opened, to {session.version}, the "
             "present version. Read the state, and choose again.",
         )
-    draft.move(seat, action)
+    try:
+        draft.move(seat, action)
+    except Refusal as refusal:
+        refusal.worded = partial(text.illegal_move, session, seat, action, refusal.code)
+        raise
+    seats.count_timeouts(draft, seat, 0)
 
 
 def time_out(draft: Draft) -> None:
     """Make one move for each seat whose time has run out."""
     while late := [w.seat for w in draft.session.waiting if w.deadline and w.deadline <= draft.now]:
-        draft.move_by_bot(late[0], "standard", TimedOut(late[0]))
+        seat = late[0]
+        draft.move_by_bot(seat, "standard", RanOut(seat))
+        seats.count_timeouts(draft, seat, draft.session.seats[seat].timeouts + 1)

@@ -1,25 +1,27 @@
 """The Record of a finished game, and its replay."""
 
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import Struct
 
-from startable_engine import GAMES, IllegalMove, InvalidSetup, Outcome
-from startable_service.sessions.log import Entry, Started
+from startable_engine import IllegalMove, InvalidSetup, Outcome
+from startable_engine.hosting import GAMES, BaseOptions
+from startable_service.sessions.log import Entry
+from startable_service.sessions.movers import Mover, beginning, movers
 from startable_service.sessions.per_game import per_game, union
 from startable_service.sessions.refusal import Refusal
 from startable_service.sessions.requests import Move, SeatNumber, Seed, moves_type, seats_type
 from startable_service.sessions.session import Session
 
-FORMAT: Literal[1] = 1
+RECORD_FORMAT: Literal[1] = 1
 
 
 class RecordSetup(Struct, frozen=True, kw_only=True, tag_field="game"):
     """A Setup, ready to post to create, with the seats as they were at the start."""
 
     seats: Sequence[Any]
-    options: Any
+    options: BaseOptions
     first_seat: SeatNumber
     seed: Seed
 
@@ -28,12 +30,14 @@ class Record(Struct, frozen=True, kw_only=True, tag_field="game"):
     """A whole game, with the bots' and clocks' moves.
 
     Create a session from `setup` and any prefix of `moves` to reopen the game at that position.
+    `played_by` says who made each move.
     """
 
     format: Literal[1]
     setup: RecordSetup
     moves: Sequence[Move]
     outcome: Outcome
+    played_by: Sequence[Mover] = ()
 
 
 class Mismatch(Exception):
@@ -42,22 +46,27 @@ class Mismatch(Exception):
 
 _SETUPS = per_game(RecordSetup, lambda g: [("seats", seats_type(g)), ("options", g.Options)])
 RECORDS = per_game(Record, lambda g: [("setup", _SETUPS[g.INFO.id]), ("moves", moves_type(g))])
-AnyRecord = union(RECORDS.values())
+if TYPE_CHECKING:
+    AnyRecord = Record
+else:
+    AnyRecord = union(RECORDS.values())
 
 
-def record(session: Session[Any], log: Sequence[Entry[Any, Any]], options: Any) -> Record:
-    outcome = session.rules.outcome(session.state) if session.status == "finished" else None
+def record(session: Session, log: Sequence[Entry], options: BaseOptions) -> Record:
+    outcome = session.rules.outcome(session.dealt) if session.status == "finished" else None
     if outcome is None:
         raise Refusal("not_finished", "The record shows every secret, so it waits for the end.")
-    [started] = [note for entry in log for note in entry.notes if isinstance(note, Started)]
     setup = _SETUPS[session.game](
-        seats=[{"name": name, "bot": bot} for name, bot in started.seats],
+        seats=[{"name": name, "bot": bot} for name, bot in beginning(log)[1].seats],
         options=options,
         first_seat=session.first_seat,
         seed=session.seed,
     )
     moves = [Move(*entry.move) for entry in log if entry.move]
-    return RECORDS[session.game](format=FORMAT, setup=setup, moves=moves, outcome=outcome)
+    played_by = [mover for _, mover in movers(log)]
+    return RECORDS[session.game](
+        format=RECORD_FORMAT, setup=setup, moves=moves, outcome=outcome, played_by=played_by
+    )
 
 
 def replay(game: str, record: Record) -> None:
@@ -76,6 +85,10 @@ def replay(game: str, record: Record) -> None:
     outcome = rules.outcome(state)
     if outcome is None:
         raise Mismatch(f"The game is not over after its {len(record.moves)} moves.")
+    if len(record.played_by) not in (0, len(record.moves)):
+        raise Mismatch(
+            f"played_by has {len(record.played_by)} items for {len(record.moves)} moves."
+        )
     for field in Outcome.__struct_fields__:
         claimed, replayed = list(getattr(record.outcome, field)), list(getattr(outcome, field))
         if claimed != replayed:

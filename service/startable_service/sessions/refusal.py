@@ -1,11 +1,33 @@
 """The one way to say no."""
 
+from collections.abc import Callable
+
+from startable_engine.hosting import Language
+
 
 class Refusal(Exception):
-    """A request is refused and changes nothing. `detail` never holds a token or a secret."""
+    """A request is refused and changes nothing. `detail` never holds a token or a secret.
 
-    def __init__(self, code: str, detail: str, retry_after: int = 1) -> None:
+    `detail` is for the programmer. A player is told `worded`, or else the code's own phrase.
+    """
+
+    def __init__(
+        self,
+        code: str,
+        detail: str,
+        retry_after: int = 1,
+        *,
+        worded: Callable[[Language], str] | None = None,
+    ) -> None:
         super().__init__(detail)
         self.code = code
         self.detail = detail
         self.retry_after = retry_after  # seconds; told only where waiting can help
+        self.worded = worded
+
+
+class Overloaded(Refusal):
+    """Nothing is wrong with the request, but it must come back later."""
+
+    def __init__(self, detail: str) -> None:
+        super().__init__("overloaded", detail)

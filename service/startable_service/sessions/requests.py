@@ -1,14 +1,23 @@
-"""What users send. Each game's Setup is derived from the registry."""
+"""What users send. Each game's Setup is derived from the registry.
 
-from typing import Annotated, Any, Literal
+A keyed body is known by the digest of its JSON, defaults included. So a field that release 1.0
+lacked defaults to `UNSET`, which is not written: a retry may then cross releases.
+"""
 
-from msgspec import Meta, Struct
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from startable_engine import GAMES
-from startable_engine._common import Request
-from startable_engine._text import plain_text
+from msgspec import UNSET, Meta, Struct, UnsetType
+
+from startable_engine.hosting import (
+    GAMES,
+    BaseAction,
+    BaseOptions,
+    Language,
+    Rules,
+    Strict,
+    plain_text,
+)
 from startable_service.sessions.per_game import per_game, union
-from startable_service.sessions.session import AnyGame
 
 MAX_MOVES = 2400
 
@@ -16,72 +25,106 @@ Name = Annotated[str, plain_text(40)]
 Bot = Literal["random", "standard"]
 SeatNumber = Annotated[int, Meta(ge=0)]
 Seed = Annotated[str, plain_text(128)]
+Seconds = Annotated[int, Meta(ge=1, le=259_200)]
+AppsOwnId = Annotated[str, plain_text(128)]
+Metadata = Annotated[
+    dict[Annotated[str, Meta(min_length=1, max_length=40)], Annotated[str, Meta(max_length=500)]],
+    Meta(max_length=16),
+]
 
 
-class SeatSetup(Request, frozen=True):
-    """With a `bot`, the server plays the seat; with only a `name`, a person does; `{}` is open."""
+class SeatSetup(Strict, frozen=True):
+    """With a `bot`, the server plays the seat; with only a `name`, a person does; `{}` is open.
+
+    `player` is an app's own id for the person.
+    """
 
     name: Name | None = None
     bot: Bot | None = None
+    player: AppsOwnId | UnsetType = UNSET
 
 
-class Move(Request, frozen=True):
+class AppSetup(Strict, frozen=True):
+    """For an app's key alone.
+
+    `group` is the app's own id for where the table is, such as a channel. `language` is that of the
+    webhooks. `remind_seconds` asks for a reminder this long before each deadline.
+    """
+
+    group: AppsOwnId | None = None
+    metadata: Metadata | None = None
+    language: Language = "en"
+    remind_seconds: Seconds | None = None
+
+
+class Move(Strict, frozen=True):
     """A seat and its action."""
 
     seat: SeatNumber
-    action: Any
+    action: BaseAction
 
 
 class Setup(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, tag_field="game"):
     """How to set the table. The game starts as soon as no seat is open.
 
-    `move_seconds` is the time for each decision, after which a bot makes that one move. `seed`
-    fixes the deal, and every player is told that you chose it. `moves` are played at creation, and
-    need a `seed` and no open seat.
+    `move_seconds` is the time for each decision, after which a bot makes that one move; after
+    `bot_after_timeouts` of those in a row, it takes the seat over. `seed` fixes the deal, and every
+    player is told that you chose it. `moves` are played at creation, and need a `seed` and no open
+    seat.
     """
 
     seats: tuple[SeatSetup, ...]
-    options: Any = None
+    options: BaseOptions
     first_seat: SeatNumber = 0
-    move_seconds: Annotated[int, Meta(ge=1, le=259_200)] | None = None
+    move_seconds: Seconds | None = None
     seed: Seed | None = None
     moves: tuple[Move, ...] = ()
+    bot_after_timeouts: Annotated[int, Meta(ge=1, le=20)] | UnsetType = UNSET
+    app: AppSetup | UnsetType = UNSET
 
     @property
     def game(self) -> str:
         return str(self.__struct_config__.tag)
 
 
-class Join(Request, frozen=True):
-    """Who takes the seat."""
+class Join(Strict, frozen=True):
+    """Who takes the seat. `player` is an app's own id for them."""
 
     name: Name
+    player: AppsOwnId | UnsetType = UNSET
 
 
-class BotChoice(Request, frozen=True):
+class BotChoice(Strict, frozen=True):
     """The bot that takes the seat over, or `null` to give it back to its person."""
 
     bot: Bot | None
 
 
-class NewPlayer(Request, frozen=True):
-    """Who gets the seat. With no `name`, the seat keeps the one it has."""
+class NewPlayer(Strict, frozen=True):
+    """Who gets the seat. With no `name` it keeps the one it has; with no `player` it has none."""
 
     name: Name | None = None
+    player: AppsOwnId | None = None
 
 
-class Start(Request, frozen=True):
+class Start(Strict, frozen=True):
     """The bot that gets the open seats. With none, they are dropped."""
 
     bot: Bot | None = None
 
 
-def seats_type(game: AnyGame) -> Any:
+class Rematch(Strict, frozen=True):
+    """With `return_seats`, people who had handed their seats to bots have them back."""
+
+    return_seats: bool = False
+
+
+def seats_type(game: Rules) -> Any:
     count = Meta(min_length=game.INFO.min_players, max_length=game.INFO.max_players)
     return Annotated[tuple[SeatSetup, ...], count]
 
 
-def moves_type(game: AnyGame) -> Any:
+def moves_type(game: Rules) -> Any:
     move: Any = _MOVES[game.INFO.id]
     return Annotated[tuple[move, ...], Meta(max_length=MAX_MOVES)]
 
@@ -95,6 +138,8 @@ SETUPS = per_game(
         ("moves", moves_type(game), ()),
     ],
 )
-AnySetup = union(SETUPS.values())
-# Another game's action is well formed: the rules refuse it, with `wrong_phase`.
+if TYPE_CHECKING:
+    AnySetup = Setup
+else:
+    AnySetup = union(SETUPS.values())
 AnyAction = union(game.Action for game in GAMES.values())

@@ -36,3 +36,8 @@ class Retry(Struct, frozen=True):
                 "idempotency_mismatch",
                 "This `Idempotency-Key` was used with a different body. Send a new key.",
             )
+
+
+def apps_own(route: str, app: str, player: str | None = None) -> str:
+    """The owner of an app's keys: its name, which outlasts its API keys, and the player."""
+    return msgspec.json.encode([route, app, player]).decode()

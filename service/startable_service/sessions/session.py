@@ -1,20 +1,21 @@
-"""A session as it stands. It is stored by position: add new fields last, with defaults."""
+"""A session as it stands. It is stored by position, and trailing defaults are left out."""
 
-from typing import Any, Generic, Literal, TypeVar
+from typing import Literal
 
 from msgspec import Struct
 
-from startable_engine import GAMES, Game
+from startable_engine.hosting import GAMES, BaseState, Language, Rules
 
-State = TypeVar("State")
-AnyGame = Game[Any, Any, Any, Any, Any]
 Status = Literal["lobby", "active", "finished"]
 
 
-class Seat(Struct, frozen=True, array_like=True):
+class Seat(Struct, frozen=True, array_like=True, omit_defaults=True):
     name: str | None = None
     bot: str | None = None
     token: bytes | None = None  # a digest
+    # Format 2 alone has the rest.
+    player: str | None = None  # the app's id for the person, kept after they leave a game
+    timeouts: int = 0  # in a row; counted only for `bot_after_timeouts`
 
     @property
     def open(self) -> bool:
@@ -29,7 +30,17 @@ class Waiting(Struct, frozen=True, array_like=True):
     deadline: int | None
 
 
-class Session(Struct, Generic[State], frozen=True, array_like=True, kw_only=True):
+class App(Struct, frozen=True, array_like=True):
+    """The app that a session belongs to, and what it asked for."""
+
+    name: str
+    group: str | None
+    metadata: dict[str, str]
+    language: Language
+    remind_seconds: int | None
+
+
+class Session(Struct, frozen=True, array_like=True, kw_only=True, omit_defaults=True):
     game: str  # first, so that a reader can learn the type of the rest
     id: str
     seats: tuple[Seat, ...]
@@ -43,14 +54,23 @@ class Session(Struct, Generic[State], frozen=True, array_like=True, kw_only=True
     trusted: bool  # made with an API key
     version: int = 0
     expires_at: int = 0
-    state: State | None = None
+    state: BaseState | None = None
     waiting: tuple[Waiting, ...] = ()
     moves: int = 0
     changes: int = 0  # to seats and the invite
     rematch: str | None = None
+    # Format 2 alone has the rest.
+    bot_after_timeouts: int | None = None
+    app: App | None = None
+    created_at: int = 0  # of an app's session, which is listed by it
 
     @property
-    def rules(self) -> AnyGame:
+    def format(self) -> int:
+        """The oldest that holds it. Release 1.0 would drop the fields that it does not know."""
+        return 2 if self.app or self.bot_after_timeouts else 1
+
+    @property
+    def rules(self) -> Rules:
         return GAMES[self.game]
 
     @property
@@ -60,3 +80,12 @@ class Session(Struct, Generic[State], frozen=True, array_like=True, kw_only=True
     @property
     def deadline(self) -> int | None:
         return min([w.deadline for w in self.waiting if w.deadline], default=None)
+
+    @property
+    def names(self) -> tuple[str | None, ...]:
+        return tuple([seat.name for seat in self.seats])
+
+    @property
+    def dealt(self) -> BaseState:
+        assert self.state is not None, "the session is still a lobby"
+        return self.state

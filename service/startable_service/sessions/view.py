@@ -1,27 +1,33 @@
 """The View: a session as one caller may see it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from hashlib import sha256
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from startable_engine import Outcome, Pick
-from startable_service.sessions.events import event_type, events
-from startable_service.sessions.log import Entry
+from startable_engine import Event, Outcome, Pick
+from startable_engine.hosting import BaseAction, BaseTable, Rules
+from startable_service.sessions.callers import Viewer
+from startable_service.sessions.events import event_type
+from startable_service.sessions.labels import labels
 from startable_service.sessions.per_game import per_game, union
-from startable_service.sessions.session import AnyGame, Session, Status
+from startable_service.sessions.session import Session, Status
+from startable_service.sessions.text import Text, text
 
 
 class Seat(Struct, frozen=True):
-    """Who sits in a seat. An open one has no name."""
+    """Who sits in a seat. An open one has no name.
+
+    `name` is as it was sent. Show `label`: it is trimmed, visible and unlike the other seats'.
+    """
 
     seat: int
     name: str | None
     bot: str | None
     open: bool
+    label: str | None = None
 
 
 class Deal(Struct, frozen=True):
@@ -36,12 +42,26 @@ class Deal(Struct, frozen=True):
     seed: str | None
 
 
+class AppView(Struct, frozen=True):
+    """What an app keeps with its session. Only its key and its webhooks see this.
+
+    `players` has the app's own id for each seat's person.
+    """
+
+    name: str
+    group: str | None
+    metadata: Mapping[str, str]
+    players: Sequence[str | None]
+
+
 class View(Struct, frozen=True, kw_only=True, tag_field="game"):
     """The session as the caller may see it, what they may do now, and what they have missed.
 
     `you` is the caller's seat, and `waiting_on` lists the seats that may move. Post any of
     `legal_actions` as it is, or compose the move that `pick` describes. `version` rises by one with
     each change: send the last that you have as `seen`, and `events` holds all that came after it.
+    `text` comes only with `language`. `rewound` is true on a stream's first message after the store
+    has lost a version that the stream had sent: read again with `seen=0`.
     """
 
     id: str
@@ -50,19 +70,22 @@ class View(Struct, frozen=True, kw_only=True, tag_field="game"):
     seats: Sequence[Seat]
     you: int | None
     waiting_on: Sequence[int]
-    legal_actions: Sequence[Any]
+    legal_actions: Sequence[BaseAction]
     pick: Pick | None
-    state: Any
-    events: Sequence[Any]
+    state: BaseTable | None
+    events: Sequence[Event]
     outcome: Outcome | None
     deal: Deal
     move_seconds: int | None
     deadline: datetime | None
     expires_at: datetime
     rematch: str | None
+    rewound: bool = False
+    text: Text | None = None
+    app: AppView | None = None
 
 
-def _fields(game: AnyGame) -> list[Any]:
+def _fields(game: Rules) -> list[Any]:
     many: Any = Sequence
     return [
         ("legal_actions", many[game.Action]),
@@ -72,28 +95,36 @@ def _fields(game: AnyGame) -> list[Any]:
 
 
 VIEWS = per_game(View, _fields)
-AnyView = union(VIEWS.values())
+if TYPE_CHECKING:
+    AnyView = View
+else:
+    AnyView = union(VIEWS.values())
 
 
 def commitment(seed: str) -> str:
     return sha256(seed.encode()).hexdigest()
 
 
-def outline(session: Session[Any]) -> View:
-    """The parts of the View that are the same for every caller, with the rest left empty."""
+def render(session: Session, viewer: Viewer, events: Sequence[Event] = ()) -> View:
+    rules, state, seat = session.rules, session.state, viewer.seat
     status, deadline = session.status, session.deadline
+    shown = labels(session.names, viewer.language or "en")
+    waiting_on = [waiting.seat for waiting in session.waiting]
+    mover = seat if seat in waiting_on else None
     return VIEWS[session.game](
         id=session.id,
         status=status,
         version=session.version,
-        seats=[Seat(n, s.name, s.bot, s.open) for n, s in enumerate(session.seats)],
-        you=None,
-        waiting_on=[waiting.seat for waiting in session.waiting],
-        legal_actions=(),
-        pick=None,
-        state=None,
-        events=(),
-        outcome=session.rules.outcome(session.state) if status == "finished" else None,
+        seats=[
+            Seat(n, s.name, s.bot, s.open, shown[n] or None) for n, s in enumerate(session.seats)
+        ],
+        you=seat,
+        waiting_on=waiting_on,
+        legal_actions=() if mover is None else rules.legal_actions(session.dealt, mover),
+        pick=None if mover is None else rules.pick(session.dealt, mover),
+        state=None if state is None else rules.view(state, seat),
+        events=events,
+        outcome=rules.outcome(session.dealt) if status == "finished" else None,
         deal=Deal(
             session.seed_supplied,
             None if session.seed_supplied else commitment(session.seed),
@@ -103,30 +134,15 @@ def outline(session: Session[Any]) -> View:
         deadline=None if deadline is None else _moment(deadline),
         expires_at=_moment(session.expires_at),
         rematch=session.rematch,
+        text=text(session, seat, viewer.language) if viewer.language else None,
+        app=_app(session) if viewer.app else None,
     )
 
 
-def render(
-    session: Session[Any],
-    entries: Sequence[Entry[Any, Any]],
-    seat: int | None,
-    outlined: View | None = None,
-) -> View:
-    """The View for a seat, or for a spectator, with the events of `entries`.
-
-    Callers who render one session for many viewers pass its `outline`, to make that only once.
-    """
-    rules, state = session.rules, session.state
-    outlined = outlined or outline(session)
-    mover = seat if seat in outlined.waiting_on else None
-    return replace(
-        outlined,
-        you=seat,
-        legal_actions=() if mover is None else rules.legal_actions(state, mover),
-        pick=None if mover is None else rules.pick(state, mover),
-        state=None if state is None else rules.view(state, seat),
-        events=events(session, entries, seat),
-    )
+def _app(session: Session) -> AppView | None:
+    if (app := session.app) is None:
+        return None
+    return AppView(app.name, app.group, app.metadata, [seat.player for seat in session.seats])
 
 
 def _moment(milliseconds: int) -> datetime:

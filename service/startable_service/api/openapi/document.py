@@ -7,13 +7,14 @@ from importlib.metadata import version
 from typing import Any
 
 import msgspec
-from litestar.handlers import HTTPRouteHandler
 
 from startable_service.api import problems
-from startable_service.api.contract import Contract
-from startable_service.api.inputs import KEY, SECRET_KEY
+from startable_service.api.contract import Contract, Route
+from startable_service.api.inputs import KEY, PLAYER, SECRET_KEY
 from startable_service.api.openapi import examples
 from startable_service.api.openapi.schemas import Json, Schemas, unwrapped
+from startable_service.sessions.attempt import Attempt
+from startable_service.sessions.requests import AnyAction
 
 _INTRODUCTION = """An unofficial referee for the board games Startups and Stella: Dixit Universe.
 
@@ -27,6 +28,7 @@ of its `legal_actions`."""
 _TAGS = {
     "Play": "Create a session, read it and make moves.",
     "Seats": "The lobby, bots, and tokens that are lost or given away.",
+    "Apps": "For an app that hosts tables under its own key.",
     "Games": "What can be played, and Stella's built-in deck.",
     "Operations": "For probes and monitoring.",
 }
@@ -35,6 +37,8 @@ _TOKENS = {
     "host": "The host token. It manages the table, and sees what a spectator sees.",
     "invite": "The invite token. It takes an open seat.",
     "api_key": "One of the operator's API keys, if there are any.",
+    "app_key": "An app's key. On its own sessions it is the host token and the invite, and with "
+    "`player` that player's seat token.",
 }
 _PATH_PARAMETERS = {
     "id": "The session's id. Whoever has it may watch.",
@@ -54,16 +58,14 @@ _HEADERS = {
 _PATH_PARAMETER = re.compile(r"\{(\w+):(\w+)\}")
 
 
-def document(routes: Sequence[HTTPRouteHandler]) -> Json:
-    routes = [route for route in routes if "contract" in route.opt]
-    contracts: list[Contract] = [route.opt["contract"] for route in routes]
-    used = [t for c in contracts for t in (c.body, c.answer, *(p.type for p in c.parameters)) if t]
-    schemas = Schemas([problems.Problem, *used])
+def document(routes: Sequence[Route]) -> Json:
+    routes = [route for route in routes if route.contract.tag]
+    schemas = Schemas([problems.Problem, *(used for route in routes for used in _types(route))])
     paths: dict[str, Json] = defaultdict(dict)
     for route in routes:
-        [path], [method] = route.paths, route.http_methods
-        paths[_PATH_PARAMETER.sub(r"{\1}", path)][method.lower()] = _operation(route, schemas)
-    in_session = [route for route in routes if "{id:" in next(iter(route.paths))]
+        path = _PATH_PARAMETER.sub(r"{\1}", route.contract.path)
+        paths[path][route.contract.method.lower()] = _operation(route, schemas)
+    in_session = [route for route in routes if "{id:" in route.contract.path]
     paths["/v1/sessions"]["post"]["responses"]["201"]["links"] = dict(map(_link, in_session))
     return {
         "openapi": "3.1.0",
@@ -85,10 +87,22 @@ def document(routes: Sequence[HTTPRouteHandler]) -> Json:
     }
 
 
-def _operation(route: HTTPRouteHandler, schemas: Schemas) -> Json:
-    contract: Contract = route.opt["contract"]
-    [path], [method], name = route.paths, route.http_methods, route.handler_name
-    summary, _, description = unwrapped(route.fn.__doc__ or "").partition("\n\n")
+def _body(route: Route) -> Any:
+    return AnyAction if route.body is Attempt else route.body
+
+
+def _media(route: Route) -> dict[str, Any]:
+    return route.contract.media or ({"application/json": route.answer} if route.answer else {})
+
+
+def _types(route: Route) -> list[Any]:
+    parameters = (parameter.type for parameter in route.contract.parameters)
+    return [used for used in (_body(route), *_media(route).values(), *parameters) if used]
+
+
+def _operation(route: Route, schemas: Schemas) -> Json:
+    contract, name = route.contract, route.name
+    summary, _, description = unwrapped(route.handler.__doc__ or "").partition("\n\n")
     in_path = [
         {
             "name": parameter,
@@ -98,10 +112,11 @@ def _operation(route: HTTPRouteHandler, schemas: Schemas) -> Json:
             "schema": {"type": "integer", "minimum": 0} if kind == "int" else {"type": "string"},
             "example": examples.PATH_EXAMPLES[parameter],
         }
-        for parameter, kind in _PATH_PARAMETER.findall(path)
+        for parameter, kind in _PATH_PARAMETER.findall(contract.path)
     ]
-    optional = [
+    others = [
         {"name": p.name, "in": p.place, "description": p.description, "schema": schemas.of(p.type)}
+        | ({"required": True} if p.required else {})
         for p in contract.parameters
     ]
     operation: Json = {
@@ -109,17 +124,25 @@ def _operation(route: HTTPRouteHandler, schemas: Schemas) -> Json:
         "tags": [contract.tag],
         "summary": summary.rstrip("."),
         "description": description,
-        "security": [{token: []} if token else {} for token in contract.tokens],
-        "parameters": in_path + optional,
+        "security": [{token: []} if token else {} for token in _tokens(contract)],
+        "parameters": in_path + others,
     }
-    if contract.body:
-        operation["requestBody"] = _request_body(name, contract.body, schemas)
-    success = {str(contract.status): _success(name, contract, schemas)}
-    return operation | {"responses": success | _errors(_codes(method, path, contract), schemas)}
+    if route.body:
+        operation["requestBody"] = _request_body(name, _body(route), schemas)
+    success = {str(contract.status): _success(route, schemas)}
+    return operation | {"responses": success | _errors(_codes(route), schemas)}
+
+
+def _tokens(contract: Contract) -> list[str | None]:
+    """Any one of these will do. `None` is no token at all."""
+    if contract.operator_key:
+        return [None, "api_key", "app_key"] if contract.operator_key == "api_key" else ["app_key"]
+    roles = [None if role == "spectator" else role for role in contract.roles]
+    return [*roles, "app_key"] if roles else []
 
 
 def _request_body(name: str, body: Any, schemas: Schemas) -> Json:
-    is_struct = isinstance(body, type)
+    is_struct = isinstance(body, type) and body is not AnyAction
     return {
         "required": not is_struct or any(f.required for f in msgspec.structs.fields(body)),
         "content": {
@@ -131,32 +154,36 @@ def _request_body(name: str, body: Any, schemas: Schemas) -> Json:
     }
 
 
-def _success(name: str, contract: Contract, schemas: Schemas) -> Json:
-    response: Json = {"description": "Done." if contract.answer is None else "The answer."}
-    if contract.answer:
-        media = {"schema": schemas.of(contract.answer)}
+def _success(route: Route, schemas: Schemas) -> Json:
+    contract, name = route.contract, route.name
+    response: Json = {"description": "The answer." if _media(route) else "Done."}
+    for media_type, held in _media(route).items():
+        media = {"schema": schemas.of(held)}
         if example := examples.answers().get(name):
             media["example"] = example
-        response["content"] = dict.fromkeys(contract.media_types, media)
+        response.setdefault("content", {})[media_type] = media
     if _is_keyed(contract):
         located = ("Location",) if name == "create_session" else ()
         response["headers"] = _headers("Idempotent-Replayed", *located)
     return response
 
 
-def _codes(method: str, path: str, contract: Contract) -> set[str]:
+def _codes(route: Route) -> set[str]:
+    contract, path = route.contract, route.contract.path
     implied = {
-        "invalid_request": contract.body or contract.parameters,
-        "invalid_token": contract.tokens,
-        "forbidden": contract.tokens and None not in contract.tokens,
+        "invalid_request": route.body or contract.parameters,
+        "invalid_token": _tokens(contract),
+        "forbidden": contract.roles,
+        "not_seated": PLAYER in contract.parameters,
         "not_found": "{" in path,
-        "too_large": method != "GET",
+        "too_large": contract.method != "GET",
         "idempotency_mismatch": _is_keyed(contract),
         "internal_error": True,
+        "overloaded": contract.tag != "Operations",
     }
     codes = {*contract.refusals, *(code for code, applies in implied.items() if applies)}
     if path.startswith("/v1/sessions"):
-        codes |= {"unreadable_session", "store_unavailable", "overloaded", "newer_format"}
+        codes |= {"unreadable_session", "store_unavailable", "newer_format"}
     return codes
 
 
@@ -183,6 +210,6 @@ def _headers(*names: str) -> Json:
     return {n: {"description": _HEADERS[n][1], "schema": {"type": _HEADERS[n][0]}} for n in names}
 
 
-def _link(route: HTTPRouteHandler) -> tuple[str, Json]:
-    name = route.handler_name
+def _link(route: Route) -> tuple[str, Json]:
+    name = route.name
     return name, {"operationId": name, "parameters": {"id": "$response.body#/session/id"}}

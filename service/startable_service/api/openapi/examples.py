@@ -5,11 +5,13 @@ from typing import Any
 
 import msgspec
 
-from startable_service.api.catalogue import CATALOGUE, Games
+from startable_service.api.catalogue import catalogue, described
 from startable_service.sessions import create, play, seats
+from startable_service.sessions.callers import Viewer
 from startable_service.sessions.draft import Draft
+from startable_service.sessions.events import newest_events_first
 from startable_service.sessions.record import record
-from startable_service.sessions.requests import AnySetup
+from startable_service.sessions.requests import AnySetup, Join
 from startable_service.sessions.tokens import Tokens, mint
 from startable_service.sessions.view import View, render
 
@@ -40,6 +42,7 @@ REQUESTS: dict[str, dict[str, Any]] = {
         "select": {"type": "select", "positions": [1, 4, 9]},
         "reveal": {"type": "reveal", "position": 4},
     },
+    "create_rematch": {"as_it_ended": {}, "with_people_back": {"return_seats": True}},
     "join": {"by_name": {"name": "Ben"}},
     "start_game": {"with_bots": _BOT, "without_open_seats": {}},
     "set_bot": {"hand_over": _BOT, "take_back": {"bot": None}},
@@ -58,9 +61,10 @@ def answers() -> dict[str, Any]:
     while table.session.waiting:
         table.move(table.session.waiting[0].seat, _first_action(table))
 
+    assert table.options is not None
     lobby, _ = _create("lobby")
     token = mint("seat", "example")
-    seats.join(lobby, "Ben", token)
+    seats.join(lobby, Viewer("invite"), Join("Ben"), token)
     return {
         "create_session": created,
         "get_state": state,
@@ -69,23 +73,24 @@ def answers() -> dict[str, Any]:
         "join": {"session": _view(lobby, 1, 1), "token": token},
         "replace_token": {"token": token},
         "replace_invite": {"invite": mint("invite", "example")},
-        "list_games": Games(tuple(CATALOGUE.values())),
-        "get_game": CATALOGUE[PATH_EXAMPLES["game"]],
+        "list_games": catalogue(),
+        "get_game": described(PATH_EXAMPLES["game"]),
     }
 
 
 def _create(name: str) -> tuple[Draft, Tokens]:
     setup = msgspec.convert(REQUESTS["create_session"][name], AnySetup)
     tokens = create.first_tokens(setup, "example", _CHANCE.salt)
-    draft = create.create(setup, tokens, _CHANCE, _NEW_YEAR_2027, trusted=False)
-    draft.finish(_WEEK)
+    draft = create.create(setup, tokens, _CHANCE, _NEW_YEAR_2027)
+    draft.renew(_WEEK)
     return draft, tokens
 
 
 def _first_action(draft: Draft) -> Any:
     session = draft.session
-    return session.rules.legal_actions(session.state, session.waiting[0].seat)[0]
+    return session.rules.legal_actions(session.dealt, session.waiting[0].seat)[0]
 
 
 def _view(draft: Draft, seat: int | None, seen: int) -> View:
-    return render(draft.session, draft.entries[seen:], seat)
+    events = newest_events_first(draft.session, draft.entries[seen:], seat, "en")
+    return render(draft.session, Viewer(seat=seat), [*events][::-1])

@@ -1,6 +1,9 @@
 """Every route, in the order in which the reference lists them."""
 
-from startable_service.api.routes import games, operations, pages, seats, sessions, stella
+from startable_service.api.contract import handlers
+from startable_service.api.routes import games, operations, pages, play, seats, sessions, stella
 
-API_ROUTES = [*sessions.ROUTES, *seats.ROUTES, *games.ROUTES, *stella.ROUTES, *operations.ROUTES]
-ROUTES = [*API_ROUTES, *pages.routes(API_ROUTES)]
+API_ROUTES = [
+    route for area in (sessions, play, seats, games, stella, operations) for route in area.ROUTES
+]
+ROUTES = [*handlers(API_ROUTES), *pages.routes(API_ROUTES)]

@@ -1,34 +1,31 @@
 """What can be played."""
 
-from litestar import get
-from litestar.params import FromPath
-from litestar.types import ASGIApp
-
-from startable_engine._common import listed
-from startable_service.api.answers import answer
-from startable_service.api.catalogue import CATALOGUE, Game, Games
-from startable_service.api.contract import contract
+from startable_engine.hosting import GAMES, listed
+from startable_service.api.call import Call
+from startable_service.api.catalogue import Game, Games, catalogue, described
+from startable_service.api.contract import Contract
+from startable_service.api.inputs import LANGUAGE
 from startable_service.sessions.refusal import Refusal
 
 
-@get("/v1/games", opt=contract(tag="Games", answer=Games))
-async def list_games() -> ASGIApp:
+@Contract("GET", "/v1/games", "Games", parameters=(LANGUAGE,))
+async def list_games(call: Call[None]) -> Games:
     """List the games.
 
-    Each comes with its player counts and its bots.
+    Each comes with its player counts, its bots and its rules.
     """
-    return answer(Games(tuple(CATALOGUE.values())))
+    return catalogue(call[LANGUAGE])
 
 
-@get("/v1/games/{game:str}", opt=contract(tag="Games", answer=Game))
-async def get_game(game: FromPath[str]) -> ASGIApp:
+@Contract("GET", "/v1/games/{game:str}", "Games", parameters=(LANGUAGE,))
+async def get_game(call: Call[None]) -> Game:
     """Describe a game.
 
     The answer is that game's entry in the list.
     """
-    if game not in CATALOGUE:
-        raise Refusal("not_found", f"There is no such game. The games are {listed(CATALOGUE)}.")
-    return answer(CATALOGUE[game])
+    if call.path["game"] not in GAMES:
+        raise Refusal("not_found", f"There is no such game. The games are {listed(GAMES)}.")
+    return described(call.path["game"], call[LANGUAGE])
 
 
 ROUTES = [list_games, get_game]

@@ -2,14 +2,13 @@
 
 from typing import Literal
 
-from litestar import get
 from litestar.types import ASGIApp
 from msgspec import Struct
 
 from startable_service import metrics
-from startable_service.api.answers import answer, content
-from startable_service.api.contract import contract
-from startable_service.api.inputs import Request, referee_of
+from startable_service.api.answers import content
+from startable_service.api.call import Call
+from startable_service.api.contract import Contract
 
 
 class Health(Struct, frozen=True):
@@ -18,27 +17,27 @@ class Health(Struct, frozen=True):
     status: Literal["ok"]
 
 
-@get("/healthz", opt=contract(tag="Operations", answer=Health))
-async def check_health() -> ASGIApp:
+@Contract("GET", "/healthz", "Operations")
+async def check_health(call: Call[None]) -> Health:
     """Check that the process is alive.
 
     The store is not asked, so its outage restarts no replica.
     """
-    return answer(Health("ok"))
+    return Health("ok")
 
 
-@get("/readyz", opt=contract(tag="Operations", answer=Health, refusals=("store_unavailable",)))
-async def check_readiness(request: Request) -> ASGIApp:
+@Contract("GET", "/readyz", "Operations", refusals=("store_unavailable",))
+async def check_readiness(call: Call[None]) -> Health:
     """Check that the store answers.
 
     A full store still answers reads, and so still counts as ready.
     """
-    await referee_of(request).ledger.store.ping()
-    return answer(Health("ok"))
+    await call.ledger.store.ping()
+    return Health("ok")
 
 
-@get("/metrics", opt=contract(tag="Operations", media_types=("text/plain",), answer=str))
-async def get_metrics() -> ASGIApp:
+@Contract("GET", "/metrics", "Operations", media={"text/plain": str})
+async def get_metrics(call: Call[None]) -> ASGIApp:
     """Get Prometheus metrics.
 
     They are summed over this replica's workers. Keep the route off the public network.

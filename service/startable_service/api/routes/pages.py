@@ -12,6 +12,7 @@ from litestar.params import FromPath
 from litestar.types import ASGIApp
 
 from startable_service.api.answers import content, encode, no_content
+from startable_service.api.contract import Route
 from startable_service.api.inputs import Request
 from startable_service.api.openapi.document import document
 from startable_service.sessions.refusal import Refusal
@@ -65,7 +66,7 @@ def _serve(request: Request, name: str) -> ASGIApp:
     return content(body, _MEDIA_TYPES[Path(name).suffix], headers)
 
 
-def routes(api: Sequence[HTTPRouteHandler]) -> list[HTTPRouteHandler]:
+def routes(api: Sequence[Route]) -> list[HTTPRouteHandler]:
     openapi = cache(lambda: encode(document(api)))
 
     @get("/")

@@ -2,29 +2,31 @@
 
 from typing import Annotated
 
-from litestar import get
-from litestar.params import FromPath
+from litestar.datastructures import Accept
 from litestar.types import ASGIApp
 from msgspec import Meta
 
 from startable_engine import stella
 from startable_engine.hosting import Language
 from startable_engine.stella.pictures import picture, rendered
-from startable_service.api.answers import answer, content
-from startable_service.api.catalogue import CATALOGUE
-from startable_service.api.contract import contract
+from startable_service.api.answers import content
+from startable_service.api.call import Call
+from startable_service.api.catalogue import Game, described
+from startable_service.api.contract import Contract
 from startable_service.api.grid import Composer
-from startable_service.api.inputs import Parameter, Request
-from startable_service.decoding import BadInput
+from startable_service.api.inputs import LANGUAGE, Parameter
 from startable_service.sessions.refusal import Refusal
 
-_LANGUAGE = Parameter("language", "query", Language, "For words and descriptions. Default: `en`.")
-_CARDS = Parameter(
+_LANGUAGE = Parameter[Language](
+    "language", "query", Language, "For words and descriptions. Default: `en`."
+)
+_CARDS = Parameter[str](
     "cards",
     "query",
     Annotated[str, Meta(pattern=r"^[^,]+(,[^,]+){0,14},?$", examples=["sky-whale,caged-sun"])],
     "The ids of 1 to 15 built-in cards, with commas between them.",
     "the ids of 1 to 15 built-in cards, with commas between them",
+    required=True,
 )
 # Some client generators can read no image type.
 _PICTURE_TYPES = ("image/svg+xml", "text/plain")
@@ -41,63 +43,55 @@ PICTURE_PATHS = ("/v1/games/stella/cards/", "/v1/games/stella/grid.jpg")
 _composer = Composer()
 
 
-@get("/v1/games/stella")
-async def get_stella() -> ASGIApp:
+@Contract("GET", "/v1/games/stella", tag=None, parameters=(LANGUAGE,))
+async def get_stella(call: Call[None]) -> Game:
     """Litestar's router does not fall back to `/v1/games/{game}` from a prefix of other routes."""
-    return answer(CATALOGUE[stella.INFO.id])
+    return described(stella.INFO.id, call[LANGUAGE])
 
 
-@get(
-    "/v1/games/stella/decks/{deck:str}",
-    opt=contract(tag="Games", parameters=(_LANGUAGE,), answer=stella.Deck),
-)
-async def get_deck(request: Request, deck: FromPath[str]) -> ASGIApp:
+@Contract("GET", "/v1/games/stella/decks/{deck:str}", "Games", parameters=(_LANGUAGE,))
+async def get_deck(call: Call[None]) -> stella.Deck:
     """Get a built-in Stella deck.
 
     Its cards and words come in the order from which they are shuffled, which never changes.
     """
     try:
-        return answer(stella.built_in_deck(deck, _LANGUAGE.read(request) or "en"))
+        return stella.built_in_deck(call.path["deck"], call[_LANGUAGE] or "en")
     except KeyError:
         raise Refusal("not_found", "There is no such deck. The built-in one is `base-1`.") from None
 
 
-@get(
-    "/v1/games/stella/cards/{card:str}",
-    opt=contract(tag="Games", media_types=_PICTURE_TYPES, answer=str),
+@Contract(
+    "GET", "/v1/games/stella/cards/{card:str}", "Games", media=dict.fromkeys(_PICTURE_TYPES, str)
 )
-async def get_picture(request: Request, card: FromPath[str]) -> ASGIApp:
+async def get_picture(call: Call[None]) -> ASGIApp:
     """Get a built-in card's picture.
 
     An SVG, two wide by three high, drawn with the viewer's own emoji font. Ask for
     `text/plain` to get its source as text.
     """
-    media_type = _best_type(request, _PICTURE_TYPES)
+    media_type = _best_type(call, _PICTURE_TYPES)
     try:
-        return content(picture(card).encode(), media_type, _PICTURE_HEADERS)
+        return content(picture(call.path["card"]).encode(), media_type, _PICTURE_HEADERS)
     except KeyError:
         raise Refusal("not_found", "There is no such card. The deck route lists them.") from None
 
 
-@get(
+@Contract(
+    "GET",
     "/v1/games/stella/grid.jpg",
-    opt=contract(
-        tag="Games",
-        parameters=(_CARDS,),
-        media_types=_GRID_TYPES,
-        answer=bytes,
-        refusals=("not_found", "overloaded"),
-    ),
+    "Games",
+    parameters=(_CARDS,),
+    media=dict.fromkeys(_GRID_TYPES, bytes),
+    refusals=("not_found", "overloaded"),
 )
-async def get_grid(request: Request) -> ASGIApp:
+async def get_grid(call: Call[None]) -> ASGIApp:
     """Get built-in cards as one image.
 
     A JPEG with the cards in rows of five, numbered from 1, that looks the same on every device.
     One card alone is 480 by 720 pixels, with no number or border. It may be cached for ever.
     """
-    ids = _CARDS.read(request)
-    if ids is None:
-        raise BadInput(f"`cards` must be {_CARDS.accepts}.")
+    ids = call[_CARDS] or ""
     cards = []
     for number, card in enumerate(ids.removesuffix(",").split(","), 1):
         try:
@@ -105,11 +99,11 @@ async def get_grid(request: Request) -> ASGIApp:
         except KeyError:
             detail = f"Card {number} of `cards` is not a built-in one. The deck route lists them."
             raise Refusal("not_found", detail) from None
-    return content(await _composer.grid(cards), _best_type(request, _GRID_TYPES), _GRID_HEADERS)
+    return content(await _composer.grid(cards), _best_type(call, _GRID_TYPES), _GRID_HEADERS)
 
 
-def _best_type(request: Request, offered: tuple[str, ...]) -> str:
-    return request.accept.best_match(list(offered)) or offered[0]
+def _best_type(call: Call[None], offered: tuple[str, ...]) -> str:
+    return Accept(",".join(call.header(b"accept")) or "*/*").best_match(list(offered)) or offered[0]
 
 
 ROUTES = [get_stella, get_deck, get_picture, get_grid]

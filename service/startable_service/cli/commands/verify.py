@@ -3,15 +3,17 @@
 import re
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 from pathlib import Path
 
 from msgspec import Struct
 
-from startable_engine import GAMES
-from startable_engine._common import listed
+from startable_engine.hosting import GAMES, listed
 from startable_service.cli.failure import Failure
 from startable_service.decoding import BadInput, decode
-from startable_service.sessions.record import FORMAT, RECORDS, Mismatch, Record, replay
+from startable_service.sessions.labels import labels
+from startable_service.sessions.movers import finished_by_bots
+from startable_service.sessions.record import RECORD_FORMAT, RECORDS, Mismatch, Record, replay
 from startable_service.sessions.view import commitment
 
 
@@ -49,17 +51,26 @@ def run(arguments: Namespace) -> None:
         raise Failure(f"The seed does not match the commitment: its SHA-256 is {actual}.")
 
     lines = [
-        f"{GAMES[game].INFO.name}: all {len(record.moves)} moves are legal, with this outcome."
+        f"{GAMES[game].INFO.name}: all {len(record.moves)} moves are legal, with this outcome.",
+        *_standings(record),
     ]
-    standings = zip(record.outcome.ranks, record.outcome.scores, record.setup.seats, strict=True)
-    for number, (rank, score, seat) in sorted(enumerate(standings), key=lambda row: row[1][0]):
-        lines.append(f"  {rank}. {seat.name or seat.bot} (seat {number}): {score}")
     if promised:
         lines.append("The seed matches the commitment, so the deal was fixed at creation.")
         lines.append("That does not show that the server chose the deal fairly.")
     # A console that lacks a name's script should still show the verdict.
     encoding = sys.stdout.encoding
     print("\n".join(lines).encode(encoding, "backslashreplace").decode(encoding))
+
+
+def _standings(record: Record) -> Iterator[str]:
+    seats, outcome = record.setup.seats, record.outcome
+    shown = labels(tuple(seat.name or seat.bot or "" for seat in seats), "en")
+    for number in sorted(range(len(seats)), key=outcome.ranks.__getitem__):
+        rank, score = outcome.ranks[number], outcome.scores[number]
+        yield f"  {rank}. {shown[number]} (seat {number}): {score}"
+    moves = zip((move.seat for move in record.moves), record.played_by, strict=False)
+    for number in finished_by_bots([seat.bot for seat in seats], moves):
+        yield f"A bot finished the game for {shown[number]} (seat {number})."
 
 
 def _read(path: str) -> bytes:
@@ -70,8 +81,8 @@ def _read(path: str) -> bytes:
 
 
 def _parse(data: bytes) -> tuple[str, Record]:
-    if (format_ := decode(data, _Format).format) > FORMAT:
-        raise Failure(f"the record has format {format_}, and this release reads up to {FORMAT}")
+    if (format_ := decode(data, _Format).format) > RECORD_FORMAT:
+        raise Failure(f"the record has format {format_}; this release reads up to {RECORD_FORMAT}")
     game = decode(data, _Setup).setup.game
     if game not in RECORDS:
         raise BadInput(f"`setup.game` must be {listed(RECORDS, 'or')}.")

@@ -1,0 +1,139 @@
+"""Reading a game, moving in it, and looking back."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from litestar.types import ASGIApp
+from msgspec import Meta, Struct
+
+from startable_service.api import live
+from startable_service.api.call import Call
+from startable_service.api.contract import ANYONE, STREAM, Contract
+from startable_service.api.inputs import (
+    ACCESS_TOKEN,
+    KEY,
+    LANGUAGE,
+    PLAYER,
+    SEEN,
+    Parameter,
+    Version,
+)
+from startable_service.api.problems import GAMES_OWN
+from startable_service.api.routes.sessions import SESSION, PageSize
+from startable_service.referee import changes
+from startable_service.referee.history import history
+from startable_service.sessions.attempt import Attempt
+from startable_service.sessions.record import AnyRecord, record
+from startable_service.sessions.requests import SeatNumber
+from startable_service.sessions.view import AnyView
+
+_WAIT = Parameter[float](
+    "wait",
+    "query",
+    Annotated[float, Meta(ge=0, le=30)],
+    "With `seen`, wait up to this many seconds for another version.",
+)
+_LAST_EVENT_ID = Parameter[int](
+    "Last-Event-ID", "header", Version, "Overrides `seen`. An `EventSource` sends it by itself."
+)
+_AFTER = Parameter[int]("seen", "query", Version, "The last version that you have. Default: 0.")
+_LIMIT = Parameter[int]("limit", "query", PageSize, "The most Views in one answer. Default: 100.")
+_SEAT = Parameter[int](
+    "seat", "query", SeatNumber, "Once the game is finished, show this seat's Views to anyone."
+)
+_OUT_OF_TURN = ("not_started", "game_over", "not_your_turn", "stale_view", "wrong_phase")
+
+
+class History(Struct, frozen=True):
+    """A View for each version, oldest first. Ask again with the last version for more."""
+
+    views: Sequence[AnyView]
+
+
+@Contract("GET", SESSION, "Play", roles=ANYONE, parameters=(SEEN, _WAIT, LANGUAGE, PLAYER))
+async def get_state(call: Call[None]) -> AnyView:
+    """Read a session.
+
+    A seat's token shows that seat's secrets and moves; anyone else sees what a spectator sees.
+    With `seen` and `wait` this is a long poll: it answers as soon as the version is not `seen`.
+    """
+    seen, wait = call[SEEN], call[_WAIT]
+    snapshot = await call.ledger.load(call.id, seen)
+    if wait and seen == snapshot.session.version and call.scope["method"] != "HEAD":
+        call.scope["state"]["long_poll"] = True
+        snapshot = await live.long_poll(call.referee, snapshot, call.caller, wait, call.receive)
+    return await snapshot.view_for(call.caller)
+
+
+@Contract(
+    "POST",
+    f"{SESSION}/actions",
+    "Play",
+    roles=("seat",),
+    parameters=(SEEN, KEY, LANGUAGE, PLAYER),
+    refusals=(*_OUT_OF_TURN, *GAMES_OWN),
+)
+async def act(call: Call[Attempt]) -> AnyView:
+    """Make a move.
+
+    Post one of the View's `legal_actions`, or the move that its `pick` describes. The answer holds
+    the bots' replies. With `seen`, a move chosen for an earlier decision is refused.
+    """
+    view, replayed = await changes.act(
+        call.ledger, call.id, call.caller, call.body, call.key(KEY), call[SEEN]
+    )
+    call.mark_replayed(replayed)
+    return view
+
+
+@Contract(
+    "GET",
+    f"{SESSION}/stream",
+    "Play",
+    roles=ANYONE,
+    parameters=(SEEN, _LAST_EVENT_ID, ACCESS_TOKEN, LANGUAGE, PLAYER),
+    media={STREAM: AnyView},
+)
+async def stream_views(call: Call[None]) -> ASGIApp:
+    """Follow a session.
+
+    Server-sent events, each `id: <version>` and `data: <View>`; the first comes at once. Every
+    event arrives exactly once, across reconnects too. The stream ends when the session is deleted
+    or expires, its token is revoked, or the server stops.
+    """
+    resumed = call[_LAST_EVENT_ID]
+    first = await call.ledger.load(call.id, call[SEEN] if resumed is None else resumed)
+    rewound = (resumed or 0) > first.session.version
+    return await live.stream(call.referee.feeds, first, call.caller, rewound)
+
+
+@Contract(
+    "GET",
+    f"{SESSION}/history",
+    "Play",
+    roles=ANYONE,
+    parameters=(_AFTER, _LIMIT, _SEAT, LANGUAGE, PLAYER),
+    refusals=("not_finished",),
+)
+async def get_history(call: Call[None]) -> History:
+    """Get past Views.
+
+    Each is the View that your seat had at that version, with that version's events, from the deal
+    on. Draw them in turn to animate or replay a game. Past versions have no `deadline`.
+    """
+    seen, limit = call[_AFTER] or 0, call[_LIMIT] or 100
+    return History(await history(call.ledger, call.id, call.caller, call[_SEAT], seen, limit))
+
+
+@Contract("GET", f"{SESSION}/record", "Play", parameters=(LANGUAGE,), refusals=("not_finished",))
+async def get_record(call: Call[None]) -> AnyRecord:
+    """Get a finished game's record.
+
+    `startable verify` replays it with no server.
+    """
+    whole = await call.ledger.load(call.id, after=0, options=True)
+    assert whole.options is not None
+    return record(whole.session, whole.entries, whole.options)
+
+
+ROUTES = [get_state, act, stream_views, get_history, get_record]

@@ -1,0 +1,56 @@
+"""Past Views."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from startable_service.referee.ledger import Ledger
+from startable_service.referee.snapshot import LONG_LOG, Snapshot
+from startable_service.sessions.callers import Caller, Viewer, identify
+from startable_service.sessions.events import newest_events_first
+from startable_service.sessions.history import past
+from startable_service.sessions.refusal import Refusal
+from startable_service.sessions.session import Session
+from startable_service.sessions.view import View, render
+
+# Making a View takes about as long as replaying this many moves.
+_MOVES_A_VIEW = 8
+
+
+async def history(
+    ledger: Ledger, id: str, caller: Caller, seat: int | None, seen: int, limit: int
+) -> list[View]:
+    whole = await ledger.load(id, after=0, options=True)
+    viewer = identify(whole.session, caller)
+    if seat is not None:
+        _check_seat(whole.session, seat)
+        viewer = replace(viewer, seat=seat)
+    version = whole.session.version
+    if seen >= version:
+        return []
+    steps = _steps(whole, viewer, seen, limit)
+    if version + _MOVES_A_VIEW * min(limit, version - seen) > LONG_LOG:
+        return [view for view in await ledger.heavy.do(steps) if view]
+    return [view for view in steps if view]
+
+
+def _check_seat(session: Session, seat: int) -> None:
+    if session.status != "finished":
+        raise Refusal("not_finished", "`seat` shows a seat's secrets, so it waits for the end.")
+    if seat >= len(session.seats):
+        raise Refusal("not_found", f"The seats are numbered 0 to {len(session.seats) - 1}.")
+
+
+def _steps(whole: Snapshot, viewer: Viewer, seen: int, limit: int) -> Iterator[View | None]:
+    """A step for each version that is replayed. Those on the page give a View."""
+    assert whole.options is not None
+    for session in past(whole.session, whole.entries, whole.options):
+        if session.version <= seen:
+            yield None
+            continue
+        entry = whole.entries[session.version - 1]
+        language = viewer.language or "en"
+        events = newest_events_first(session, [entry], viewer.seat, language, whole.stand_ins)
+        yield render(session, viewer, [*events][::-1])
+        if (limit := limit - 1) == 0:
+            return

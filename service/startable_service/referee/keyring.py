@@ -1,0 +1,33 @@
+"""The operator's keys: who may create sessions, and which app a key belongs to."""
+
+from collections.abc import Iterable, Mapping
+from typing import Literal
+
+from startable_service.sessions.callers import needs_an_app
+from startable_service.sessions.refusal import Refusal
+from startable_service.sessions.tokens import digest
+
+OperatorKey = Literal["api_key", "app_key"]  # an app's key is an API key too
+
+
+class Keyring:
+    """Keys are looked up by digest, which leaks nothing useful through timing."""
+
+    def __init__(self, api_keys: Iterable[str], apps: Mapping[str, Iterable[str]]) -> None:
+        self._apps = {digest(key): name for name, keys in apps.items() for key in keys}
+        self._keys = {*map(digest, api_keys), *self._apps}
+
+    def app_of(self, token: str | None) -> str | None:
+        return self._apps.get(digest(token)) if token and self._apps else None
+
+    def admit(self, token: str | None, needed: OperatorKey) -> str | None:
+        """Return the caller's key, or `None` where the operator asks for none."""
+        if needed == "api_key" and not self._keys:
+            return None
+        if token is None or digest(token) not in self._keys:
+            wanted = "Creating a session here needs an API key"
+            wanted = wanted if needed == "api_key" else "This needs an app's key"
+            raise Refusal("invalid_token", f"{wanted}, sent as `Authorization: Bearer <key>`.")
+        if needed == "app_key" and not self.app_of(token):
+            raise needs_an_app("This")
+        return token

@@ -1,0 +1,74 @@
+"""An app's sessions, found through indexes whose names are digests of the app's own ids."""
+
+import asyncio
+
+from msgspec import Struct
+
+from startable_service.referee.ledger import Ledger
+from startable_service.referee.pacing import in_slices
+from startable_service.sessions.callers import Caller, Viewer, seat_of
+from startable_service.sessions.indexes import index
+from startable_service.sessions.refusal import Refusal
+from startable_service.sessions.session import Session, Status
+from startable_service.sessions.view import View, render
+from startable_service.store.protocol import Place
+
+CURSOR = r"^[0-9]{1,14}-[0-9a-f]{34}$"
+# A page ends short after looking at this many sessions, so that a rare filter stays cheap.
+_MOST_READ = 200
+
+
+class Wanted(Struct, frozen=True):
+    group: str | None
+    player: str | None
+    status: Status | None
+    waiting: bool
+
+    def viewer(self, session: Session, caller: Caller) -> Viewer | None:
+        """Whose View of this session belongs on the page, if any."""
+        app, seat = session.app, seat_of(session, self.player) if self.player else None
+        matches = (
+            app is not None
+            and app.name == caller.app
+            and self.group in (None, app.group)
+            and self.status in (None, session.status)
+            and (self.player is None or seat is not None)
+            and (not self.waiting or any(waiting.seat == seat for waiting in session.waiting))
+        )
+        return Viewer(seat=seat, app=True, language=caller.language) if matches else None
+
+
+async def page(
+    ledger: Ledger, caller: Caller, wanted: Wanted, cursor: str | None, limit: int
+) -> tuple[list[View], str | None]:
+    """The Views, and the cursor of the next page."""
+    assert caller.app
+    narrowest = index(
+        caller.app, group=None if wanted.player else wanted.group, player=wanted.player
+    )
+    filtered = wanted.status or wanted.waiting or (wanted.group and wanted.player)
+    most = _MOST_READ if filtered else limit
+    places = await ledger.store.listed(narrowest, _place(cursor), most + 1)
+    found: list[tuple[Session, Viewer]] = []
+    read = 0
+    while batch := places[read : min(read + limit - len(found), most)]:
+        for session in await asyncio.gather(*(_session(ledger, id) for _, id in batch)):
+            if session and (viewer := wanted.viewer(session, caller)):
+                found.append((session, viewer))
+        read += len(batch)
+    views = await in_slices(render(session, viewer) for session, viewer in found)
+    return views, "{}-{}".format(*places[read - 1]) if read < len(places) else None
+
+
+def _place(cursor: str | None) -> Place | None:
+    if cursor is None:
+        return None
+    created_at, _, id = cursor.strip().partition("-")
+    return int(created_at), id
+
+
+async def _session(ledger: Ledger, id: str) -> Session | None:
+    try:
+        return (await ledger.load(id)).session
+    except Refusal:  # it has just gone, or is unreadable: neither should hide the rest
+        return None

@@ -1,0 +1,39 @@
+"""A session's past, found by playing its log again."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from startable_engine.hosting import BaseOptions, with_item
+from startable_service.sessions.log import Entry, Rematched, Reseated
+from startable_service.sessions.movers import beginning
+from startable_service.sessions.session import Session, Waiting
+
+
+def past(present: Session, log: Sequence[Entry], options: BaseOptions) -> Iterator[Session]:
+    """The session at each version from the deal on, as far as a View shows it. `log` is whole."""
+    if present.status == "lobby":
+        return
+    rules, (dealt, began) = present.rules, beginning(log)
+    state, _ = rules.start(len(began.seats), present.seed, options, present.first_seat)
+    seats = tuple(
+        replace(seat, name=name, bot=bot)
+        for seat, (name, bot) in zip(present.seats, began.seats, strict=True)
+    )
+    rematch = None
+    for version in range(dealt + 1, present.version):
+        # The log keeps no times, so past decisions have no deadline.
+        waiting = tuple([Waiting(seat, version, None) for seat in rules.waiting_on(state)])
+        yield replace(
+            present, version=version, seats=seats, state=state, waiting=waiting, rematch=rematch
+        )
+        following = log[version]
+        if following.move:
+            state, _ = rules.play(state, *following.move)
+        for note in following.notes:
+            match note:
+                case Reseated(number, name, bot):
+                    seats = with_item(seats, number, replace(seats[number], name=name, bot=bot))
+                case Rematched(id):
+                    rematch = id
+    yield present

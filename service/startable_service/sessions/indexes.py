@@ -1,0 +1,22 @@
+"""The lists that an app's session is on. They are named by digest, so the store shows no id."""
+
+from hashlib import sha256
+
+from msgspec import json
+
+from startable_service.sessions.session import Session
+
+
+def index(app: str, *, group: str | None = None, player: str | None = None) -> bytes:
+    return sha256(json.encode([app, group, player])).digest()[:16]
+
+
+def indexes(session: Session) -> list[bytes]:
+    if (app := session.app) is None:
+        return []
+    players = [seat.player for seat in session.seats if seat.player and seat.token]
+    groups = [None, app.group] if app.group else [None]
+    return [
+        *(index(app.name, group=group) for group in groups),
+        *(index(app.name, player=player) for player in players),
+    ]

@@ -1,0 +1,50 @@
+"""Names made fit to show: visible, in reading order, and different from each other."""
+
+from functools import lru_cache
+from itertools import count
+
+import regex
+
+from startable_engine.hosting import Language, folded
+from startable_service.sessions.words import say
+
+Names = tuple[str | None, ...]
+
+# The Braille blank, the null notehead and the object marks draw nothing either.
+_INVISIBLE = r"[\p{Default_Ignorable_Code_Point}\p{Cf}\u2800\ufffc\U0001d159]"
+# Where an invisible character shapes the visible ones beside it.
+_IN_A_SEQUENCE = r"""
+    (?<=\p{Extended_Pictographic}[\ufe0f\p{Emoji_Modifier}]?) \u200d (?=\p{Extended_Pictographic})
+  | (?<=\p{Joining_Type=D}\p{M}*|\p{Joining_Type=R}\p{M}*) [\u200c\u200d] (?=\p{L})
+  | (?<=\p{ccc=Virama}) [\u200c\u200d]
+  | (?<=\p{L}) [\u200c\u200d] (?=\p{ccc=Virama})
+  | (?<=\p{Emoji}) [\ufe0e\ufe0f]
+  | (?<=[\p{Ideographic}\p{Mongolian}]) (?<!\p{Variation_Selector}) \p{Variation_Selector}
+  | (?<=\U0001f3f4) [\U000e0030-\U000e007a]{2,7} \U000e007f
+"""
+_UNSEEN = regex.compile(rf"({_IN_A_SEQUENCE})|{_INVISIBLE}", regex.VERBOSE)
+_LINE_BREAKS = regex.compile(r"[\u2028\u2029]")
+# A mark with nothing to sit on would land on the sentence around the name.
+_EDGES = regex.compile(r"^[\s\p{M}]+|\s+$")
+
+
+@lru_cache(maxsize=4096)
+def labels(names: Names, language: Language) -> tuple[str, ...]:
+    """A label for each seat; an open seat's is empty."""
+    plain = [
+        "" if name is None else _visible(name) or say(language, "player", number=number + 1)
+        for number, name in enumerate(names)
+    ]
+    # A name that is already unique keeps its label, even if it looks like a numbered one.
+    looks = [folded(label) for label in plain]
+    taken, shown = set(looks), []
+    for number, label in enumerate(plain):
+        if label and looks[number] in looks[:number]:
+            label = next(x for n in count(2) if folded(x := f"{plain[number]} ({n})") not in taken)
+            taken.add(folded(label))
+        shown.append(label)
+    return tuple(shown)
+
+
+def _visible(name: str) -> str:
+    return _EDGES.sub("", _UNSEEN.sub(r"\1", _LINE_BREAKS.sub(" ", name)))

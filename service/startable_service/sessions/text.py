@@ -1,0 +1,65 @@
+"""A session in words. A game's wording is given only what a seat may see, so it cannot leak."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from startable_engine import decision
+from startable_engine.hosting import BaseAction, Language
+from startable_service.sessions.labels import labels
+from startable_service.sessions.session import Session
+from startable_service.sessions.words import say, together
+
+
+class Text(Struct, frozen=True):
+    """The View in words, unescaped. Only `table` may be shown to everyone.
+
+    `table` fits one chat message. `private` is what only the caller's seat knows, and `prompt` is
+    what they must do or whom the table waits for. `labels` has a button's words for each of
+    `legal_actions`, or of `pick.options`, in order.
+    """
+
+    table: str
+    private: str | None
+    prompt: str
+    labels: Sequence[str]
+
+
+def text(session: Session, seat: int | None, language: Language) -> Text:
+    rules, state, shown = session.rules, session.state, labels(session.names, language)
+    words = rules.WORDS[language]
+    if state is None:
+        return _lobby(words.NAME, shown, language)
+    table = words.table(rules.view(state), shown, rules.outcome(state))
+    if seat is None:
+        return Text(table, None, _waiting(session, "waiting", language), ())
+    known = decision(rules, state, seat)
+    private = words.private(known.table, seat)
+    if seat in rules.waiting_on(state):
+        return Text(table, private, words.prompt(known), words.labels(known))
+    return Text(table, private, _waiting(session, "waiting", language), ())
+
+
+def illegal_move(
+    session: Session, seat: int, action: BaseAction, code: str, language: Language
+) -> str:
+    if code in ("game_over", "not_your_turn"):
+        return _waiting(session, code, language)
+    rules, shown = session.rules, labels(session.names, language)
+    own = action if isinstance(action, rules.Action) else None
+    return rules.WORDS[language].refusal(code, rules.view(session.dealt, seat), seat, own, shown)
+
+
+def _lobby(game: str, shown: Sequence[str], language: Language) -> Text:
+    empty = shown.count("")
+    lines = [say(language, "lobby", game=game, taken=len(shown) - empty, seats=len(shown))]
+    lines += [f"{n}. {label or say(language, 'open_seat')}" for n, label in enumerate(shown, 1)]
+    prompt = say(language, "one_to_come" if empty == 1 else "more_to_come", count=empty)
+    return Text("\n".join(lines), None, prompt, ())
+
+
+def _waiting(session: Session, phrase: str, language: Language) -> str:
+    if not session.waiting:
+        return say(language, "game_over")
+    shown = labels(session.names, language)
+    return say(language, phrase, names=together(language, [shown[w.seat] for w in session.waiting]))
