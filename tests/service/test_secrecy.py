@@ -1,113 +1,126 @@
 """Change what a viewer may not know, and all that the viewer is told must stay the same."""
 
+from itertools import product
 from random import Random
 
 import msgspec
 import pytest
 from msgspec.structs import replace
 from redis import Redis
+from startable_service.sessions.callers import Viewer
 
 from startable_engine import GAMES, decision, startups, stella
-from startable_engine.startups import _facts as startups_facts
-from startable_engine.stella._state import face_down
+from startable_engine.hosting import LANGUAGES, BaseFact
+from startable_engine.startups._state import Investor
 from startable_service.sessions import create, play
 from startable_service.sessions.draft import Draft
+from startable_service.sessions.events import newest_events_first
 from startable_service.sessions.refusal import Refusal
-from startable_service.sessions.requests import AnySetup
+from startable_service.sessions.requests import MAX_MOVES, SETUPS
 from startable_service.sessions.view import render
 from tests.support.client import any_move, ok, people, refused
 from tests.support.playouts import EVERY_ACTION
+from tests.support.twins import PUBLIC, differences, secrets, twin
 
 PLAYERS = 4
-OPTIONS = {"startups": {"rounds": 4}, "stella": {}}
 
 
-def redeal_startups(state, viewer, rng):
-    others = [seat for seat in range(PLAYERS) if seat != viewer]
-    hidden = [*state.removed, *state.deck, *(c for s in others for c in state.investors[s].hand)]
-    rng.shuffle(hidden)
-
-    def take(like):
-        return tuple(hidden.pop() for _ in like)
-
-    investors = tuple(
-        replace(each, hand=tuple(sorted(take(each.hand)))) if seat in others else each
-        for seat, each in enumerate(state.investors)
-    )
-    return replace(
-        state, seed="other", investors=investors, removed=take(state.removed), deck=take(state.deck)
-    )
-
-
-def redeal_stella(state, viewer, rng):
-    revealed = {position for position, _ in state.reveals}
-    unrevealed = [position for position in range(15) if position not in revealed]
-
-    def remark(seeker):
-        known = [mark for mark in seeker.marks if mark in revealed]
-        count = rng.randint(1, 10) if state.phase == "select" else len(seeker.marks) - len(known)
-        return replace(seeker, marks=tuple(sorted(known + rng.sample(unrevealed, count))))
-
-    seekers = tuple(
-        remark(seeker) if seeker.marks and seat != viewer else seeker
-        for seat, seeker in enumerate(state.seekers)
-    )
-    pile = tuple(face_down(tuple(rng.sample(range(84), 5))) for _ in state.pile)
-    words = state.words[: state.round] + ("other",) * (4 - state.round)
-    return replace(state, seekers=seekers, pile=pile, words=words)
-
-
-REDEAL = {"startups": redeal_startups, "stella": redeal_stella}
-
-
-def rewrite(fact, viewer, rng):
-    match fact:
-        case startups_facts.Drew(seat) if seat != viewer:
-            return replace(fact, company=rng.randint(5, 10))
-        case startups_facts.Dealt(hands=hands):
-            other = (rng.randint(5, 10),) * 3
-            return replace(
-                fact, hands=tuple(h if s == viewer else other for s, h in enumerate(hands))
-            )
-    return fact
-
-
-def all_that_is_told(session, entries, viewer):
-    told = [msgspec.json.encode(render(session, entries, viewer))]
-    if viewer is None:
+def all_that_is_told(session, entries, seat):
+    told = []
+    for language in LANGUAGES:
+        events = list(newest_events_first(session, entries, seat, language))
+        told.append(
+            msgspec.json.encode(render(session, Viewer(seat=seat, language=language), events))
+        )
+    if seat is None:
         return told
-    for action in EVERY_ACTION:
+    waited_on = seat in session.rules.waiting_on(session.state)
+    for action in EVERY_ACTION if waited_on else EVERY_ACTION[::10]:
         try:
-            play.act(Draft(session, now=0), viewer, action, seen=None)
+            play.act(Draft(session, now=0), seat, action, seen=None)
             told.append("accepted")
         except Refusal as refusal:
-            told.append((refusal.code, refusal.detail))
-    return [*told, decision(session.rules, session.state, viewer)]
+            told.append((refusal.code, refusal.detail, *map(refusal.worded, LANGUAGES)))
+    return [*told, decision(session.rules, session.state, seat)]
+
+
+def check_secrecy(id, moves=MAX_MOVES, **options):
+    """Play a game, and at every move compare it with a twin, as the mover and one other see it."""
+    game, rng = GAMES[id], Random(7)
+    body = {"game": id, "seats": people(PLAYERS), "options": options, "seed": "s"}
+    setup = msgspec.convert(body, SETUPS[id])
+    tokens = create.first_tokens(setup, "secret", b"")
+    draft = create.create(setup, tokens, create.Chance("id", "", b""), now=0)
+    varied = set()
+    while (session := draft.session).waiting and session.moves < moves:
+        mover = rng.choice(session.waiting).seat
+        for viewer in (mover, rng.choice([None, *range(PLAYERS)])):
+            other = replace(session, seed="other", state=twin(session.state, viewer, rng))
+            entries = draft.entries[-20:]
+            rewritten = [
+                replace(entry, facts=tuple(twin(fact, viewer, rng) for fact in entry.facts))
+                for entry in entries
+            ]
+            varied.update(differences((session, *entries), (other, *rewritten)))
+            told = all_that_is_told(session, entries, viewer)
+            assert all_that_is_told(other, rewritten, viewer) == told, "a secret shows"
+        draft.move(mover, game.BOTS["random"](decision(game, session.state, mover), rng))
+
+    unknown = sorted(f"{s.__name__}.{name}" for s, name in secrets(game) - varied)
+    assert not unknown, f"neither public nor varied in tests/support/twins.py: {unknown}"
 
 
 @pytest.mark.parametrize("id", GAMES)
 def test_a_viewer_cannot_tell_two_deals_apart(id):
-    game, rng = GAMES[id], Random(7)
-    body = {"game": id, "seats": people(PLAYERS), "options": OPTIONS[id], "seed": "s"}
-    setup = msgspec.convert(body, AnySetup)
-    tokens = create.first_tokens(setup, "secret", b"")
-    draft = create.create(setup, tokens, create.Chance("id", "", b""), now=0, trusted=False)
-    changed = 0
-    while (session := draft.session).waiting:
-        mover = rng.choice(session.waiting).seat
-        for viewer in (mover, rng.choice([None, *range(PLAYERS)])):
-            twin = replace(session, seed="other", state=REDEAL[id](session.state, viewer, rng))
-            entries = draft.entries[-40:]
-            rewritten = [
-                replace(entry, facts=tuple(rewrite(fact, viewer, rng) for fact in entry.facts))
-                for entry in entries
-            ]
-            changed += twin.state != session.state
-            assert all_that_is_told(twin, rewritten, viewer) == all_that_is_told(
-                session, entries, viewer
-            )
-        draft.move(mover, game.BOTS["random"](decision(game, session.state, mover), rng))
-    assert changed > 50
+    check_secrecy(id, **{"rounds": 4} if id == "startups" else {})
+
+
+class Peeked(BaseFact, frozen=True, tag=99):
+    card: int
+
+
+def test_the_check_fails_a_game_that_leaks_through_a_fact_that_it_does_not_know(monkeypatch):
+    honest_play, honest_redact = startups.play, startups.redact
+
+    def leaky_play(state, seat, action):
+        after, facts = honest_play(state, seat, action)
+        return after, (*facts, Peeked(state.removed[0]))
+
+    def leaky_redact(state, fact, seat):
+        if isinstance(fact, Peeked):
+            return startups.Drew(0, fact.card, (), text="")
+        return honest_redact(state, fact, seat)
+
+    monkeypatch.setattr(startups, "Fact", startups.Fact | Peeked)
+    monkeypatch.setattr(startups, "play", leaky_play)
+    monkeypatch.setattr(startups, "redact", leaky_redact)
+    with pytest.raises(AssertionError, match=r"neither public nor varied.*\['Peeked.card'\]"):
+        check_secrecy("startups", moves=10)
+
+
+def test_the_check_fails_a_game_with_a_field_that_it_does_not_know(monkeypatch):
+    monkeypatch.setitem(PUBLIC, Investor, "chips portfolio")
+    with pytest.raises(AssertionError, match=r"\['Investor.anti_monopoly'\]"):
+        check_secrecy("startups", moves=10)
+
+
+@pytest.mark.parametrize(
+    ("name", "leaking"),
+    [
+        ("view", lambda table, state, *_: replace(table, deck_size=state.deck[0])),
+        ("redact", lambda event, state, fact, _: replace(event, **_drawn(fact))),
+        ("legal_actions", lambda actions, state, _: actions[:: (-1) ** state.removed[0]]),
+    ],
+)
+def test_the_check_fails_a_game_that_shows_a_secret(monkeypatch, name, leaking):
+    honest = getattr(startups, name)
+    monkeypatch.setattr(startups, name, lambda *given: leaking(honest(*given), *given))
+    with pytest.raises(AssertionError, match="a secret shows"):
+        check_secrecy("startups", moves=10)
+
+
+def _drawn(fact):
+    return {"company": fact.company} if hasattr(fact, "paid") else {}
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -132,6 +145,29 @@ def test_only_a_seats_own_token_shows_its_secrets_on_any_route(api, game):
     refused(api.get(f"{table.path}/record"), 409, "not_finished")
 
 
+@pytest.mark.parametrize(("game", "language"), list(product(GAMES, LANGUAGES)))
+def test_history_and_shared_text_show_no_more_than_was_shown_live(api, game, language):
+    table = api.create(game)
+    tokens = [None, *table.seats]
+
+    def history(token, **query):
+        return api.get(f"{table.path}/history", token, language=language, **query)
+
+    live = []
+    for version in range(1, 6):
+        live.append([ok(table.get(t, seen=version - 1, language=language)) for t in tokens])
+        shared = [(v["text"]["table"], [e["text"] for e in v["events"]]) for v in live[-1]]
+        assert shared == [shared[0]] * len(tokens)
+        assert (live[-1][0]["text"]["private"], live[-1][0]["text"]["labels"]) == (None, [])
+        table.play(1)
+
+    for token, viewer in [*zip(tokens, range(4), strict=True), (table.host, 0), (table.invite, 0)]:
+        past = ok(history(token, limit=5))["views"]
+        for then, views in zip(past, live, strict=True):
+            assert then == views[viewer] | {"expires_at": then["expires_at"]}
+        refused(history(token, seat=1), 409, "not_finished")
+
+
 def test_only_the_drawer_is_told_the_card(api):
     table = api.create(seed="s")
     company = startups.start(3, "s")[0].deck[0]
@@ -143,7 +179,9 @@ def test_two_selections_look_the_same_to_the_rest_of_the_table(api):
     def seen_by_seat_1(positions):
         table = api.create("stella", seed="s")
         ok(table.act(0, {"type": "select", "positions": positions}))
-        return table.view(1, seen=0) | {"id": None, "expires_at": None}
+        views = [table.view(1, seen=0, language=language) for language in LANGUAGES]
+        views += ok(api.get(f"{table.path}/history", table.seats[1], language="ja"))["views"]
+        return [view | {"id": None, "expires_at": None} for view in views]
 
     assert seen_by_seat_1([3]) == seen_by_seat_1(list(range(10)))
     later_words = stella.start(3, "s")[0].words[1:]
