@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from startable_engine.hosting import (
-    GAMES,
     BaseAction,
     BaseOptions,
     Language,
@@ -142,4 +141,3 @@ if TYPE_CHECKING:
     AnySetup = Setup
 else:
     AnySetup = union(SETUPS.values())
-AnyAction = union(game.Action for game in GAMES.values())

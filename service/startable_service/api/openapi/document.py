@@ -8,13 +8,13 @@ from typing import Any
 
 import msgspec
 
+from startable_engine.hosting import BaseAction
 from startable_service.api import problems
 from startable_service.api.contract import Contract, Route
 from startable_service.api.inputs import KEY, PLAYER, SECRET_KEY
 from startable_service.api.openapi import examples
 from startable_service.api.openapi.schemas import Json, Schemas, unwrapped
 from startable_service.sessions.attempt import Attempt
-from startable_service.sessions.requests import AnyAction
 
 _INTRODUCTION = """An unofficial referee for the board games Startups and Stella: Dixit Universe.
 
@@ -88,7 +88,7 @@ def document(routes: Sequence[Route]) -> Json:
 
 
 def _body(route: Route) -> Any:
-    return AnyAction if route.body is Attempt else route.body
+    return BaseAction if route.body is Attempt else route.body
 
 
 def _media(route: Route) -> dict[str, Any]:
@@ -142,7 +142,7 @@ def _tokens(contract: Contract) -> list[str | None]:
 
 
 def _request_body(name: str, body: Any, schemas: Schemas) -> Json:
-    is_struct = isinstance(body, type) and body is not AnyAction
+    is_struct = isinstance(body, type) and body is not BaseAction
     return {
         "required": not is_struct or any(f.required for f in msgspec.structs.fields(body)),
         "content": {

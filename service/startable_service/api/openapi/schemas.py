@@ -6,24 +6,22 @@ from collections.abc import Iterable, Iterator
 from typing import Any, get_args
 
 import msgspec
+from msgspec import Struct
 from msgspec import inspect as types
 
-from startable_engine import GAMES
+from startable_engine.hosting import GAMES, BaseAction
 from startable_service.sessions.events import event_type
 from startable_service.sessions.record import AnyRecord
-from startable_service.sessions.requests import AnyAction, AnySetup
+from startable_service.sessions.requests import AnySetup
 from startable_service.sessions.view import AnyView
 
 Json = dict[str, Any]
 
 _PREFIX = "#/components/schemas/"
-_UNIONS = {
-    "Setup": AnySetup,
-    "View": AnyView,
-    "Record": AnyRecord,
-    "Action": AnyAction,
-    **{f"{id.title()}Action": game.Action for id, game in GAMES.items()},
-    **{f"{id.title()}Event": event_type(game) for id, game in GAMES.items()},
+_NULL = {"type": "null"}
+_SHOWN_AS: dict[Any, Json] = {
+    BaseAction: {"$ref": f"{_PREFIX}Action"},
+    bytes: {"type": "string", "format": "binary"},
 }
 
 
@@ -31,42 +29,71 @@ class Schemas:
     """The components for some types, and the schema with which to refer to each."""
 
     def __init__(self, roots: Iterable[Any]) -> None:
-        roots = list(dict.fromkeys(roots))
-        structs = list(dict.fromkeys(s for root in roots for s in _structs(types.type_info(root))))
+        unions = _unions()
+        roots = [root for root in dict.fromkeys(roots) if root not in _SHOWN_AS]
+        reached = [*roots, *(member for members in unions.values() for member in members)]
+        structs = _structs_in(reached)
+        self._answered = _structs_in([AnyView, AnyRecord])
         refs, found = msgspec.json.schema_components([*structs, *roots], ref_template="{name}")
         self._names = {ref["$ref"]: _name(s) for s, ref in zip(structs, refs, strict=False)}
-        self._unions = {
-            frozenset(_PREFIX + _name(member) for member in get_args(union)): name
-            for name, union in _UNIONS.items()
-        }
-        self.components = {name: _one_of(name, union) for name, union in _UNIONS.items()}
-        for struct, ref in zip(structs, refs, strict=False):
-            described = {"title": _name(struct), "description": unwrapped(struct.__doc__ or "")}
-            self.components[_name(struct)] = self._reshape(found[ref["$ref"]]) | described
-        self.components = dict(sorted(self.components.items()))
+        self._unions = {frozenset(map(_name, members)): name for name, members in unions.items()}
         self._roots = dict(zip(roots, refs[len(structs) :], strict=True))
+        self.components = {name: _one_of(name, members) for name, members in unions.items()}
+        for struct, ref in zip(structs, refs, strict=False):
+            self.components[_name(struct)] = self._object(struct, found[ref["$ref"]])
+        self.components = dict(sorted(self.components.items()))
 
     def of(self, root: Any) -> Json:
-        return self._reshape(self._roots[root])
+        return _SHOWN_AS.get(root) or self._reshape(self._roots[root])
+
+    def _object(self, struct: type[Struct], original: Json) -> Json:
+        name, config = _name(struct), struct.__struct_config__
+        properties = {}
+        for field, value in original["properties"].items():
+            schema = self._reshape(value)
+            # openapi-typescript makes a field with a default required, so a default becomes prose.
+            default = schema.pop("default", None)
+            if field == config.tag_field:
+                schema["pattern"] = f"^{config.tag}$"  # Go's generator reads this, and not `enum`
+            elif config.forbid_unknown_fields and field not in original["required"]:
+                schema = _or_null(schema)  # in a request, `null` asks for the default
+                if default and not isinstance(default, dict):
+                    schema["description"] = f"Default: `{json.dumps(default)}`."
+            if "anyOf" in schema:
+                schema["anyOf"] = [self._named(one, name, field) for one in schema["anyOf"]]
+            properties[field] = schema
+        described = {"title": name, "description": unwrapped(struct.__doc__ or "")}
+        schema = original | described | {"properties": properties}
+        if config.forbid_unknown_fields and struct in self._answered:
+            # As strict for a validator, but a generated client will not choke on a new field.
+            schema["unevaluatedProperties"] = schema.pop("additionalProperties")
+        return schema
+
+    def _named(self, choice: Json, owner: str, field: str) -> Json:
+        """C#'s generator mishandles an enum that may be null, unless it has a schema of its own."""
+        if "enum" not in choice:
+            return choice
+        name = "Bot" if field == "bot" else owner + field.title().replace("_", "")
+        self.components[name] = {"title": name, "description": f"A value of `{field}`."} | choice
+        return _ref(name)
 
     def _reshape(self, original: Json) -> Json:
         schema = dict(original)
+        if "discriminator" in schema:
+            members = frozenset(self._names[choice["$ref"]] for choice in schema["anyOf"])
+            return _ref(self._unions[members])
         if "$ref" in schema:
-            schema["$ref"] = _PREFIX + self._names[schema["$ref"]]
-        if "items" in schema:
-            schema["items"] = self._reshape(schema["items"])
-        if "properties" in schema:
-            schema["properties"] = {k: self._reshape(v) for k, v in schema["properties"].items()}
+            schema |= _ref(self._names[schema["$ref"]])
+        for keyword in ("items", "additionalProperties", "propertyNames"):
+            if isinstance(schema.get(keyword), dict):
+                schema[keyword] = self._reshape(schema[keyword])
         if "anyOf" in schema:
             schema["anyOf"] = [self._reshape(choice) for choice in schema["anyOf"]]
-        if "discriminator" in schema:
-            members = frozenset(choice["$ref"] for choice in schema["anyOf"])
-            return {"$ref": _PREFIX + self._unions[members]}
+        if "pattern" in schema:
+            # Python needs `\Z` to refuse a last line break. Other languages mean that by `$`.
+            schema["pattern"] = schema["pattern"].replace(r"\Z", "$")
         if "enum" in schema:
             schema["type"] = "string" if isinstance(schema["enum"][0], str) else "integer"
-        # openapi-typescript makes a field with a default required, so a default becomes prose.
-        if (default := schema.pop("default", None)) and "$ref" not in schema:
-            schema["description"] = f"Default: `{json.dumps(default)}`."
         return schema
 
 
@@ -75,7 +102,37 @@ def unwrapped(docstring: str) -> str:
     return "\n\n".join(paragraph.replace("\n", " ") for paragraph in paragraphs)
 
 
-def _structs(info: types.Type) -> Iterator[type]:
+def _ref(name: str) -> Json:
+    return {"$ref": _PREFIX + name}
+
+
+def _or_null(schema: Json) -> Json:
+    choices = schema.get("anyOf", [schema])
+    return schema if _NULL in choices else {"anyOf": [*choices, _NULL]}
+
+
+def _unions() -> dict[str, list[type[Struct]]]:
+    """Each named union's members. Games may share a tag, so `Action` is no union to msgspec."""
+    actions = {f"{id.title()}Action": _members(game.Action) for id, game in GAMES.items()}
+    return {
+        "Setup": _members(AnySetup),
+        "View": _members(AnyView),
+        "Record": _members(AnyRecord),
+        "Action": [action for members in actions.values() for action in members],
+        **actions,
+        **{f"{id.title()}Event": _members(event_type(game)) for id, game in GAMES.items()},
+    }
+
+
+def _members(union: Any) -> list[type[Struct]]:
+    return list(get_args(union) or [union])
+
+
+def _structs_in(roots: Iterable[Any]) -> list[type[Struct]]:
+    return list(dict.fromkeys(s for root in roots for s in _structs(types.type_info(root))))
+
+
+def _structs(info: types.Type) -> Iterator[type[Struct]]:
     match info:
         case types.StructType(cls, fields):
             yield cls
@@ -84,7 +141,11 @@ def _structs(info: types.Type) -> Iterator[type]:
         case types.UnionType(members):
             for member in members:
                 yield from _structs(member)
-        case types.CollectionType(item_type=inner) | types.Metadata(type=inner):
+        case (
+            types.CollectionType(item_type=inner)
+            | types.DictType(value_type=inner)
+            | types.Metadata(type=inner)
+        ):
             yield from _structs(inner)
 
 
@@ -94,13 +155,20 @@ def _name(struct: type) -> str:
     return game.title() + struct.__name__
 
 
-def _one_of(name: str, union: Any) -> Json:
-    members = get_args(union)
-    mapping = {member.__struct_config__.tag: _PREFIX + _name(member) for member in members}
+def _one_of(name: str, members: list[type[Struct]]) -> Json:
     field = members[0].__struct_config__.tag_field
-    return {
+    choices = [_ref(_name(member)) for member in members]
+    mapping = {member.__struct_config__.tag: _PREFIX + _name(member) for member in members}
+    union = {
         "title": name,
         "description": f"One of these, told apart by `{field}`. Later releases may add more.",
-        "oneOf": [{"$ref": ref} for ref in mapping.values()],
+    }
+    if len(mapping) < len(members):
+        return union | {"anyOf": choices}  # the session's game decides which is meant
+    return union | {
+        "oneOf": choices,
         "discriminator": {"propertyName": field, "mapping": mapping},
+        # C#'s generator looks for the tag here.
+        "properties": {field: {"type": "string", "enum": list(mapping)}},
+        "required": [field],
     }
