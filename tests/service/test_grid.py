@@ -2,6 +2,7 @@ import asyncio
 import threading
 from functools import partial
 from io import BytesIO
+from itertools import product
 
 import pytest
 from PIL import Image, ImageChops, ImageStat
@@ -9,7 +10,7 @@ from PIL import Image, ImageChops, ImageStat
 from startable_engine.stella import built_in_deck
 from startable_engine.stella.pictures import rendered
 from startable_service.api import grid
-from tests.support.client import at_once, refused
+from tests.support.client import Api, at_once, refused
 
 PATH = "/v1/games/stella/grid.jpg"
 IDS = [card.id for card in built_in_deck().cards]
@@ -93,3 +94,22 @@ def test_grids_wait_off_the_loop_in_a_bounded_queue_that_single_cards_skip(monke
         assert await composer.grid([b"c", b"d"]) == b"cd"
 
     asyncio.run(crowd())
+
+
+@pytest.mark.parametrize("origins", ["*", "https://friend.example"])
+def test_pictures_allow_any_origin_in_the_same_words_to_everyone(api, serve, origins):
+    api = api if origins == "*" else Api(serve(cors_origins=origins).url)
+    askers = [
+        {},
+        {"Origin": "https://friend.example", "Cookie": "a=b"},
+        {"Origin": "https://stranger.example", "Access-Control-Request-Method": "GET"},
+    ]
+    paths = [f"{PATH}?cards={IDS[0]}", f"/v1/games/stella/cards/{IDS[0]}"]
+    for path, method, headers in product(paths, ["GET", "HEAD", "OPTIONS"], askers):
+        response = api.request(method, path, headers=headers)
+        assert response.is_success
+        assert response.headers.get_list("access-control-allow-origin") == ["*"]
+        assert response.headers.get("vary") == (None if method == "OPTIONS" else "Accept")
+
+    elsewhere = api.get("/v1/games", headers=askers[-1]).headers
+    assert ("access-control-allow-origin" in elsewhere) == (origins == "*")
