@@ -7,12 +7,12 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 from redis import Redis
-from startable_service.sessions.callers import Viewer
 
 from startable_engine import GAMES, decision, startups, stella
 from startable_engine.hosting import LANGUAGES, BaseFact
 from startable_engine.startups._state import Investor
 from startable_service.sessions import create, play
+from startable_service.sessions.callers import Viewer
 from startable_service.sessions.draft import Draft
 from startable_service.sessions.events import newest_events_first
 from startable_service.sessions.refusal import Refusal
