@@ -35,6 +35,9 @@ def test_create_answers_with_a_spectators_view_and_a_token_for_each_person(eithe
         "deal": {"seed_supplied": False, "seed": None},
         **{name: [] for name in ("waiting_on", "legal_actions", "events")},
         **dict.fromkeys(("you", "pick", "state", "outcome", "move_seconds", "deadline", "rematch")),
+        "rewound": False,
+        "text": None,
+        "app": None,
     }
 
 

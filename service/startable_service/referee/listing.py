@@ -16,6 +16,7 @@ from startable_service.store.protocol import Place
 CURSOR = r"^[0-9]{1,14}-[0-9a-f]{34}$"
 # A page ends short after looking at this many sessions, so that a rare filter stays cheap.
 _MOST_READ = 200
+_READ_AT_ONCE = 25  # they are all decoded in one turn of the event loop
 
 
 class Wanted(Struct, frozen=True):
@@ -51,7 +52,7 @@ async def page(
     places = await ledger.store.listed(narrowest, _place(cursor), most + 1)
     found: list[tuple[Session, Viewer]] = []
     read = 0
-    while batch := places[read : min(read + limit - len(found), most)]:
+    while batch := places[read : min(read + limit - len(found), read + _READ_AT_ONCE, most)]:
         for session in await asyncio.gather(*(_session(ledger, id) for _, id in batch)):
             if session and (viewer := wanted.viewer(session, caller)):
                 found.append((session, viewer))

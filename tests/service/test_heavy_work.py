@@ -1,0 +1,113 @@
+import asyncio
+import gc
+import itertools
+import json
+from functools import partial
+
+import pytest
+
+from bench.longest import longest_setup
+from startable_service.api import live
+from startable_service.decoding import decode
+from startable_service.referee import pacing
+from startable_service.referee.history import history
+from startable_service.referee.referee import running
+from startable_service.sessions.callers import Caller, Viewer
+from startable_service.sessions.log import Entry
+from startable_service.sessions.refusal import Overloaded
+from startable_service.sessions.requests import AnySetup
+from startable_service.settings import Settings
+from tests.support.client import BOT, Api, at_once, ok, people, refused
+
+pytestmark = pytest.mark.anyio
+BOTS_MATCH = {"game": "startups", "seats": [BOT] * 7, "options": {"rounds": 4}}
+
+
+@pytest.fixture
+def anyio_backend():
+    return "asyncio"
+
+
+@pytest.fixture
+async def referee(tmp_path):
+    async with running(Settings(data_dir=str(tmp_path))) as referee:
+        yield referee
+
+
+async def create(referee, setup):
+    view, _, _ = await referee.creator.create(decode(setup, AnySetup), Caller(), None, "client")
+    return view
+
+
+async def turns_given_away(work):
+    task, turns = asyncio.create_task(work), 0
+    while not task.done():
+        turns += 1
+        await asyncio.sleep(0)
+    task.result()
+    return turns
+
+
+async def test_each_kind_of_heavy_work_lets_others_in_between_its_steps(referee, monkeypatch):
+    longest = await create(referee, longest_setup())
+    whole = await referee.ledger.load(longest.id, after=0)
+    monkeypatch.setattr(pacing, "_SLICE_SECONDS", 0)
+    for work, steps in [
+        (create(referee, json.dumps(BOTS_MATCH).encode()), 100),
+        (create(referee, longest_setup()), 2 * 2400),
+        (referee.ledger.load(longest.id, after=0), 2400),
+        (whole.view(Viewer()), 2400),
+        (history(referee.ledger, longest.id, Caller(), 0, 2300, 100), 2 * 2400),
+    ]:
+        assert await turns_given_away(work) > steps
+    ordinary = json.dumps({"game": "startups", "seats": [BOT, BOT, *people(1)]}).encode()
+    assert await turns_given_away(create(referee, ordinary)) < 5
+
+
+async def test_the_queue_is_bounded_and_keeps_places_from_creates():
+    heavy = pacing.HeavyWork()
+    creates = [heavy.do(range(3), creating=True) for _ in range(20)]
+    others = [heavy.do(range(3)) for _ in range(50)]
+    results = await asyncio.gather(*creates, *others, return_exceptions=True)
+    runs = itertools.groupby(isinstance(result, Overloaded) for result in results)
+    assert [(refused, len([*run])) for refused, run in runs] == [
+        *((False, 16), (True, 4), (False, 48), (True, 2))
+    ]
+    assert await heavy.do(range(3), creating=True) == [0, 1, 2]
+
+
+def test_a_burst_of_heavy_creates_is_served_or_shed_and_never_blamed_on_the_store(replicas):
+    api = Api(replicas[0].url)
+    table = api.create()
+    *burst, moved = at_once([*[partial(api.post_setup, BOTS_MATCH)] * 60, partial(table.play, 6)])
+    assert moved["version"] == 7
+    made = [answer for answer in burst if answer.status_code == 201]
+    assert {answer.json()["session"]["status"] for answer in made} == {"finished"}
+    assert 16 <= len(made) < 60
+    for answer in burst:
+        if answer not in made:
+            refused(answer, 503, "overloaded")
+
+
+async def test_a_stream_from_the_start_keeps_none_of_the_log(referee):
+    def entries():
+        return sum(isinstance(thing, Entry) for thing in gc.get_objects())
+
+    id = (await create(referee, longest_setup())).id
+    before, sent = entries(), asyncio.Queue()
+    app = await live.stream(referee.feeds, await referee.ledger.load(id, after=0), Caller())
+    stream = asyncio.create_task(app({}, asyncio.Event().wait, sent.put))
+    await sent.get()
+    message = (await sent.get())["body"]
+    assert message.count(b'"version"') > 2400
+    assert entries() <= before
+    assert not any(isinstance(holder, list | dict) for holder in gc.get_referrers(message))
+    stream.cancel()
+
+
+def test_a_large_create_counts_as_several(serve):
+    api = Api(serve(creates_per_minute=10).url)
+    cards = [{"id": str(i), "description": "絵" * 200} for i in range(200)]  # 120 KB
+    large = {"game": "stella", "seats": people(3), "options": {"cards": cards}}
+    assert [api.post_setup(large).status_code for _ in range(3)] == [201, 201, 429]
+    ok(api.get("/v1/games"))

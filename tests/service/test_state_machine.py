@@ -1,0 +1,209 @@
+"""Any order of joins, seat changes, time-outs and moves, against a small model of the table."""
+
+from itertools import count
+from random import Random
+
+import msgspec
+import pytest
+from hypothesis import HealthCheck, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
+from msgspec.structs import replace
+
+from startable_engine import GAMES, decision
+from startable_service.sessions import codec, create, play, seats
+from startable_service.sessions.callers import Caller, Viewer, identify
+from startable_service.sessions.draft import Draft
+from startable_service.sessions.events import newest_events_first
+from startable_service.sessions.history import past
+from startable_service.sessions.movers import movers
+from startable_service.sessions.refusal import Refusal
+from startable_service.sessions.requests import AnySetup, Join, NewPlayer
+from startable_service.sessions.view import render
+
+CLOCK_MS = 10_000
+HOST = Viewer("host")
+NUMBERS = st.integers(0, 3)
+NAMES = st.sampled_from(["Aya", "aya ", "Bot 2", " "])
+
+
+class Person:
+    def __init__(self, token):
+        self.token, self.lent, self.timeouts = token, False, 0
+
+
+class Table(RuleBasedStateMachine):
+    """`people` has a `Person` for each seat that one holds, "bot" or "open" for the rest."""
+
+    @initialize(game=st.sampled_from(sorted(GAMES)), limit=st.sampled_from([None, 1, 2]))
+    def lay(self, game, limit):
+        body = {"game": game, "seats": [{"name": "Aya"}, {}, {"bot": "random"}, {}]}
+        body |= {"move_seconds": CLOCK_MS // 1000} | (
+            {"bot_after_timeouts": limit} if limit else {}
+        )
+        setup = msgspec.convert(body, AnySetup)
+        tokens = create.first_tokens(setup, "secret", b"")
+        self.people = [Person(tokens.seats[0]), "open", "bot", "open"]
+        self.limit, self.now, self.revoked, self.fresh = limit, 1, [], map("t{}".format, count())
+        self.log, self.served, self.deadlines, self.own_moves = [], {}, {}, 0
+        self.save(create.create(setup, tokens, create.Chance("id", "seed", b""), self.now))
+
+    def save(self, draft):
+        list(draft.bots_moves())
+        stored = codec.pack_session(draft.session)
+        assert stored[0] == (2 if self.limit else 1)
+        self.session, self.options = codec.unpack_session(stored), draft.options
+        self.log += [codec.unpack_entry(self.session.game, codec.pack(e)) for e in draft.entries]
+        if self.session.status != "lobby":
+            self.people = [person for person in self.people if person != "open"]
+        for waiting in self.session.waiting:
+            self.deadlines.setdefault((waiting.seat, waiting.opened), self.now + CLOCK_MS)
+
+    def attempt(self, decide, refusal=None):
+        """Make a change that must succeed, or else be refused with this code."""
+        draft = Draft(self.session, self.now, self.options)
+        if refusal is None:
+            decide(draft)
+            return draft
+        with pytest.raises(Refusal) as refused:
+            decide(draft)
+        assert refused.value.code == refusal
+        return None
+
+    def change_seat(self, number, decide, person, refusal=None):
+        if number >= len(self.people):
+            refusal = "not_found"
+        elif self.session.status == "finished":
+            refusal = "game_over"
+        if draft := self.attempt(decide, refusal):
+            before = self.people[number]
+            self.people[number] = after = person(before)
+            if isinstance(before, Person) and before is not after:
+                self.revoked.append(before.token)
+            self.save(draft)
+
+    @rule(name=NAMES)
+    def join(self, name):
+        token, full = next(self.fresh), "open" not in self.people
+        who = Join(name)
+        if draft := self.attempt(
+            lambda d: seats.join(d, Viewer("invite"), who, token), "session_full" if full else None
+        ):
+            self.people[self.people.index("open")] = Person(token)
+            self.save(draft)
+
+    @rule(bot=st.sampled_from([None, "random"]))
+    def start(self, bot):
+        too_few = not bot and len(self.people) - self.people.count("open") < 3
+        refusal = "too_few_players" if too_few else None
+        refusal = refusal if self.session.status == "lobby" else "already_started"
+        if draft := self.attempt(lambda d: seats.start(d, bot), refusal):
+            self.people = ["bot" if bot and each == "open" else each for each in self.people]
+            self.save(draft)
+
+    @rule(number=NUMBERS, bot=st.sampled_from([None, None, "random"]))
+    def set_bot(self, number, bot):
+        def lent(person):
+            if not isinstance(person, Person):
+                return "bot"
+            if person.lent != bool(bot):
+                person.lent, person.timeouts = bool(bot), 0
+            return person
+
+        held = number < len(self.people) and isinstance(self.people[number], Person)
+        refusal = None if bot or held else "no_player"
+        self.change_seat(number, lambda d: seats.set_bot(d, HOST, number, bot), lent, refusal)
+
+    @rule(number=NUMBERS)
+    def vacate(self, number):
+        left = "open" if self.session.status == "lobby" else "bot"
+        self.change_seat(number, lambda d: seats.vacate(d, HOST, number), lambda _: left)
+
+    @rule(number=NUMBERS, name=st.none() | NAMES)
+    def replace_token(self, number, name):
+        token, who = next(self.fresh), NewPlayer(name)
+        self.change_seat(
+            number,
+            lambda d: seats.replace_token(d, HOST, number, who, token),
+            lambda _: Person(token),
+        )
+
+    @precondition(lambda self: self.session.waiting)
+    @rule(choice=st.integers(0, 99), stale=st.sampled_from([False, False, True]))
+    def move(self, choice, stale):
+        session, rng = self.session, Random(choice)
+        waiting = rng.choice(session.waiting)
+        action = session.rules.BOTS["random"](
+            decision(session.rules, session.state, waiting.seat), rng
+        )
+        seen = waiting.opened - stale
+        if draft := self.attempt(
+            lambda d: play.act(d, waiting.seat, action, seen), "stale_view" if stale else None
+        ):
+            self.people[waiting.seat].timeouts = 0
+            self.own_moves += 1
+            self.save(draft)
+
+    @rule(ms=st.sampled_from([CLOCK_MS // 2, CLOCK_MS - 1, CLOCK_MS]))
+    def wait(self, ms):
+        self.now += ms
+        late = [
+            w.seat for w in self.session.waiting if self.deadlines[w.seat, w.opened] <= self.now
+        ]
+        draft = self.attempt(play.time_out)
+        assert [entry.move[0] for entry in draft.entries if entry.move] == late
+        for seat in late:
+            person = self.people[seat]
+            person.timeouts += 1
+            if person.timeouts == self.limit and draft.session.seats[seat].bot:
+                person.lent, person.timeouts = True, 0
+            assert person.timeouts != self.limit or draft.session.status == "finished"
+        self.save(draft)
+
+    @invariant()
+    def each_token_opens_its_own_seat_until_it_is_revoked(self):
+        for number, (person, seat) in enumerate(zip(self.people, self.session.seats, strict=True)):
+            if isinstance(person, Person):
+                assert identify(self.session, Caller(person.token)).seat == number
+                assert bool(seat.bot) == person.lent
+            else:
+                assert (seat.token, seat.open, bool(seat.bot)) == (
+                    None,
+                    person == "open",
+                    person == "bot",
+                )
+        for token in self.revoked:
+            with pytest.raises(Refusal):
+                identify(self.session, Caller(token))
+
+    @invariant()
+    def only_people_are_waited_for_and_no_clock_is_reset(self):
+        assert self.session.version == len(self.log)
+        for waiting in self.session.waiting:
+            assert not self.session.seats[waiting.seat].bot
+            assert waiting.deadline == self.deadlines[waiting.seat, waiting.opened]
+
+    @invariant()
+    def the_past_never_changes(self):
+        session = self.session
+        self.served[session.version] = self.shown(session)
+        for then in past(session, self.log, self.options):
+            if then.version in self.served:
+                assert self.shown(then) == self.served[then.version]
+        if session.status != "lobby":
+            assert [mover for _, mover in movers(self.log)].count("person") == self.own_moves
+
+    def shown(self, session):
+        events = [*newest_events_first(session, [self.log[session.version - 1]], 0, "en")]
+        return replace(render(session, Viewer(seat=0), events), deadline=None)
+
+
+TestTable = Table.TestCase
+TestTable.settings = settings(
+    max_examples=60,
+    stateful_step_count=40,
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
