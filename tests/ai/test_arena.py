@@ -2,13 +2,13 @@ import json
 import os
 import pty
 import shlex
+import signal
 import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
 from random import Random
 
-import psutil
 import pytest
 
 from startable_service.cli import main
@@ -49,7 +49,7 @@ def crashes(decision, rng):
     os._exit(1)
 
 def hangs(decision, rng):
-    print("hanging", flush=True)
+    print(end="z", flush=True)
     time.sleep(100)
 """
 
@@ -170,13 +170,23 @@ def test_a_terminal_sees_progress_and_the_standings_stay_clean():
     assert lines[3].split()[:3] == ["random", "4", "25.0%"]
 
 
-def test_workers_end_with_the_command():
-    command = [STARTABLE, "arena", "startups", "mine:hangs", "--jobs=2"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        assert "hanging" in process.stderr.readline()
-        assert len(psutil.Process(process.pid).children()) >= 2
-        process.kill()
-        process.communicate(timeout=60)  # the pipe stays open while any worker lives
+@pytest.mark.parametrize(
+    ("send", "number", "status"),
+    [(os.killpg, signal.SIGINT, 130), (os.kill, signal.SIGKILL, -signal.SIGKILL)],
+    ids=["ctrl-c", "killed"],
+)
+def test_workers_end_quietly_with_the_command(send, number, status):
+    with subprocess.Popen(
+        [STARTABLE, "arena", "startups", "mine:hangs", "--jobs=2"],
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # as at a terminal
+    ) as process:
+        assert process.stderr.read(2) == b"zz"
+        send(process.pid, number)
+        _, rest = process.communicate(timeout=60)  # the pipe stays open while any worker lives
+    assert process.returncode == status
+    assert b"Traceback" not in rest
 
 
 @pytest.mark.parametrize("deals", [8, 100])

@@ -24,13 +24,20 @@ def play_all(contest: Contest, seeds: Sequence[str], jobs: int) -> list[Tallies]
         return _watched(map(contest.play_deal, seeds), len(seeds))
     # A fork would break a bot whose library has started threads, or opened a GPU.
     with ProcessPoolExecutor(jobs, get_context("spawn"), _end_with_the_command) as pool:
-        batch = 1 + len(seeds) // MOST_BATCHES
+        size = 1 + len(seeds) // MOST_BATCHES
         try:
-            return _watched(pool.map(contest.play_deal, seeds, chunksize=batch), len(seeds))
+            # Not `pool.map`: at Ctrl-C it cancels behind the pool's back, and Python 3.11 trips.
+            starts = range(0, len(seeds), size)
+            batches = [pool.submit(_play_batch, contest, seeds[i : i + size]) for i in starts]
+            return _watched((deal for batch in batches for deal in batch.result()), len(seeds))
         except BrokenProcessPool:
             raise Failure("a bot's process died. Run with --jobs 1 to see why.") from None
         finally:
             pool.shutdown(cancel_futures=True)
+
+
+def _play_batch(contest: Contest, seeds: Sequence[str]) -> list[Tallies]:
+    return list(map(contest.play_deal, seeds))
 
 
 def _watched(deals: Iterable[Tallies], total: int) -> list[Tallies]:
