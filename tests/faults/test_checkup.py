@@ -1,6 +1,8 @@
 """What start-up says of a Redis that is set up badly."""
 
 import asyncio
+import subprocess
+import sys
 
 import pytest
 import redis as redis_py
@@ -72,7 +74,7 @@ def test_a_missing_right_is_named(start, rights, line):
     ("options", "url", "line"),
     [
         ("--cluster-enabled yes", "redis://{}", "must start with redis+cluster://"),
-        ("--cluster-enabled yes", "redis://{}/1", "use redis+cluster://"),
+        ("--cluster-enabled yes", "redis://{}/1", "must start with redis+cluster://"),
         ("--cluster-enabled yes", "redis+cluster://{}", "no master holds any slot"),
         ("", "redis+cluster://{}", "it is no Cluster"),
         ("", "redis+sentinel://{}/tables", "no sentinel names a working master"),
@@ -109,3 +111,23 @@ def test_a_redis_that_can_work_starts_with_a_warning(start, options, rights, war
     [found] = check(with_rights(redis, f"~* &* +@all {rights}"))
     assert warning in found
     assert redis.admin.dbsize() == 0
+
+
+def test_the_command_exits_with_that_one_line(start):
+    url = with_rights(start(), "~* resetchannels +@all")
+    command = [
+        sys.executable,
+        "-m",
+        "startable_service",
+        "serve",
+        "--port",
+        "0",
+        "--redis-url",
+        url,
+    ]
+    ended = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    [line] = ended.stderr.splitlines()
+    assert ended.returncode != 0
+    assert "cannot use Redis" in line
+    assert "&startable:*" in line
+    assert "hunter2" not in line

@@ -5,10 +5,11 @@ import asyncio
 import pytest
 import redis as redis_py
 
-from bench.processes import Redis
+from bench.processes import Redis, wait_until
 from startable_service.store.protocol import StoreRefused
 from startable_service.store.redis.link import Link
 from startable_service.store.redis.scripts import Script
+from tests.support.client import Api, at_once, people, refused
 
 MB = 2**20
 PUT = Script("redis.call('SET', KEYS[1], string.rep('x', ARGV[1]))")
@@ -44,3 +45,25 @@ def test_without_info_new_sessions_stop_once_redis_has_refused_a_write(owned, tm
         await link.close()
 
     asyncio.run(fill())
+
+
+def test_a_game_plays_on_beside_a_client_that_fills_redis_with_large_decks(owned, serve, tmp_path):
+    redis = owned(Redis(tmp_path, "--maxmemory", "20mb"))
+    api = Api(serve(redis_url=redis.url, creates_per_minute=0).url)
+    table = api.create()
+    large = {"description": "絵" * 200, "tags": ["絵" * 40] * 20}
+    cards = [{"id": str(number), **large} for number in range(200)]
+    setup = {"game": "stella", "seats": people(3), "options": {"cards": cards}}
+
+    def fill():
+        while (answer := api.post_setup(setup)).status_code == 201:
+            pass
+        return answer
+
+    for answer in at_once([fill] * 4):
+        assert "nearly full" in refused(answer, 503, "store_unavailable")
+    assert table.play()["status"] == "finished"
+    with redis_py.Redis(port=redis.port) as admin:
+        assert "errorstat_OOM" not in admin.info("errorstats")
+        admin.flushall()
+    wait_until(lambda: api.post_setup(setup).status_code == 201, seconds=5)

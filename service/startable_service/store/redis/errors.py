@@ -21,14 +21,15 @@ _FAILURES = {
     r"WRONGPASS|NOAUTH|(?i:authentication|invalid (username|password))": "the login was refused",
     r"No master found": "no sentinel names a working master of that name",
     r"Cluster mode is not enabled": "it is no Cluster, or its user may not run CLUSTER SLOTS",
-    r"SELECT is not allowed in cluster": "it is a Cluster: use redis+cluster://, with no database",
     r"TRYAGAIN|\bASK ": "the session's slot is moving to another node",
 }
 
 
-def refusal(error: Exception) -> str | None:
-    """Why a Redis that answers will not do as it is asked, if that is what the error says."""
-    return None if _meaning(error, _FAILURES) else _meaning(error, _REFUSALS)
+def refusal(reply: object) -> str | None:
+    """Why Redis will not do as it is asked, if that is what its reply says."""
+    if not isinstance(reply, Exception) or _meaning(reply, _FAILURES):
+        return None
+    return _meaning(reply, _REFUSALS)
 
 
 def explained(error: Exception) -> StoreUnavailable:

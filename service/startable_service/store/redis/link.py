@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
@@ -22,7 +22,7 @@ from startable_service.logs import Throttled
 from startable_service.store.protocol import StoreRefused, StoreUnavailable
 from startable_service.store.redis import errors, keys
 from startable_service.store.redis.batcher import TIMEOUT_SECONDS, Batcher, Command
-from startable_service.store.redis.checkup import Unfit, examine
+from startable_service.store.redis.checkup import examine
 from startable_service.store.redis.clients import client_for
 from startable_service.store.redis.patience import Patience
 from startable_service.store.redis.room import Room
@@ -30,8 +30,8 @@ from startable_service.store.redis.scripts import Script
 from startable_service.store.redis.subscriber import Subscriber
 from startable_service.store.redis.topology import Cluster, OneMaster, Topology
 
-_SWEEP_SECONDS = 0.1
 _MOVING_RETRY_SECONDS = 0.05
+_NO_MASTER = "no master holds the session's slot"
 
 
 class Link:
@@ -45,7 +45,6 @@ class Link:
         self._topology: Topology = (
             Cluster(client) if isinstance(client, RedisCluster) else OneMaster(client)
         )
-        self.client = self._topology
         self.clustered = isinstance(client, RedisCluster)
         self.subscriber = Subscriber(self._topology, sharded_pubsub)
         self._sharded = sharded_pubsub
@@ -53,7 +52,6 @@ class Link:
         self._batchers: dict[str, Batcher] = {}
         self._rooms: dict[str, Room] = {}
         self._refusals: dict[str, Throttled] = defaultdict(lambda: Throttled("store_refused"))
-        self._sweeps: dict[Script, dict[str, asyncio.Task[Any]]] = {}
 
     async def run(self, script: Script, names: Sequence[str], arguments: Command) -> Any:
         if self._sharded:
@@ -68,39 +66,25 @@ class Link:
         value: bytes | None = self._checked(name, await self._call(name, ("GET", name)))
         return value
 
-    async def sweep(
-        self, script: Script, groups: Sequence[Sequence[str]], arguments: Command
-    ) -> list[Any]:
-        """Run a script on each group of keys, and return the replies that come soon.
-
-        A slow group is left running, and its reply comes with a later sweep. Raises if all fail.
-        """
-        if not self.clustered:
-            return [await self.run(script, names, arguments) for names in groups]
-        running = self._sweeps.setdefault(script, {})
-        new = {g[0]: _start(self.run(script, g, arguments)) for g in groups if g[0] not in running}
-        running.update(new)
-        if new:
-            await asyncio.wait(new.values(), timeout=_SWEEP_SECONDS)
-        try:
-            await _any_succeeds(running.values())
-        finally:
-            done = [running.pop(name) for name, task in list(running.items()) if task.done()]
-        return [task.result() for task in done if not task.exception()]
-
     async def ping(self) -> None:
         """Raise unless some master answers."""
         # A read, since PING succeeds on a node of a Cluster that is down.
         names = [keys.session(f"{shard:02x}") for shard in (await self._masters()).values()]
-        await _any_succeeds([_start(self.get(name)) for name in names])
+        reads = [asyncio.create_task(self._call(name, ("GET", name))) for name in names]
+        try:
+            for read in asyncio.as_completed(reads):
+                if not isinstance(reply := await read, Exception):
+                    return
+        finally:
+            for read in reads:
+                read.cancel()
+        self._checked(names[0], reply)
 
     async def has_room(self, name: str) -> bool:
         """Whether a key's node may take a new session. Ask just before its commit."""
-        if self._topology.master_of(name) is None:
-            await self._masters()
-        node = self._topology.master_of(name)
-        if node is None:
-            raise StoreUnavailable("no master holds the session's slot")
+        await self._masters()
+        if (node := self._topology.master_of(name)) is None:
+            raise StoreUnavailable(_NO_MASTER)
         return await self._room(node).admit()
 
     async def check(self) -> list[str]:
@@ -112,16 +96,15 @@ class Link:
         for node, found in zip(masters, findings, strict=True):
             # A master that is down stops only its own sessions, so the service may start.
             if isinstance(found, BaseException):
-                if isinstance(found, Unfit) or not any(isinstance(f, list) for f in findings):
+                if isinstance(found, StoreRefused) or not any(
+                    isinstance(f, list) for f in findings
+                ):
                     raise found
                 found = [f"could not be checked: {found}"]
             warnings += [f"Redis {f'node {node} ' if node else ''}{warning}" for warning in found]
         return warnings
 
     async def close(self) -> None:
-        for running in self._sweeps.values():
-            for task in running.values():
-                task.cancel()
         for batcher in self._batchers.values():
             await batcher.close()
         await self._topology.close()
@@ -141,7 +124,8 @@ class Link:
         reply = None
         try:
             with Patience(TIMEOUT_SECONDS):
-                await self._masters()
+                if not cluster.masters:
+                    await cluster.discover()
                 while (node := cluster.master_of(name)) is not None:
                     reply = await self._batcher(node).call(command)
                     if isinstance(reply, AskError):
@@ -156,9 +140,9 @@ class Link:
                     if not isinstance(reply, AskError | TryAgainError):
                         return reply
                     await asyncio.sleep(_MOVING_RETRY_SECONDS)
-        except RedisError as timeout:
-            return reply or timeout
-        return SlotNotCoveredError("no master holds the session's slot")
+        except (RedisError, RedisClusterException) as error:
+            return reply or error
+        return SlotNotCoveredError(_NO_MASTER)
 
     def _checked(self, name: str, reply: Any) -> Any:
         if not isinstance(reply, Exception):
@@ -203,18 +187,3 @@ class Link:
 @cache
 def _with_spublish(script: Script) -> Script:
     return Script(script.source.replace("'PUBLISH'", "'SPUBLISH'"))
-
-
-def _start(work: Any) -> asyncio.Task[Any]:
-    """A task that may fail with nobody waiting for it."""
-    task = asyncio.create_task(work)
-    task.add_done_callback(lambda _: task.cancelled() or task.exception())
-    return task
-
-
-async def _any_succeeds(tasks: Collection[asyncio.Task[Any]]) -> None:
-    """Wait until one task has succeeded, or raise the error of one once all have failed."""
-    while not any(task.done() and not task.exception() for task in tasks):
-        if not (waiting := [task for task in tasks if not task.done()]):
-            next(iter(tasks)).result()
-        await asyncio.wait(waiting, return_when=asyncio.FIRST_COMPLETED)

@@ -3,7 +3,6 @@
 import asyncio
 import re
 import time
-from typing import Any
 
 from startable_service.store.redis import errors
 from startable_service.store.redis.batcher import Batcher
@@ -53,10 +52,10 @@ class Room:
 
 async def read_memory(batcher: Batcher) -> dict[str, str]:
     """The fields of `INFO memory`, or none where it is forbidden or does not tell the limit."""
-    reply: Any = await batcher.call(("INFO", "memory"))
+    reply = await batcher.call(("INFO", "memory"))
+    if errors.refusal(reply):
+        return {}
     if isinstance(reply, Exception):
-        if errors.refusal(reply):
-            return {}
         raise errors.explained(reply)
     fields = dict(re.findall(r"(\w+):(\S+)", reply.decode()))
     return fields if fields.keys() >= {"maxmemory", "used_memory"} else {}

@@ -24,7 +24,7 @@ _log = structlog.get_logger()
 
 
 class Subscriber:
-    def __init__(self, topology: Topology, sharded: bool = False) -> None:
+    def __init__(self, topology: Topology, sharded: bool) -> None:
         self._topology, self._sharded = topology, sharded
         self._subscriptions: dict[str, _Subscription] = {}  # by master
         self._watched: dict[str, _Subscription | None] = {}
