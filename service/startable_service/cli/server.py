@@ -22,7 +22,7 @@ from startable_service.cli.listener import BACKLOG, accept, listen
 from startable_service.logs import configure_logs
 from startable_service.settings import Settings
 from startable_service.store import open_store
-from startable_service.store.protocol import StoreUnavailable
+from startable_service.store.protocol import StoreRefused, StoreUnavailable
 
 _log = structlog.get_logger()
 
@@ -80,12 +80,10 @@ async def _check_store(settings: Settings) -> tuple[str, list[str]]:
         store = open_store(settings.redis_url, Path(settings.data_dir), settings.sharded_pubsub)
     except StoreUnavailable as error:
         raise Failure(str(error)) from None
-    trouble = "reach"
     try:
-        await store.ping()
-        trouble = "use"
         return store.description, await store.check()
     except StoreUnavailable as error:
+        trouble = "use" if isinstance(error, StoreRefused) else "reach"
         raise Failure(f"cannot {trouble} {store.description}: {error}") from None
     finally:
         await store.close()
