@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import inspect
 
-from startable_engine._common import listed
+from startable_engine.hosting import listed
 from startable_service.decoding._types import choices, fields, type_info
 
 _KINDS = {
