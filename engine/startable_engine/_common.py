@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
-from startable_engine._bases import Strict
-from startable_engine._prose import listed as listed
+from startable_engine._prose import listed
 from startable_engine.game import GameInfo, IllegalMove, InvalidSetup, Outcome
 
 T = TypeVar("T")
-Request = Strict
 
 
 def check_table(info: GameInfo, players: int, first_seat: int) -> None:
