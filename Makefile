@@ -1,16 +1,26 @@
 # `make run` and `make test` need only Python 3.11+ and make. They fetch the rest.
+#
+# PYTHON picks another interpreter for any target, and gives it an environment of its own. It is a
+# command, a path, or a version to fetch from conda-forge: `make test PYTHON=3.14`.
 
 PYTHON ?= python3
 export UV := $(or $(shell command -v uv),.tools/bin/uv)
-BIN := .venv/bin
+
+FETCHED := $(patsubst %,.tools/python%/bin/python,$(filter 3.%,$(PYTHON)))
+SYSTEM_PYTHON := $(if $(FETCHED),python3,$(PYTHON))
+CHOSEN := $(filter-out python3,$(PYTHON))
+VENV := .venv$(addprefix -,$(notdir $(CHOSEN)))
+BIN := $(VENV)/bin
+SYNC := UV_PROJECT_ENVIRONMENT=$(VENV) $(UV) sync --quiet --locked \
+	$(addprefix --python=,$(or $(FETCHED),$(CHOSEN)))
 
 # The tests start many servers, and without cached bytecode each takes seconds to import.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test lint openapi pictures bench load install
+.PHONY: run test lint openapi pictures clients bench load soak install
 
-run: $(UV)
-	$(UV) sync --quiet --locked --inexact --no-dev
+run: $(UV) $(FETCHED)
+	$(SYNC) --inexact --no-dev
 	$(BIN)/startable serve $(ARGS)
 
 test: install lint
@@ -30,6 +40,10 @@ pictures: install
 	scripts/install-tools pictures
 	$(BIN)/python -m scripts.render_pictures $(ARGS)
 
+clients: install
+	scripts/install-tools clients
+	$(BIN)/pytest --verbose tests/contract/generated/check.py $(ARGS)
+
 bench: install
 	scripts/install-tools bench
 	$(BIN)/python -m bench.moves $(ARGS)
@@ -38,10 +52,17 @@ load: install
 	scripts/install-tools load
 	$(BIN)/python -m bench.load $(ARGS)
 
-install: $(UV)
-	$(UV) sync --quiet --locked
+soak: install
+	scripts/install-tools load
+	$(BIN)/python -m bench.soak $(ARGS)
+
+install: $(UV) $(FETCHED)
+	$(SYNC)
 
 # Debian's Python can lack `venv` until its package is installed.
 .tools/bin/uv:
-	$(PYTHON) -m venv .tools || { scripts/install-tools venv && $(PYTHON) -m venv .tools; }
+	$(SYSTEM_PYTHON) -m venv .tools || { scripts/install-tools venv && $(SYSTEM_PYTHON) -m venv .tools; }
 	.tools/bin/pip install --quiet uv
+
+.tools/python%/bin/python: | $(UV)
+	scripts/install-tools python $*
