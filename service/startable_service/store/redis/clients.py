@@ -36,6 +36,10 @@ class _Asking(Connection):
         with Patience(_ASKING_SECONDS):
             return await super().read_response(*args, **options)
 
+    async def disconnect(self, nowait: bool = True, *args: Any, **options: Any) -> None:
+        # By default it waits for the other end of TLS to say goodbye, which a frozen one does not.
+        await super().disconnect(nowait, *args, **options)
+
 
 class _AskingOverTls(_Asking, SSLConnection):
     pass
