@@ -111,5 +111,6 @@ def test_mypy_accepts_every_game_and_rejects_sending_a_secret(tmp_path, monkeypa
     report = subprocess.run(mypy, stdout=PIPE, stderr=STDOUT, text=True, cwd=ROOT).stdout
 
     wrong = [n for n, line in enumerate(program.splitlines(), 1) if line.endswith("# wrong")]
-    errors = re.findall(r"^(.*):(\d+): error: .*\[(.*)\]$", report, re.M)
-    assert errors == [(str(path), str(line), "arg-type") for line in wrong], report
+    # By the file's name alone, as mypy's cache repeats the folder of an earlier run.
+    errors = re.findall(r"([\w.]+):(\d+): error: .*\[(.*)\]$", report, re.M)
+    assert errors == [(path.name, str(line), "arg-type") for line in wrong], report
