@@ -13,6 +13,7 @@ from msgspec import json
 from bench.moves.games import Script
 
 IN_FLIGHT = 64
+API_KEY, APP_KEY = "api-key", "app-key"  # a server with no app asks for neither
 
 T = TypeVar("T")
 
@@ -23,7 +24,7 @@ class Connection:
 
     @classmethod
     async def open(cls, port: int) -> "Connection":
-        return cls(*await asyncio.open_connection("127.0.0.1", port))
+        return cls(*await asyncio.open_connection("127.0.0.1", port, limit=1 << 20))
 
     def send(self, line: str, token: str, body: bytes = b"") -> None:
         head = (
@@ -35,6 +36,9 @@ class Connection:
 
     async def post(self, path: str, token: str, body: bytes) -> bytes:
         self.send(f"POST {path}", token, body)
+        return await self.answer()
+
+    async def answer(self) -> bytes:
         head = await self._reader.readuntil(b"\r\n\r\n")
         answer = await self._reader.readexactly(int(re.findall(rb"content-length: (\d+)", head)[0]))
         if not head.startswith(b"HTTP/1.1 20"):
@@ -59,27 +63,30 @@ class Table:
 
 
 class Driver:
-    def __init__(self, port: int) -> None:
-        self._port = port
+    """With several replicas, each seat keeps to one, and the seats are spread evenly."""
+
+    def __init__(self, *ports: int) -> None:
+        self._ports = ports
         self.latencies: list[float] = []
 
     async def create(self, scripts: Iterable[Script]) -> list[Table]:
         tables = []
 
-        async def create(connection: Connection, script: Script) -> None:
-            made: Any = json.decode(await connection.post("/v1/sessions", "none", script.setup))
+        async def create(connections: list[Connection], script: Script) -> None:
+            key = APP_KEY if script.for_app else API_KEY
+            made: Any = json.decode(await connections[0].post("/v1/sessions", key, script.setup))
             path = f"/v1/sessions/{made['session']['id']}"
-            tables.append(Table(script, path, made["tokens"]["seats"]))
+            tables.append(Table(script, path, made["tokens"]["seats"], script.supplied))
 
         await self._for_each(scripts, create)
         return tables
 
-    async def open_streams(self, tables: Iterable[Table]) -> None:
-        async def open_streams(_: Connection, table: Table) -> None:
-            for token in table.tokens:
-                stream = await Connection.open(self._port)
-                stream.send(f"GET {table.path}/stream", token)
-                await stream.streamed(1)
+    async def open_streams(self, tables: Iterable[Table], query: str = "") -> None:
+        async def open_streams(_: list[Connection], table: Table) -> None:
+            for seat, token in enumerate(table.tokens):
+                stream = await Connection.open(self._ports[seat % len(self._ports)])
+                stream.send(f"GET {table.path}/stream{query}", token)
+                await stream.streamed(table.made + 1)
                 table.streams.append(stream)
 
         await self._for_each(tables, open_streams)
@@ -88,12 +95,12 @@ class Driver:
         """Play on, or to the end. A move is done once it is answered and every stream has it."""
         self.latencies = []
 
-        async def play(connection: Connection, table: Table) -> None:
+        async def play(connections: list[Connection], table: Table) -> None:
             for seat, action in table.script.moves[table.made :][:moves_each]:
                 table.made += 1
                 path = f"{table.path}/actions?seen={table.made}"
                 began = perf_counter()
-                await connection.post(path, table.tokens[seat], action)
+                await connections[seat % len(connections)].post(path, table.tokens[seat], action)
                 self.latencies.append(perf_counter() - began)
                 for stream in table.streams:
                     await stream.streamed(table.made + 1)
@@ -101,16 +108,27 @@ class Driver:
         await self._for_each(tables, play)
         return len(self.latencies)
 
+    async def get(self, paths: Iterable[str], token: str) -> int:
+        answers = []
+
+        async def get(connections: list[Connection], path: str) -> None:
+            connections[0].send(f"GET {path}", token)
+            answers.append(await connections[0].answer())
+
+        await self._for_each(paths, get)
+        return len(answers)
+
     async def _for_each(
-        self, items: Iterable[T], work: Callable[[Connection, T], Awaitable[None]]
+        self, items: Iterable[T], work: Callable[[list[Connection], T], Awaitable[None]]
     ) -> None:
         queue = iter(items)
 
         async def worker() -> None:
-            connection = await Connection.open(self._port)
+            connections = [await Connection.open(port) for port in self._ports]
             for item in queue:
-                await work(connection, item)
-            connection.close()
+                await work(connections, item)
+            for connection in connections:
+                connection.close()
 
         async with asyncio.timeout(240):
             await asyncio.gather(*(worker() for _ in range(IN_FLIGHT)))

@@ -1,6 +1,6 @@
 """Whole games, worked out ahead from a seed, so that the driver has only to send them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from random import Random
 from typing import Any
@@ -16,6 +16,8 @@ SEATS = 4
 class Script:
     setup: bytes
     moves: tuple[tuple[int, bytes], ...]  # (seat, action)
+    supplied: int = 0  # how many of them the setup holds
+    for_app: bool = False
 
 
 def moves_of(id: str, seed: int, options: Any = None) -> list[tuple[int, Any]]:
@@ -60,6 +62,25 @@ def stella_game(seed: int, *, custom: bool) -> Script:
     )
     options = stella.Options(cards=cards if custom else None)
     return _script("stella", seed, options, moves_of("stella", seed, options))
+
+
+@cache
+def late_in_a_match() -> Script:
+    """The setup holds all but the last ten moves of four rounds."""
+    options = startups.Options(rounds=4)
+    moves = moves_of("startups", 0, options)
+    script, supplied = _script("startups", 0, options, moves), len(moves) - 10
+    given = [{"seat": seat, "action": action} for seat, action in moves[:supplied]]
+    setup = json.decode(script.setup) | {"moves": given}
+    return replace(script, setup=json.encode(setup), supplied=supplied)
+
+
+def for_app(script: Script, players: str = "player") -> Script:
+    """The same game as an app's, whose players are `players` and their seat's number."""
+    setup = json.decode(script.setup)
+    for number, seat in enumerate(setup["seats"]):
+        seat["player"] = f"{players}-{number}"
+    return replace(script, setup=json.encode(setup), for_app=True)
 
 
 def _script(id: str, seed: int, options: Any, moves: list[Any]) -> Script:

@@ -1,6 +1,7 @@
 """The two systems, each as processes whose CPU can be read."""
 
 import asyncio
+import json
 import os
 import subprocess
 from collections.abc import Awaitable, Iterator, Sequence
@@ -8,10 +9,11 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import psutil
 
-from bench.moves.driver import Driver
+from bench.moves.driver import API_KEY, Driver
 from bench.processes import Process, Redis, Server, free_port
 
 PEER = Path(__file__).parents[1] / "peer"
@@ -47,15 +49,22 @@ class Peer:
 
 
 @contextmanager
-def ours(workers: int = 1, *, pinned: bool = True) -> Iterator[Ours]:
+def ours(
+    workers: int = 1, *, replicas: int = 1, pinned: bool = True, app: Any = None
+) -> Iterator[Ours]:
     """Default settings, request log included, but for the create limit."""
     os.sched_setaffinity(0, OTHER_CORES)
-    with TemporaryDirectory() as folder, Redis(Path(folder)) as redis:
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(TemporaryDirectory()))
+        redis = stack.enter_context(Redis(folder))
+        settings = {"redis_url": redis.url, "workers": workers, "creates_per_minute": 0}
+        if app:
+            settings |= {"apps": json.dumps({"bench": app}), "api_keys": API_KEY}
         with _on(SERVER_CORE if pinned else CORES):
-            settings = {"redis_url": redis.url, "workers": workers, "creates_per_minute": 0}
-            server = Server(Path(folder), None, **settings)
-        with server:
-            yield Ours(server, redis, Driver(server.port), [server, redis])
+            servers = [
+                stack.enter_context(Server(folder, None, **settings)) for _ in range(replicas)
+            ]
+        yield Ours(servers[0], redis, Driver(*(s.port for s in servers)), [*servers, redis])
 
 
 @contextmanager
