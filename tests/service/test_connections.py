@@ -17,7 +17,7 @@ from tests.support.client import Api, ok, people, refused
 from tests.support.metrics import metric
 from tests.support.wire import Wire, head, sized
 
-PATIENCE = 1.5
+PATIENCE = 1
 H2C = ("Connection: Upgrade, HTTP2-Settings", "Upgrade: h2c", "HTTP2-Settings: AAEAAEAAAAIAAAAB")
 CHUNKED = "Transfer-Encoding: chunked"
 HEALTH = head("GET /healthz")
@@ -38,6 +38,7 @@ def patched(folder, code, *flags):
 def server(request, tmp_path_factory):
     """An impatient server. The second is as on Windows: no uvloop, and no help from the kernel."""
     code = f"from startable_service.api import connection as c; c.PATIENCE_SECONDS = {PATIENCE}"
+    code += "; import uvicorn; uvicorn.Config.timeout_keep_alive = property(*[lambda *_: 2.5] * 2)"
     if request.param == "asyncio":
         code += "; sys.modules['uvloop'] = None; import socket; del socket.TCP_USER_TIMEOUT"
     with patched(tmp_path_factory.mktemp("impatient"), code) as server:
@@ -151,8 +152,7 @@ def test_a_request_that_stalls_ends_but_a_wait_for_news_does_not(server, owned):
     table, line, token = lobby(server)
     poll = owned(Wire(server, head(f"GET {table.path}?seen=1&wait=30")))
     stream = owned(table.stream())
-    idle, blank = owned(Wire(server, HEALTH)), owned(Wire(server, HEALTH))
-    ok(idle.answer())
+    blank = owned(Wire(server, HEALTH))
     ok(blank.answer())
     blank.sendall(b"\r\n")
     silent = owned(Wire(server))
@@ -164,10 +164,16 @@ def test_a_request_that_stalls_ends_but_a_wait_for_news_does_not(server, owned):
         assert "did not arrive in time" in refused(wire.answer(), 400, "invalid_request")
     assert all(wire.has_ended() for wire in (*halves, dripping, silent, blank))
 
-    idle.sendall(HEALTH)
-    ok(idle.answer())
     ok(table.join("Dee"), 201)
     assert ok(poll.answer())["version"] == stream.until(2)["version"] > 1
+
+
+def test_a_connection_may_idle_for_longer_between_requests_but_not_for_ever(server):
+    with Wire(server, HEALTH) as wire:
+        ok(wire.answer())
+        began = time.monotonic()
+        assert wire.has_ended()
+        assert time.monotonic() - began > PATIENCE
 
 
 def test_a_reader_that_never_reads_gives_up_its_slot(server, owned):

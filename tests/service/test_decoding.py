@@ -8,13 +8,14 @@ import pytest
 from msgspec import UNSET, Meta, Struct, UnsetType, inspect
 
 from bench.bodies import BODIES
-from startable_service.api.routes import ROUTES
+from startable_service.api.routes import API_ROUTES
 from startable_service.decoding import BadInput, accepted, decode
 from startable_service.sessions.requests import AnySetup, BotChoice
 
 CARDS = [{"id": f"c{number}", "description": "A card"} for number in range(30)]
 SETUPS = [
     {"game": "startups", "seats": [{}] * 3},
+    {"game": "startups", "seats": [{"name": "Aya", "player": "U1"}] * 3, "app": {}},
     {"game": "stella", "seats": [{"name": "Aya"}] * 3, "options": {"cards": CARDS}},
 ]
 
@@ -59,8 +60,7 @@ def test_null_is_the_same_as_leaving_a_field_out(document, expected):
 
 def test_no_body_has_a_field_whose_own_null_is_not_its_default():
     """The first, fast pass would keep such a null."""
-    bodies = [route.opt["contract"].body for route in ROUTES if "contract" in route.opt]
-    pending = list(inspect.multi_type_info([body for body in bodies if body]))
+    pending = list(inspect.multi_type_info([route.body for route in API_ROUTES if route.body]))
     checked = 0
     while pending:
         info = pending.pop()

@@ -1,10 +1,11 @@
 """One client's connection: uvicorn's, with limits on what a client may send, hold and leave unread.
 
-A request that arrives whole sets no timer here.
+A request only moves a deadline. The timer is left to ring, which saves setting one for each.
 """
 
 import asyncio
 from contextlib import suppress
+from math import inf
 from typing import Any
 
 from httptools import HttpParserError, HttpParserUpgrade, HttpRequestParser
@@ -35,19 +36,20 @@ class Connection(HttpToolsProtocol):
     _deaf = False  # the rest of the input is dropped
     _head_bytes = 0
     _chunks = 0
-    _deadline: asyncio.TimerHandle | None = None
+    _deadline = inf  # for the client to send what is next
+    _alarm: asyncio.TimerHandle | None = None
+    _alarm_at = inf
     _reader_check: asyncio.TimerHandle | None = None
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        self._set_deadline(PATIENCE_SECONDS)
+        self._allow(PATIENCE_SECONDS)
 
     def connection_lost(self, exc: Exception | None) -> None:
         super().connection_lost(exc)
         self._abandon_answer()
-        self._clear_deadline()
-        if self._reader_check:
-            self._reader_check.cancel()
+        for timer in filter(None, (self._alarm, self._reader_check)):
+            timer.cancel()
 
     def shutdown(self) -> None:
         super().shutdown()
@@ -58,14 +60,13 @@ class Connection(HttpToolsProtocol):
     def data_received(self, data: bytes) -> None:
         if self._deaf:
             return
-        self._unset_keepalive_if_required()
         try:
             for start in range(0, len(data), _SLICE_BYTES):
                 self._parse(data[start : start + _SLICE_BYTES])
         except _Refused as refusal:
             self._refuse(str(refusal))
-        if self._deadline is None and (self._arriving or not self._is_answering()):
-            self._set_deadline(PATIENCE_SECONDS)
+        if self._arriving or not self._is_answering():
+            self._allow(PATIENCE_SECONDS)
 
     def _parse(self, data: bytes) -> None:
         self._head_bytes += len(data)
@@ -96,8 +97,7 @@ class Connection(HttpToolsProtocol):
 
     def on_message_begin(self) -> None:
         super().on_message_begin()
-        self._arriving, self._chunks = True, 0
-        self._clear_deadline()
+        self._arriving, self._chunks, self._deadline = True, 0, inf
 
     def on_headers_complete(self) -> None:
         self._head_bytes = 0
@@ -112,28 +112,30 @@ class Connection(HttpToolsProtocol):
     def on_message_complete(self) -> None:
         if not self.parser.should_upgrade():
             super().on_message_complete()
-            self._arriving = False
-            self._clear_deadline()
+            self._arriving, self._deadline = False, inf
 
-    def _set_deadline(self, seconds: float) -> None:
-        self._clear_deadline()
-        self._deadline = self.loop.call_later(seconds, self._give_up)
+    def _allow(self, seconds: float) -> None:
+        """Bring the deadline forward. A client cannot put it off by sending a little."""
+        self._deadline = min(self._deadline, self.loop.time() + seconds)
+        if self._deadline < self._alarm_at:
+            if self._alarm:
+                self._alarm.cancel()
+            self._alarm_at = self._deadline
+            self._alarm = self.loop.call_at(self._deadline, self._ring)
 
-    def _clear_deadline(self) -> None:
-        if self._deadline:
-            self._deadline.cancel()
-            self._deadline = None
-
-    def _give_up(self) -> None:
-        if self._arriving and not self._deaf:
+    def _ring(self) -> None:
+        due = self._deadline <= self._alarm_at
+        self._alarm, self._alarm_at = None, inf
+        if not due:
+            self._allow(inf)
+        elif self._arriving and not self._deaf:
             self._refuse("The request did not arrive in time.")
         else:
             self.transport.close()
 
     def _refuse(self, detail: str) -> None:
         """Answer the request that is arriving, if it is its turn, and hang up."""
-        self._deaf = True
-        self._clear_deadline()
+        self._deaf, self._deadline = True, inf
         cycle, answering = self.cycle, self._answering
         begun = self._arriving and cycle is not None and cycle.scope is self.scope
         if answering and not answering.response_complete and not (begun and cycle is answering):
@@ -153,13 +155,20 @@ class Connection(HttpToolsProtocol):
         with suppress(OSError):
             self.transport.write_eof()
         self.flow.resume_reading()
-        self._set_deadline(_PARTING_SECONDS)
+        self._allow(_PARTING_SECONDS)
 
     # Answering
 
     def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
         self._answering = cycle
         super()._start_asgi_task(cycle, app)
+
+    def on_response_complete(self) -> None:
+        if self.pipeline:
+            super().on_response_complete()
+        elif not self.transport.is_closing():
+            self.flow.resume_reading()
+            self._allow(self.timeout_keep_alive)
 
     def _is_answering(self) -> bool:
         return self._answering is not None and not self._answering.response_complete

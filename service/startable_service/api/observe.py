@@ -1,8 +1,8 @@
 """A turn, a request id, a log line and the metrics for each request."""
 
 import re
-import secrets
 from functools import cache
+from random import getrandbits
 from time import perf_counter
 from typing import Any
 
@@ -57,7 +57,7 @@ def _request_id(scope: Any) -> bytes:
     for name, value in scope["headers"]:
         if name == b"x-request-id" and _REQUEST_ID.fullmatch(value):
             return bytes(value)
-    return secrets.token_hex(8).encode()
+    return b"%016x" % getrandbits(64)
 
 
 def _record(scope: Any, status: int, seconds: float) -> None:
