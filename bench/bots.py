@@ -4,6 +4,7 @@ Every game is seeded, so all figures but the times repeat exactly. Times are CPU
 other work on the machine disturbs less than it does the clock.
 """
 
+import argparse
 from collections.abc import Sequence
 from itertools import combinations
 from random import Random
@@ -12,8 +13,6 @@ from time import thread_time
 from typing import Any
 
 from startable_engine import Game, decision, startups, stella
-
-GAMES = 200
 
 
 def measure(label: str, game: Game[Any, Any, Any, Any, Any], setups: Sequence[Any]) -> list[Any]:
@@ -60,11 +59,16 @@ def largest_deck(alphabet: str, rng: Random) -> stella.Options:
 
 
 def main() -> None:
-    measure("Startups", startups, [None] * GAMES)
-    tables = measure("Stella", stella, [None] * GAMES)
+    parser = argparse.ArgumentParser(description="Measure the standard bots.")
+    parser.add_argument("--games", type=int, default=200, help="for each figure (default 200)")
+    games = parser.parse_args().games
+    if games < 1:
+        parser.error("--games must be at least 1")
+    measure("Startups", startups, [None] * games)
+    tables = measure("Stella", stella, [None] * games)
     print(f"Stella: two bots share {shared_marks(tables):.1%} of their marks")
     for language, alphabet in ("en", "aeinorst  "), ("ja", "のにがはるいたをアイ大小山石田中"):
-        decks = [largest_deck(alphabet, Random(number)) for number in range(GAMES)]
+        decks = [largest_deck(alphabet, Random(number)) for number in range(games)]
         measure(f"Stella, the largest custom cards ({language})", stella, decks)
 
 
