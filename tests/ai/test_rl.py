@@ -10,8 +10,8 @@ from pettingzoo.test import api_test, seed_test
 
 from startable_engine import GAMES, IllegalMove, InvalidSetup, decision, rl, startups, stella
 from startable_engine.rl import _numbering
-from tests.service.test_secrecy import REDEAL
 from tests.support.shell import run
+from tests.support.twins import twin
 
 CARDS = [{"id": str(n), "description": "A card", "tags": ["Sea"]} for n in range(30)]
 SETUPS = [
@@ -61,12 +61,12 @@ def test_an_observation_is_the_same_whatever_the_secrets(id):
     for _ in steps(env, rng):
         mover, viewer = env.possible_agents.index(env.agent_selection), rng.randrange(4)
         for seat in {mover, viewer}:
-            twin = copy.copy(table)
-            twin._state = REDEAL[id](table._state, seat, rng)
-            twin._chosen = table._chosen if seat == mover else [rng.randrange(15)]
-            assert seen(twin, seat) == seen(table, seat)
-            other = (seat + 1) % 4
-            changed += game.view(twin._state, other) != game.view(table._state, other)
+            other = copy.copy(table)
+            other._state = twin(table._state, seat, rng)
+            other._chosen = table._chosen if seat == mover else [rng.randrange(15)]
+            assert seen(other, seat) == seen(table, seat)
+            rival = (seat + 1) % 4
+            changed += game.view(other._state, rival) != game.view(table._state, rival)
     assert changed > 30
 
 
@@ -151,9 +151,9 @@ def test_one_seed_decides_a_run_of_different_games():
 
 def test_a_copy_plays_on_alone():
     env = started("startups")
-    before, twin = seen(env, 0), copy.deepcopy(env)
-    twin.step(0)
-    assert seen(env, 0) == before != seen(twin, 0)
+    before, other = seen(env, 0), copy.deepcopy(env)
+    other.step(0)
+    assert seen(env, 0) == before != seen(other, 0)
 
 
 def test_it_renders_a_spectators_table_in_the_games_language():
