@@ -1,7 +1,8 @@
 """One request, read as its route's contract says."""
 
+from collections.abc import Iterable, Sequence
 from typing import Any, Generic, TypeVar
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qs
 
 from litestar.types import Receive
 
@@ -26,14 +27,24 @@ class Call(Generic[Body]):
         self.receive = receive
         self.referee: Referee = scope["litestar_app"].state["referee"]
         self.path: dict[str, Any] = scope["path_params"]
-        self.values: dict[Parameter[Any], Any] = {}
         self.answer_headers: list[Header] = [NO_STORE]  # a View may hold a seat's secrets
-        query = scope["query_string"]
-        self._query = parse_qsl(query.decode("latin-1"), keep_blank_values=True) if query else ()
+        self._values: dict[Parameter[Any], Any] = {}
+        self._headers: dict[bytes, list[str]] = {}
+        for name, value in scope["headers"]:
+            self._headers.setdefault(name, []).append(value.decode("latin-1"))
+        self._query = parse_qs(scope["query_string"].decode("latin-1"), keep_blank_values=True)
+
+    def read(self, parameters: Iterable[Parameter[Any]]) -> None:
+        for parameter in parameters:
+            if parameter.place == "query":
+                texts = self._query.get(parameter.name)
+            else:
+                texts = self._headers.get(parameter.name.lower().encode())
+            if texts or parameter.required:
+                self._values[parameter] = parameter.parse(texts or ())
 
     def __getitem__(self, parameter: Parameter[T]) -> T | None:
-        value: T | None = self.values[parameter]
-        return value
+        return self._values.get(parameter)
 
     @property
     def id(self) -> str:
@@ -51,14 +62,8 @@ class Call(Generic[Body]):
         key = self[parameter]
         return key[1:-1] if key and key.startswith('"') else key
 
-    def header(self, name: bytes) -> list[str]:
-        return [value.decode("latin-1") for key, value in self.scope["headers"] if key == name]
-
-    def read(self, parameter: Parameter[T]) -> T | None:
-        name = parameter.name
-        if parameter.place == "header":
-            return parameter.parse(self.header(name.lower().encode()))
-        return parameter.parse([value for key, value in self._query if key == name])
+    def header(self, name: bytes) -> Sequence[str]:
+        return self._headers.get(name, ())
 
     def mark_replayed(self, replayed: bool) -> None:
         if replayed:

@@ -70,8 +70,8 @@ class Route(Struct, frozen=True):
 
     async def _reply(self, call: Call[Any]) -> ASGIApp:
         contract = self.contract
+        call.read(contract.parameters)
         call.caller = self._caller(call)
-        call.values = {parameter: call.read(parameter) for parameter in contract.parameters}
         if contract.method != "GET":  # even a body that is not used has a limit
             data = await receive_body(call.receive, call.header(b"content-length"))
             call.body = self.body and parse_body(data, self.body, call.header(b"content-encoding"))
@@ -85,18 +85,17 @@ class Route(Struct, frozen=True):
 
     def _caller(self, call: Call[Any]) -> Caller:
         contract, keyring = self.contract, call.referee.keyring
-        language = call.read(LANGUAGE) if LANGUAGE in contract.parameters else None
-        call.scope["state"]["language"] = language  # for a refusal
+        language = call.scope["state"]["language"] = call[LANGUAGE]  # the state is for a refusal
         if not (contract.roles or contract.operator_key):
             return Caller(language=language)
         token = bearer(call.header(b"authorization"))
         app = keyring.app_of(token)
         if contract.operator_key:
             return Caller(keyring.admit(token, contract.operator_key), app, language=language)
-        if token is None and ACCESS_TOKEN in contract.parameters:
-            token = call.read(ACCESS_TOKEN)  # never an app's key, since addresses get logged
-        # Even where a seat can do nothing: a player must not be given the host's powers instead.
-        if (player := call.read(PLAYER)) and not app:
+        token = token or call[ACCESS_TOKEN]  # never an app's key, since addresses get logged
+        if "seat" not in contract.roles:
+            call.read([PLAYER])  # to refuse the player, who would otherwise act as the host
+        if (player := call[PLAYER]) and not app:
             raise needs_an_app("`player`")
         return Caller(token, app, player, language, contract.roles)
 

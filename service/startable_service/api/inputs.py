@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 from ipaddress import IPv6Address, ip_address, ip_network
 from typing import Annotated, Any, Generic, Literal, TypeVar
 
@@ -22,7 +23,7 @@ T = TypeVar("T")
 MAX_BODY_BYTES = 1024 * 1024
 
 
-class Parameter(Struct, Generic[T], frozen=True, eq=False):
+class Parameter(Struct, Generic[T], frozen=True, eq=False, dict=True):
     """A value in the query or a header."""
 
     name: str
@@ -32,21 +33,24 @@ class Parameter(Struct, Generic[T], frozen=True, eq=False):
     accepts: str | None = None  # where the type alone would not tell a person
     required: bool = False
 
-    def parse(self, texts: Sequence[str]) -> T | None:
+    def parse(self, texts: Sequence[str]) -> T:
         if len(texts) > 1:
             raise BadInput(f"`{self.name}` may be given only once.")
-        if not (texts or self.required):
-            return None
         try:
-            value: T = msgspec.convert(texts[0] if texts else None, self.type, strict=False)
+            value: T = msgspec.convert(texts, self._holder, strict=False).value
         except msgspec.ValidationError:
             wanted = self.accepts or accepted(self.type)
             raise BadInput(f"`{self.name}` must be {wanted}.") from None
         return value
 
+    @cached_property
+    def _holder(self) -> Any:
+        """msgspec analyses a struct once, but any other type at each use."""
+        return msgspec.defstruct("Holder", [("value", self.type)], array_like=True)
+
 
 def _key_parameter(shortest: int, description: str) -> Parameter[str]:
-    bare = rf"(?=.{{{shortest},255}}$)[!#-~](?:[ -~]*[!-~])?"
+    bare = rf"[!#-~](?:[ -~]{{{max(shortest - 2, 0)},253}}[!-~]){'?' if shortest == 1 else ''}"
     pattern = rf'^(?:{bare}|"[ -~]{{{shortest},255}}")$'
     accepts = f"{shortest} to 255 printable ASCII characters, bare or in quotes"
     key = Annotated[str, Meta(pattern=pattern)]
