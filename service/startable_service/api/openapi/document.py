@@ -14,6 +14,8 @@ from startable_service.api.contract import Contract, Route
 from startable_service.api.inputs import KEY, PLAYER, SECRET_KEY
 from startable_service.api.openapi import examples
 from startable_service.api.openapi.schemas import Json, Schemas, unwrapped
+from startable_service.api.openapi.webhooks import webhooks
+from startable_service.referee.webhooks.messages import WebhookMessage
 from startable_service.sessions.attempt import Attempt
 
 _INTRODUCTION = """An unofficial referee for the board games Startups and Stella: Dixit Universe.
@@ -29,6 +31,7 @@ _TAGS = {
     "Play": "Create a session, read it and make moves.",
     "Seats": "The lobby, bots, and tokens that are lost or given away.",
     "Apps": "For an app that hosts tables under its own key.",
+    "Webhooks": "What the service sends to an app.",
     "Games": "What can be played, and Stella's built-in deck.",
     "Operations": "For probes and monitoring.",
 }
@@ -60,7 +63,7 @@ _PATH_PARAMETER = re.compile(r"\{(\w+):(\w+)\}")
 
 def document(routes: Sequence[Route]) -> Json:
     routes = [route for route in routes if route.contract.tag]
-    schemas = Schemas([problems.Problem, *(used for route in routes for used in _types(route))])
+    schemas = Schemas([problems.Problem, WebhookMessage, *(t for r in routes for t in _types(r))])
     paths: dict[str, Json] = defaultdict(dict)
     for route in routes:
         path = _PATH_PARAMETER.sub(r"{\1}", route.contract.path)
@@ -77,6 +80,7 @@ def document(routes: Sequence[Route]) -> Json:
         "servers": [{"url": "/"}],
         "tags": [{"name": name, "description": text} for name, text in _TAGS.items()],
         "paths": paths,
+        "webhooks": webhooks(schemas),
         "components": {
             "schemas": schemas.components,
             "securitySchemes": {
