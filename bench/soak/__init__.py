@@ -1,0 +1,1 @@
+"""The soak test: many keyed moves through crashes, and a check that none is lost or doubled."""

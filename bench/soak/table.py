@@ -1,0 +1,89 @@
+"""One game: play it, check every account of it, and delete it."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Awaitable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from msgspec import convert, json
+
+from bench.moves.games import Script
+from bench.soak.accounts import Event, Receiver, View, compare, follow, read_view
+from bench.soak.client import Client, Fault
+
+API_KEY, APP_KEY = "soak-api-key", "soak-app-key"
+# Long enough for a webhook whose replica is killed in several attempts running.
+PATIENCE = 180
+
+T = TypeVar("T")
+
+
+@dataclass
+class Table:
+    script: Script
+    streamed_seat: int | None
+    of_app: bool
+    id: str = ""
+    _host: str = ""
+    _events: list[Event] = field(default_factory=list)  # as acknowledged
+    _outcome: Any = None
+    _stream: asyncio.Task[list[Event]] | None = None
+
+    @property
+    def path(self) -> str:
+        return f"/v1/sessions/{self.id}"
+
+    async def play(self, client: Client, counts: Counter[str]) -> None:
+        tokens, moves = await _in_time("its creation", self._create(client)), self.script.moves
+        if self.streamed_seat is not None:
+            self._stream = asyncio.create_task(
+                follow(client, self.path, tokens[self.streamed_seat], len(moves) + 1)
+            )
+        for seen, (seat, action) in enumerate(moves, 1):
+            line, token = f"POST {self.path}/actions?seen={seen}", tokens[seat]
+            if self.of_app:
+                line, token = f"{line}&player=P{seat}", APP_KEY
+            view = read_view(await _in_time(f"move {seen}", client.ask(line, token, action)))
+            if view.version != seen + 1:
+                raise Fault(f"move {seen} made version {view.version}, not {seen + 1}")
+            self._events += view.events
+            self._outcome = view.outcome
+            counts["moves"] += 1
+
+    async def check(self, client: Client, receiver: Receiver, counts: Counter[str]) -> None:
+        if self._stream:
+            compare("its stream", await _in_time("its stream's end", self._stream), self._events)
+            counts["streams"] += 1
+        if self.of_app:
+            told = await _in_time("its last webhook", receiver.events(self.id))
+            compare("its webhooks", told, self._events)
+            counts["app tables"] += 1
+        asked = client.ask(f"GET {self.path}/record", self._host)
+        record = json.decode(await _in_time("its record", asked))
+        sent = [{"seat": seat, "action": json.decode(action)} for seat, action in self.script.moves]
+        compare("its record", [*record["moves"], record["outcome"]], [*sent, self._outcome])
+        counts["records"] += 1
+        await _in_time("its deletion", client.ask(f"DELETE {self.path}", self._host))
+
+    def abandon(self) -> None:
+        if self._stream:
+            self._stream.cancel()
+
+    async def _create(self, client: Client) -> list[str]:
+        setup = json.decode(self.script.setup)
+        if self.of_app:
+            setup["seats"] = [{**seat, "player": f"P{n}"} for n, seat in enumerate(setup["seats"])]
+        key = APP_KEY if self.of_app else API_KEY
+        made = json.decode(await client.ask("POST /v1/sessions", key, json.encode(setup)))
+        view = convert(made["session"], View)
+        self.id, self._events, self._host = view.id, view.events, made["tokens"]["host"]
+        return list(made["tokens"]["seats"])
+
+
+async def _in_time(what: str, work: Awaitable[T]) -> T:
+    try:
+        async with asyncio.timeout(PATIENCE):
+            return await work
+    except TimeoutError:
+        raise Fault(f"{what} did not come in {PATIENCE} s") from None
