@@ -25,19 +25,22 @@ class Client:
 
     async def ask(self, line: str, token: str, body: bytes = b"") -> bytes:
         """Send a request to any replica, and again under the same key if its fate is unknown."""
-        request, repeated = _request(line, token, body), False
+        request, first = _request(line, token, body), self._rng.randrange(len(self._ports))
+        attempt = 0
         while True:
             with suppress(*_BROKEN):
-                head, answer = await self._exchange(self._rng.choice(self._ports), request)
+                port = self._ports[(first + attempt) % len(self._ports)]
+                head, answer = await self._exchange(port, request)
                 status = int(head[9:12])
-                if status < 300 or (repeated and status == 404 and line.startswith("DELETE")):
+                if status < 300 or (attempt and status == 404 and line.startswith("DELETE")):
                     self._counts["replayed"] += b"idempotent-replayed" in head
                     return answer
                 if status != 503:
                     raise Fault(f"{line} got {answer.decode()}")
-            self._counts["repeated"] += not repeated
-            repeated = True
-            await asyncio.sleep(_PAUSE)
+            attempt += 1
+            self._counts["repeated"] += attempt == 1
+            if attempt % len(self._ports) == 0:
+                await asyncio.sleep(_PAUSE)
 
     async def stream(self, path: str, token: str, seen: int) -> AsyncGenerator[bytes]:
         """The Views of one connection to any replica, until it breaks."""
