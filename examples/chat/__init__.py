@@ -1,0 +1,1 @@
+"""A chat bot that hosts both games and keeps no state."""
