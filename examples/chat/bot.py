@@ -1,5 +1,6 @@
 """The bot: two handlers, and no state. A button carries all that its press needs."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
@@ -17,16 +18,16 @@ CLOCK, REMINDER = 86_400, 3_600  # seconds for each decision, and notice before 
 def on_command(http: Client, command: Command) -> Iterator[Message]:
     api, say, user = Api(http, command.language, command.id), WORDS[command.language], command.user
     try:
-        match command.text.lower().split():
-            case ["new", game, *size] if game.isalnum() and all(map(is_number, size)):
-                yield open_table(api, command, game, *map(int, size[:1]))
+        match command.text[:100].lower().split():
+            case ["new", game, *size] if game.isalnum() and re.fullmatch(r"\d?\d?", "".join(size)):
+                yield open_table(api, command, game, int("".join(size) or 0))
             case ["join", id] if id.isalnum():
                 api.post(f"sessions/{id}/seats", {"name": command.name[:40], "player": user})
             case ["start" | "rematch" as verb, id] if id.isalnum():
                 api.get(f"sessions/{id}", player=user)  # refuses anyone who has no seat
                 body = {"bot": "standard"} if verb == "start" else {"return_seats": True}
                 api.post(f"sessions/{id}/{verb}", body)
-            case ["mark" | "move" as verb, id, seen, bits] if id.isalnum() and is_number(bits):
+            case ["mark" | "move" as verb, id, seen, bits] if id.isalnum() and bits.isdecimal():
                 view = api.get(f"sessions/{id}", player=user)
                 if verb == "move" and (action := chosen_action(view, int(bits))):
                     api.post(f"sessions/{id}/actions", action, player=user, seen=seen)
@@ -63,9 +64,9 @@ def on_webhook(http: Client, secret: str, body: bytes, head: dict[str, str]) -> 
                 yield asked if events else asked._replace(text=f"{say['hurry']}\n{asked.text}")
 
 
-def open_table(api: Api, command: Command, game: str, size: int = 0) -> Message:
+def open_table(api: Api, command: Command, game: str, size: int) -> Message:
     language, say = command.language, WORDS[command.language]
-    others = [{}] * ((size or api.get(f"games/{game}")["min_players"]) - 1)
+    others: Any = [{}] * ((size or api.get(f"games/{game}")["min_players"]) - 1)
     app = {"group": command.channel, "language": language, "metadata": {"language": language}}
     setup = {
         "game": game,
@@ -101,7 +102,3 @@ def chosen_action(view: Any, bits: int) -> Any:
     choices = pick["options"] if pick else view["legal_actions"]
     chosen = [choice for n, choice in enumerate(choices) if bits >> n & 1]
     return {"type": pick["type"], pick["field"]: chosen} if pick else next(iter(chosen), None)
-
-
-def is_number(text: str) -> bool:
-    return text.isdecimal() and len(text) < 6
