@@ -8,54 +8,103 @@ from tempfile import TemporaryDirectory
 
 import redis
 
-from bench.processes import Redis, Server
+from bench.processes import Redis, Server, wait_until
+from bench.receiver import Answer, Receiver
 from startable_service.sessions.codec import FORMAT
-from tests.support.client import BOT, Api, Table, any_move, ok, people
+from tests.support.client import BOT, Api, Table, any_move, ok
 
-CARDS = [{"id": f"c{i}", "description": f"Card {i}", "tags": ["sea"]} for i in range(30)]
-# The setup, and how many moves to make: `None` is all.
+API_KEY, APP_KEY = "stored-api-key", "stored-app-key"
+APP = {"group": "channel-4", "metadata": {"season": "三"}, "language": "ja"}
+# Each uses something that the newest format added: the setup, how many clocks to let run out, and
+# how many moves to make then (`None` is all). A running clock goes last, just before the stop.
 SESSIONS = {
-    "startups": ({"game": "startups", "options": {"rounds": 4}, "move_seconds": 1}, 50),
-    "stella": ({"game": "stella", "options": {"language": "ja"}}, 12),
-    "stella-custom": ({"game": "stella", "options": {"cards": CARDS, "words": list("abcd")}}, 0),
-    "startups-finished": ({"game": "startups"}, None),
-    "stella-finished": ({"game": "stella"}, None),
+    "app-stella": ({"game": "stella", "app": APP}, 0, 12),
+    "app-finished": ({"game": "startups", "app": {}}, 0, None),
+    "handed-over": ({"game": "startups", "move_seconds": 1, "bot_after_timeouts": 1}, 1, None),
+    "app-one-timeout-left": (
+        {
+            "game": "startups",
+            "move_seconds": 2,
+            "bot_after_timeouts": 2,
+            "app": APP | {"remind_seconds": 1},
+        },
+        2,
+        0,
+    ),
 }
 FOR_EVER = 10**9
 
 
-def play(api, name, setup, moves):
-    setup = setup | {"seats": [*people(1), BOT, {}, {}], "seed": name}
-    create_key, join_key = f"create-key-of-{name}", f"join-key-of-{name}"
-    created = ok(api.post_setup(setup, key=create_key), 201)
-    table = Table(api, created)
-    ok(table.join("Cho", key=join_key), 201)
+def keys(receiver):
+    """The settings under which a fixture's requests work."""
+    return {"api_keys": API_KEY, "apps": json.dumps({"stored": receiver.app(APP_KEY)})}
+
+
+def join_and_move(table, join_key, of_app):
+    """Two keyed requests. An app's keys have another owner, so it sends them as itself."""
+    if of_app:
+        return (
+            lambda: table.post("/seats", APP_KEY, {"name": "Cho", "player": "U18"}, key=join_key),
+            lambda action: table.post("/actions", APP_KEY, action, key="move-key", player="U17"),
+        )
+    return (
+        lambda: table.join("Cho", key=join_key),
+        lambda action: table.act(0, action, key="move-key"),
+    )
+
+
+def play(api, receiver, name, setup, timeouts, moves):
+    of_app = "app" in setup
+    aya = {"name": "Aya", "player": "U17"} if of_app else {"name": "Aya"}
+    setup = setup | {"seats": [aya, BOT, {}, {}], "seed": name}
+    create = {"body": setup, "key": f"create-key-of-{name}", "by": APP_KEY if of_app else API_KEY}
+    created = ok(api.post_setup(setup, create["by"], key=create["key"]), 201)
+    table, join_key = Table(api, created), f"join-key-of-{name}"
+    join, move = join_and_move(table, join_key, of_app)
+    table.seats = [*table.seats[:2], ok(join(), 201)["token"]]
     ok(table.post("/start", table.host))
-    table.seats = table.seats[:3]
     action = any_move(table.view(0))
-    ok(table.act(0, action, key="move-key"))
-    if setup.get("move_seconds"):
+    ok(move(action))
+    for _ in range(timeouts):
         table.view(seen=table.view()["version"], wait=5)
     finished = table.play(moves)["status"] == "finished"
     if finished:
         ok(table.post("/rematch", table.host))
-    return {
+    saved = {
         "created": {"session": {"id": table.id}, "tokens": created["tokens"]},
         "seats": table.seats,
-        "create": {"body": setup, "key": create_key},
+        "create": create,
         "join_key": join_key,
         "first_action": action,
         "view": table.view(0, seen=0),
         "record": table.record() if finished else None,
     }
+    if of_app:
+        wait_until(lambda: len(receiver.of(table.id)) > 1)
+        taken, refused, *_ = receiver.of(table.id)
+        saved["app"] = ok(table.get(APP_KEY))["app"]
+        saved["webhooks"] = {"told": taken.events[-1]["version"], "pending": refused.id}
+    return saved
+
+
+def listings(api):
+    def ids(**query):
+        return [view["id"] for view in ok(api.get("/v1/sessions", APP_KEY, **query))["sessions"]]
+
+    return {"all": ids(), "group": ids(group=APP["group"]), "player": ids(player="U18")}
 
 
 def capture(scratch, dump, **settings):
-    with Server(scratch, session_ttl_seconds=FOR_EVER, **settings) as server:
+    with (
+        Receiver() as receiver,
+        Server(scratch, session_ttl_seconds=FOR_EVER, **keys(receiver), **settings) as server,
+    ):
+        # Only a session's first message is taken, so the rest are stored undelivered.
+        receiver.answer = lambda attempt: Answer(500 if receiver.of(attempt.session["id"]) else 204)
         api = Api(server.url)
-        # The clocked session goes last, so that the server stops before its clock runs out.
-        sessions = {name: play(api, name, *how) for name, how in reversed(SESSIONS.items())}
-    return {"sessions": sessions, "store": dump()}
+        sessions = {name: play(api, receiver, name, *how) for name, how in SESSIONS.items()}
+        listed = listings(api)
+    return {"sessions": sessions, "listings": listed, "store": dump()}
 
 
 def dump_redis(port):

@@ -9,9 +9,12 @@ from pathlib import Path
 import pytest
 from redis import Redis
 
+from bench.processes import wait_until
+from bench.receiver import Receiver
 from startable_service.now import now_ms
 from startable_service.sessions.codec import FORMAT
-from tests.support.client import Api, Table, ok
+from tests.stored.capture import APP_KEY, join_and_move, keys, listings
+from tests.support.client import Api, Table, ok, types
 from tests.support.shell import run
 
 HERE = Path(__file__).parent
@@ -44,36 +47,118 @@ def holds(now, then):
     return now == then
 
 
+def check_view(table, saved):
+    then = saved["view"]
+    if not then["deadline"]:
+        assert holds(table.view(0, seen=0), then)
+        return
+    # It is long past, so the clock fires.
+    since = table.view(seen=then["version"], wait=10)["events"]
+    assert since[0]["type"] == "timed_out"
+    assert holds(table.view(0, seen=0)["events"][: len(then["events"])], then["events"])
+    if "bot_after_timeouts" in saved["create"]["body"]:  # the stored count was one short
+        assert types(e for e in since if e["version"] <= then["version"] + 2)[-1] == "seat_changed"
+
+
+def check_history(table, then):
+    views = []
+    while not views or views[-1]["version"] < then["version"]:
+        seen = views[-1]["version"] if views else 0
+        page = ok(table.api.get(f"{table.path}/history", table.seats[0], seen=seen))["views"]
+        assert page
+        views += [view for view in page if view["version"] <= then["version"]]
+    dealt = deal_version(then)
+    assert [view["version"] for view in views] == list(range(dealt, then["version"] + 1))
+    events = [event for view in views for event in view["events"]]
+    assert holds(events, [event for event in then["events"] if event["version"] >= dealt])
+    same = then.keys() - {"events", "deadline", "expires_at"}
+    assert holds(views[-1], {field: then[field] for field in same})
+
+
+def check_text(table):
+    english, japanese = (table.view(0, language=language) for language in ("en", "ja"))
+    assert [seat["label"] for seat in english["seats"]] == ["Aya", "Bot 2", "Cho"]
+    assert english["text"]["prompt"] != japanese["text"]["prompt"]
+    for view in english, japanese:
+        assert all(seat["label"] in view["text"]["table"] for seat in view["seats"])
+        choices = view["pick"]["options"] if view["pick"] else view["legal_actions"]
+        assert len(view["text"]["labels"]) == len(choices)
+
+
+def check_retries(table, saved):
+    create = saved["create"]
+    again = table.api.post_setup(create["body"], create.get("by"), key=create["key"])
+    assert ok(again, 201)["tokens"] == saved["created"]["tokens"]
+    join, move = join_and_move(table, saved["join_key"], "app" in saved)
+    assert ok(join(), 201)["token"] == saved["seats"][2]
+    assert move(saved["first_action"]).headers["idempotent-replayed"]
+
+
+def check_webhooks(table, saved, receiver):
+    """Delivery goes on from where it was, and the message that was refused keeps its id."""
+    assert ok(table.get(APP_KEY))["app"] == saved["app"]
+    language = saved["create"]["body"]["app"].get("language", "en")
+    owed = table.view(seen=saved["webhooks"]["told"], language=language)["events"]
+    wait_until(lambda: len(receiver.events(table.id)) >= len(owed))
+    assert receiver.events(table.id)[: len(owed)] == owed
+    assert receiver.of(table.id)[0].id == saved["webhooks"]["pending"]
+
+
+def check_played_by(record, then):
+    """Of the moves that were stored. The old events tell who made each."""
+    movers, bots, events = [], {1}, then["events"]
+    for version in range(deal_version(then) + 1, then["version"] + 1):
+        first = next(event for event in events if event["version"] == version)
+        if first["type"] == "seat_changed":
+            bots.add(first["seat"])
+        elif first["type"] == "timed_out":
+            movers.append("clock")
+        elif first["type"] != "rematch_created":
+            movers.append("bot" if record["moves"][len(movers)]["seat"] in bots else "person")
+    assert "person" in movers
+    assert record["played_by"][: len(movers)] == movers
+
+
+def deal_version(view):
+    return next(event["version"] for event in view["events"] if event["type"] == "started")
+
+
+def finish(table, key):
+    """Play to the end, and see that the record opens the same game."""
+    if table.view()["move_seconds"]:  # too few for a busy test machine
+        for seat in (0, 2):
+            table.set_bot(seat, "standard")
+    outcome, record = table.play()["outcome"], table.record()
+    reopened = table.api.post_setup(record["setup"] | {"moves": record["moves"]}, key)
+    assert ok(reopened, 201)["session"]["outcome"] == outcome
+    return record
+
+
 @pytest.mark.parametrize("name", FIXTURES)
-def test_stored_sessions_open_whole_and_play_on(name, serve, own_redis, tmp_path):
+def test_stored_sessions_open_whole_and_play_on(name, serve, owned, own_redis, tmp_path):
     fixture = json.loads((HERE / name).read_text())
     if name.endswith("redis.json"):
         settings = restore_redis(fixture["store"], own_redis)
     else:
         settings = restore_embedded(fixture["store"], tmp_path)
-    api = Api(serve(**settings).url)
+    has_apps, receiver = "listings" in fixture, owned(Receiver())
+    api = Api(serve(**settings, **keys(receiver) if has_apps else {}).url)
+    if has_apps:
+        assert listings(api) == fixture["listings"]
 
     for saved in fixture["sessions"].values():
-        table, then = Table(api, saved["created"]), saved["view"]
+        table, then, key = Table(api, saved["created"]), saved["view"], saved["create"].get("by")
         table.seats = list(saved["seats"])
-        if then["deadline"]:  # long past, so its clock fires
-            assert table.view(seen=then["version"], wait=10)["events"][0]["type"] == "timed_out"
-            assert holds(table.view(0, seen=0)["events"][: len(then["events"])], then["events"])
-        else:
-            assert holds(table.view(0, seen=0), then)
-
-        again = api.post_setup(saved["create"]["body"], key=saved["create"]["key"])
-        assert ok(again, 201)["tokens"] == saved["created"]["tokens"]
-        assert ok(table.join("Cho", key=saved["join_key"]), 201)["token"] == saved["seats"][2]
-        assert table.act(0, saved["first_action"], key="move-key").headers["idempotent-replayed"]
-
+        check_view(table, saved)
+        check_history(table, then)
+        check_text(table)
+        check_retries(table, saved)
+        if "webhooks" in saved:
+            check_webhooks(table, saved, receiver)
+        record = finish(table, key)
+        check_played_by(record, then)
         if saved["record"]:
-            assert holds(table.record(), saved["record"])
+            assert holds(record, saved["record"])
             (path := tmp_path / "record.json").write_text(json.dumps(saved["record"]))
             run("startable", "verify", path)
-            table = table.through(api, then["rematch"])
-        if then["deadline"]:  # a second for each move is too little for a busy test machine
-            for seat in (0, 2):
-                ok(table.set_bot(seat, "standard"))
-        outcome, record = table.play()["outcome"], table.record()
-        assert api.create(**record["setup"], moves=record["moves"]).created["outcome"] == outcome
+            finish(table.through(api, then["rematch"]), key)
