@@ -1,0 +1,135 @@
+"""A chat whose people know no rules, and press whatever the bot shows them."""
+
+import importlib
+import json
+import sys
+from collections import Counter
+from contextlib import contextmanager
+from queue import Empty, SimpleQueue
+from random import Random
+from threading import Lock
+from uuid import uuid4
+
+import httpx
+
+from bench.processes import wait_until
+from bench.receiver import new_secret
+from examples.chat import bot
+from examples.chat.chat import Command
+from examples.chat.listener import listening
+from examples.chat.words import WORDS
+
+KEY, SECRET = "chat-key", new_secret()
+
+
+class Room:
+    """A channel's name ends in its language. Set `url` to Startable's before anybody speaks."""
+
+    def __init__(self):
+        self.url, self.hook = None, None
+        self.messages, self.prompts, self.counts = [], SimpleQueue(), Counter()
+        self.rough = False  # restart the bot for each message, and give it each one again
+        self._keys, self._lock, self._http = set(), Lock(), None
+
+    @property
+    def apps(self):
+        return json.dumps(
+            {"chat": {"keys": [KEY], "webhook": {"url": self.hook, "secrets": [SECRET]}}}
+        )
+
+    def send(self, channel, user, text):
+        command = Command(str(uuid4()), channel, f"id-{user}", user, channel[-2:], text)
+        replies = self._handle("on_command", command)
+        if self.rough:
+            again = self._handle("on_command", command)
+            self._post(message for message in again if message.once)
+        self._post(replies)
+        return replies
+
+    def press(self, message, user, word):
+        [button] = [b for b in message.buttons if b.label == WORDS[message.channel[-2:]][word]]
+        return self.send(message.channel, user, button.command)
+
+    def receive(self, body, headers):
+        for _ in range(1 + self.rough):
+            self._post(self._handle("on_webhook", SECRET, body, headers))
+
+    def open_table(self, channel, game):
+        """Aya and Ben play with a bot. Return the session's id."""
+        [lobby] = self.send(channel, "Aya", f"new {game}")
+        self.press(lobby, "Ben", "join")
+        self.press(lobby, "Aya", "start")
+        return lobby.once
+
+    def public(self, channel):
+        return [m for m in self.messages if m.channel == channel and m.to is None]
+
+    def result(self, channel):
+        """The message with the button for a rematch, once there is one."""
+        return next((m for m in self.public(channel) if len(m.buttons) == 1), None)
+
+    def next_prompt(self, channel):
+        found = []
+        wait_until(
+            lambda: found.append(self.prompts.get(timeout=30)) or found[-1].channel == channel
+        )
+        return found[-1]
+
+    def play(self, until, seed=0):
+        """Answer prompts until this many games have ended. Several threads may do so at once."""
+        rng, idle = Random(seed), 0
+        while self.counts["results"] < until:
+            try:
+                prompt, idle = self.prompts.get(timeout=0.1), 0
+            except Empty:
+                idle += 1
+                assert idle < 600, "no table has asked anything for a minute"
+                continue
+            done = [b for b in prompt.buttons[-1:] if b.label == WORDS[prompt.channel[-2:]]["done"]]
+            marks = sum(button.label.startswith("✓") for button in prompt.buttons)
+            command = rng.choice(done if marks > 2 else prompt.buttons).command
+            assert len(command.encode()) <= 64
+            self.send(prompt.channel, prompt.to.removeprefix("id-"), command)
+            with self._lock:
+                self.counts[command.split()[0], prompt.channel] += 1
+
+    def _post(self, messages):
+        with self._lock:
+            for message in messages:
+                if message.once is None or message.once not in self._keys:
+                    self._keys.add(message.once)
+                    self.messages.append(message)
+                    self.counts["results"] += message.to is None and len(message.buttons) == 1
+                    if message.to and message.buttons:
+                        self.prompts.put(message)
+
+    def _handle(self, handler, *arguments):
+        if self.rough:
+            with self._client() as http:
+                return list(getattr(self._restarted(), handler)(http, *arguments))
+        with self._lock:
+            self._http = self._http or self._client()
+        return list(getattr(bot, handler)(self._http, *arguments))
+
+    def _client(self):
+        return httpx.Client(
+            base_url=self.url,
+            headers={"Authorization": f"Bearer {KEY}"},
+            timeout=30,
+            verify=False,  # loading certificates is slow
+            trust_env=False,
+        )
+
+    def _restarted(self):
+        """The bot's code, loaded afresh, so that nothing of the last message can be left in it."""
+        with self._lock:
+            for name in [name for name in sys.modules if name.startswith("examples.chat")]:
+                del sys.modules[name]
+            return importlib.import_module("examples.chat.bot")
+
+
+@contextmanager
+def open_room():
+    room = Room()
+    with listening(room.receive) as room.hook:
+        yield room
