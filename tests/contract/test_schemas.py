@@ -71,10 +71,11 @@ def test_a_union_and_its_members_spell_out_their_tags(name):
         assert SCHEMAS[ref.rpartition("/")[2]]["properties"][field]["pattern"] == f"^{tag}$"
 
 
-def test_an_enum_that_may_be_null_has_a_name():
+def test_an_enum_in_a_list_or_beside_null_has_a_name():
     for name, schema in SCHEMAS.items():
         for field in schema.get("properties", {}).values():
-            assert not any("enum" in choice for choice in field.get("anyOf", ())), name
+            inner = field.get("anyOf") or [field.get("items", {})]
+            assert not any("enum" in one for one in inner), name
     assert SCHEMAS["Bot"]["enum"] == ["random", "standard"]
 
 

@@ -2,15 +2,12 @@
 
 import shutil
 import sys
-from pathlib import Path
 
 import pytest
 
 from bench.processes import Process, free_port
 from tests.support.client import BOT, Api, people
-from tests.support.shell import run
-
-UV = shutil.which("uv") or Path(".tools/bin/uv").absolute()
+from tests.support.shell import UV, run
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])

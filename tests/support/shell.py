@@ -1,7 +1,10 @@
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
+
+UV = shutil.which("uv") or Path(".tools/bin/uv").absolute()
 
 
 def run(*command, cwd=None, **env):

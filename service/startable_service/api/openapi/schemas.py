@@ -19,6 +19,7 @@ Json = dict[str, Any]
 
 _PREFIX = "#/components/schemas/"
 _NULL = {"type": "null"}
+_SHARED_ENUMS = {"bot": "Bot", "played_by": "PlayedBy"}
 _SHOWN_AS: dict[Any, Json] = {
     BaseAction: {"$ref": f"{_PREFIX}Action"},
     bytes: {"type": "string", "format": "binary"},
@@ -61,6 +62,8 @@ class Schemas:
                     schema["description"] = f"Default: `{json.dumps(default)}`."
             if "anyOf" in schema:
                 schema["anyOf"] = [self._named(one, name, field) for one in schema["anyOf"]]
+            if "items" in schema:
+                schema["items"] = self._named(schema["items"], name, field)
             properties[field] = schema
         described = {"title": name, "description": unwrapped(struct.__doc__ or "")}
         schema = original | described | {"properties": properties}
@@ -70,10 +73,10 @@ class Schemas:
         return schema
 
     def _named(self, choice: Json, owner: str, field: str) -> Json:
-        """C#'s generator mishandles an enum that may be null, unless it has a schema of its own."""
+        """C#'s generator mishandles an enum in a list or beside null, unless it has a name."""
         if "enum" not in choice:
             return choice
-        name = "Bot" if field == "bot" else owner + field.title().replace("_", "")
+        name = _SHARED_ENUMS.get(field) or owner + field.title().replace("_", "")
         self.components[name] = {"title": name, "description": f"A value of `{field}`."} | choice
         return _ref(name)
 
