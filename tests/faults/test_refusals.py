@@ -11,7 +11,9 @@ import pytest
 import redis as redis_py
 
 from bench.processes import Redis, Server, free_port, wait_until
+from bench.receiver import Receiver
 from tests.support.acl import LOGIN, documented_acl
+from tests.support.apps import AppTable, players
 from tests.support.client import Api, ok, refused, types
 
 DRAW = {"type": "draw"}
@@ -24,13 +26,13 @@ def redis(tmp_path_factory):
         redis_py.Redis("127.0.0.1", process.port) as process.admin,
     ):
         process.admin.execute_command(*documented_acl())
+        process.url = f"redis://{LOGIN}127.0.0.1:{process.port}"
         yield process
 
 
 @pytest.fixture(scope="module")
 def server(redis, tmp_path_factory):
-    url = f"redis://{LOGIN}127.0.0.1:{redis.port}/1"
-    with Server(tmp_path_factory.mktemp("server"), redis_url=url) as process:
+    with Server(tmp_path_factory.mktemp("server"), redis_url=redis.url) as process:
         yield process
 
 
@@ -42,6 +44,10 @@ def table(server):
 def logged(server, event):
     lines = (json.loads(line) for line in server.log.read_text().splitlines() if line[:1] == "{")
     return [line for line in lines if line["event"] == event]
+
+
+def denied(redis):
+    return {entry["object"] for entry in redis.admin.acl_log()} - {"client", "client|setinfo"}
 
 
 @contextmanager
@@ -89,7 +95,18 @@ def test_the_manuals_acl_is_enough_for_a_whole_game(redis, server):
     ok(table.delete(), 204)
     assert Api(server.url).create().play()["status"] == "finished"
     ok(table.api.get("/readyz"))
-    assert {entry["object"] for entry in redis.admin.acl_log()} <= {"client|setinfo"}
+    assert not denied(redis)
+
+
+def test_the_manuals_acl_is_enough_for_an_app(redis, serve, owned):
+    receiver, key = owned(Receiver()), "k" * 32
+    server = serve(redis_url=f"{redis.url}/1", apps=json.dumps({"quiz": receiver.app(key)}))
+    table = AppTable(Api(server.url), key, players("a", "b", "c"))
+    ok(table.act(0, DRAW, key="k"))
+    assert len(ok(table.api.get("/v1/sessions", key, player="a"))["sessions"]) == 1
+    wait_until(lambda: "drew" in types(receiver.events(table.id)))
+    ok(table.delete(key), 204)
+    assert not denied(redis)
 
 
 @pytest.mark.parametrize("reason", CAUSES)
