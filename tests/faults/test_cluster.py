@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import pytest
 
 from bench.cluster import cluster
-from bench.processes import Server
+from bench.processes import Server, wait_until
 from bench.slots import slot_of, slot_ranges
 from startable_service.store.ids import SHARDS, shard_of
 from startable_service.store.redis.link import Link
@@ -118,10 +118,16 @@ def test_a_frozen_master_stops_only_its_own_sessions(redis, servers, api):
 
             refused(failing.result(), 503, "store_unavailable")
             assert failing.result().elapsed.total_seconds() < 3
+            # Once it is known to be frozen, requests do not each wait for it again.
+            answers = [stuck.get() for _ in range(6)]
+            assert {answer.status_code for answer in answers} == {503}
+            assert sum(answer.elapsed.total_seconds() > 1.5 for answer in answers) <= 2
             assert follows(flowing, free)
             ok(api.get("/readyz"))
         patient = stuck.through(PatientApi(*api.urls))
         waiting.until(ok(patient.act(0, DRAW, key="k"))["version"], seconds=5)
+    for server in servers:
+        wait_until(lambda s=server: stuck.through(Api(s.url)).get().is_success)
     ok(clocked.delete(), 204)
     assert types(waiting.events) == ["drew"]
 

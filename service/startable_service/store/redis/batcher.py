@@ -22,15 +22,22 @@ class Batcher:
     So a request that is abandoned midway cannot leave its reply for another to pick up.
     """
 
-    def __init__(self, connection: AbstractConnection) -> None:
-        self._connection = connection
+    def __init__(self, connection: AbstractConnection, fail_fast: bool = False) -> None:
+        """With `fail_fast`, no command waits for a node that is known to be silent."""
+        self._connection, self._fail_fast = connection, fail_fast
+        self._silence: exceptions.TimeoutError | None = None
         self._queue: list[tuple[Command, asyncio.Future[Any]]] = []
         self._sender: asyncio.Task[None] | None = None
 
     def call(self, command: Command) -> asyncio.Future[Any]:
         """Queue a command that is safe to run twice. Errors come back as values."""
         reply = asyncio.get_running_loop().create_future()
-        self._queue.append((command, reply))
+        if self._silence is None:
+            self._queue.append((command, reply))
+        else:
+            reply.set_result(self._silence)
+            if self._sender is None:
+                self._queue.append((("PING",), asyncio.get_running_loop().create_future()))
         if self._sender is None:
             self._sender = asyncio.create_task(self._drain())
         return reply
@@ -43,6 +50,7 @@ class Batcher:
     async def _drain(self) -> None:
         while self._queue:
             batch, self._queue = self._queue, []
+            silence = None
             try:
                 with Patience(TIMEOUT_SECONDS):
                     replies = await self._send([command for command, _ in batch])
@@ -50,6 +58,9 @@ class Batcher:
                 # Those who queued meanwhile fail now too, not after a second wait of their own.
                 batch, self._queue = batch + self._queue, []
                 replies = [error] * len(batch)
+                if self._fail_fast and isinstance(error, exceptions.TimeoutError):
+                    silence = error
+            self._silence = silence
             for (_, future), reply in zip(batch, replies, strict=True):
                 if not future.cancelled():
                     future.set_result(reply)

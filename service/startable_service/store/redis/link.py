@@ -92,13 +92,12 @@ class Link:
         masters = await self._masters()
         examinations = (self._examine(node, shard) for node, shard in masters.items())
         findings = await asyncio.gather(*examinations, return_exceptions=True)
+        # A master that is down stops only its own sessions, so the service may start without it.
+        some_work = any(isinstance(found, list) for found in findings)
         warnings = []
         for node, found in zip(masters, findings, strict=True):
-            # A master that is down stops only its own sessions, so the service may start.
             if isinstance(found, BaseException):
-                if isinstance(found, StoreRefused) or not any(
-                    isinstance(f, list) for f in findings
-                ):
+                if isinstance(found, StoreRefused) or not some_work:
                     raise found
                 found = [f"could not be checked: {found}"]
             warnings += [f"Redis {f'node {node} ' if node else ''}{warning}" for warning in found]
@@ -175,7 +174,9 @@ class Link:
 
     def _batcher(self, node: str) -> Batcher:
         if node not in self._batchers:
-            self._batchers[node] = Batcher(self._topology.connection(node))
+            # A request may need several of a Cluster's nodes, and can do without some.
+            connection = self._topology.connection(node)
+            self._batchers[node] = Batcher(connection, fail_fast=self.clustered)
         return self._batchers[node]
 
     def _room(self, node: str) -> Room:
