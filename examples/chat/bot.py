@@ -86,7 +86,7 @@ def prompt(view: Any, say: Mapping[str, str], marking: tuple[str, int] | None = 
     text, pick, (seen, bits) = view["text"], view["pick"], marking or (view["version"], 0)
     verb, about, bits = "mark" if pick else "move", f"{view['id']} {seen}", bits if pick else 0
     buttons = [
-        Button("✓" * (bits >> n & 1) + label, f"{verb} {about} {bits ^ 1 << n}")
+        Button(f"✓{label[:19]}" if bits >> n & 1 else label, f"{verb} {about} {bits ^ 1 << n}")
         for n, label in enumerate(text["labels"])
     ]
     if pick and pick["min"] <= bits.bit_count() <= pick["max"]:

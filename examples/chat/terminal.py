@@ -10,7 +10,7 @@ from uuid import uuid4
 from .chat import Button, Command, Message
 
 GUIDE = """\
-Type a button's number or letter to press it, or several at once: 1 4 9.
+Press one of your latest buttons by its number or letter, or several at once: 1 4 9
 Begin a line with a name to be that person from then on: Ben: a
 Commands begin with a slash. Ctrl-D quits."""
 
@@ -65,8 +65,8 @@ class Terminal:
         if message.image:
             lines.append(self._origin + message.image)
         if message.buttons:
-            buttons = self._buttons[message.to].items()
-            lines.append("  ".join(f"[{key}: {button.label}]" for key, button in buttons))
+            shown = [f"[{key}: {b.label}]" for key, b in self._buttons[message.to].items()]
+            lines += ["  ".join(shown[n : n + 4]) for n in range(0, len(shown), 4)]
         print("\r\033[K" + "\n".join(lines), end="\n\n")
         self._ask()
 

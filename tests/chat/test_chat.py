@@ -166,7 +166,7 @@ def test_the_terminal_chat_makes_a_first_move(tmp_path):
         screen.open("w") as output,
         subprocess.Popen(command, stdin=subprocess.PIPE, stdout=output, bufsize=0) as chat,
     ):
-        for awaited, line in ("a: Startups", "a"), ("Join", "Ben: a b"), ("1: Draw", "Aya: １"):  # noqa: RUF001
+        for awaited, line in ("1: Startups", "1"), ("Join", "Ben: a b"), ("1: Draw", "Aya: １"):  # noqa: RUF001
             wait_until(lambda awaited=awaited: awaited in screen.read_text())
             chat.stdin.write(f"{line}\n".encode())
         wait_until(lambda: "Aya draws a card." in screen.read_text())
