@@ -3,7 +3,7 @@
 import asyncio
 import resource
 import signal
-from collections import Counter
+from collections import Counter, deque
 from contextlib import ExitStack, contextmanager
 
 import pytest
@@ -14,46 +14,53 @@ from tests.support.metrics import metric
 from tests.support.wire import Wire, head, sized
 
 
-def verdicts(monkeypatch, arrivals, seconds_a_turn):
-    """Let this many requests arrive in each turn. Give the waits of the served and of the shed."""
-    clock, waits = [0.0], {True: [], False: []}
-    monkeypatch.setattr(gate, "monotonic", lambda: clock[0])
+def verdicts(monkeypatch, arrivals, cost):
+    """Requests come at these times and take `cost` each. Give the waits of the served and shed."""
+    now, waits = 0.0, {True: [], False: []}
+    monkeypatch.setattr(gate, "monotonic", lambda: now)
 
-    async def request(door):
-        came = clock[0]
+    async def request(door, came):
+        nonlocal now
         served = door.enter() or await door.wait()
-        waits[served].append(clock[0] - came)
+        waits[served].append(now - came)
+        now += cost * served
 
     async def run():
-        door, tasks = gate.Gate(), []
-        for count in arrivals:
-            tasks += [asyncio.create_task(request(door)) for _ in range(count)]
-            await asyncio.sleep(0)
-            clock[0] += seconds_a_turn
-        assert all(task.done() for task in tasks)
+        nonlocal now
+        door, coming = gate.Gate(), deque(arrivals)
+        async with asyncio.TaskGroup() as requests:
+            while coming:
+                while coming and coming[0] <= now:
+                    requests.create_task(request(door, coming.popleft()))
+                await asyncio.sleep(0)
+                now += cost / 10
 
     asyncio.run(run())
     return waits[True], waits[False]
 
 
-@pytest.mark.parametrize(("burst", "seconds_a_turn"), [(64, 10), (500, 1), (1500, 0.005)])
-def test_a_burst_is_served_even_on_a_slow_machine(monkeypatch, burst, seconds_a_turn):
-    served, _ = verdicts(monkeypatch, [burst, *[0] * 100], seconds_a_turn)
+def steadily(rate, seconds):
+    return [number / rate for number in range(rate * seconds)]
+
+
+@pytest.mark.parametrize(("burst", "cost"), [(64, 1), (500, 0.1), (1500, 0.0003)])
+def test_a_burst_is_served_even_on_a_slow_machine(monkeypatch, burst, cost):
+    served, _ = verdicts(monkeypatch, [0] * burst, cost)
     assert len(served) == burst
 
 
 @pytest.mark.parametrize("times_capacity", [2, 4, 10])
-def test_under_lasting_overload_all_hear_soon_and_none_is_idle(monkeypatch, times_capacity):
-    served, shed = verdicts(monkeypatch, [16 * times_capacity] * 300 + [0] * 20, 0.01)
-    assert len(served) >= 16 * 300
+def test_under_lasting_overload_all_hear_soon_and_the_work_goes_on(monkeypatch, times_capacity):
+    served, shed = verdicts(monkeypatch, steadily(1000 * times_capacity, 3), 0.001)
+    assert len(served) > 2800
     assert max(served + shed) < 0.6
-    assert max(served[-2000:] + shed[-2000:]) < 0.15
+    assert max(served[-1000:] + shed[-1000:]) < 0.15
 
 
 def test_after_an_overload_a_burst_is_served_again(monkeypatch):
-    overload = [64] * 100 + [0] * 150
-    _, before = verdicts(monkeypatch, overload, 0.01)
-    _, after = verdicts(monkeypatch, [*overload, 500, *[0] * 50], 0.01)
+    overload = steadily(4000, 2)
+    _, before = verdicts(monkeypatch, [*overload, 4], 0.001)
+    _, after = verdicts(monkeypatch, [*overload, *[4] * 500], 0.001)
     assert len(after) == len(before) > 0
 
 

@@ -15,6 +15,7 @@ from litestar.types import Send
 from startable_service.api.turning_away import turn_away
 
 _STARTS_PER_TURN = 16
+_STARTS_WHEN_OVERLOADED = 4  # an answer takes several turns, so this makes each one sooner
 
 # A queue is only a burst until it is both this long and this old, so a pause alone refuses nobody.
 _BURST_REQUESTS = 500
@@ -49,10 +50,11 @@ class Gate:
         queue, now = self._queue, monotonic()
         if len(queue) > _BURST_REQUESTS and now - queue[0][0] > _BURST_SECONDS:
             self._overloaded_until = now + _CALM_SECONDS
-        self._room = _STARTS_PER_TURN
+        overloaded = now < self._overloaded_until
+        self._room = _STARTS_WHEN_OVERLOADED if overloaded else _STARTS_PER_TURN
         while queue:
             since, verdict = queue[0]
-            if late := now < self._overloaded_until and now - since > _OVERLOAD_SECONDS:
+            if late := overloaded and now - since > _OVERLOAD_SECONDS:
                 self._overloaded_until = now + _CALM_SECONDS
             elif not self.enter():
                 break
