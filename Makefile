@@ -17,11 +17,14 @@ SYNC := UV_PROJECT_ENVIRONMENT=$(VENV) $(UV) sync --quiet --locked \
 # The tests start many servers, and without cached bytecode each takes seconds to import.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test lint openapi pictures clients bench load soak install
+.PHONY: run chat test lint openapi pictures clients bench load soak install
 
 run: $(UV) $(FETCHED)
 	$(SYNC) --inexact --no-dev
 	$(BIN)/startable serve $(ARGS)
+
+chat: install
+	$(BIN)/python -m examples.chat $(ARGS)
 
 test: install lint
 	scripts/install-tools test
