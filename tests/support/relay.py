@@ -22,7 +22,7 @@ class Relay:
 
     def silence_subscribers(self):
         """Drop all that the present subscribers send or are sent, as a dead link does."""
-        self._silenced |= self._subscribers
+        self._silenced |= {each for each in list(self._subscribers) if each.fileno() != -1}
         return len(self._silenced)
 
     def _accept(self):
