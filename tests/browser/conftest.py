@@ -3,8 +3,10 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.visitor import Visitor
-from tests.support.client import Api
+pytest.register_assert_rewrite("tests.browser.visitor")
+
+from tests.browser.visitor import Visitor  # noqa: E402
+from tests.support.client import Api  # noqa: E402
 
 expect.set_options(timeout=15_000)
 
@@ -36,8 +38,11 @@ def visitor(browser, embedded):
     """Call this for a new person, with a browser of their own. Any fault there fails the test."""
     visitors = []
 
-    def arrive(server=embedded, **options):
-        visitors.append(Visitor(browser, server.url, **options))
+    def arrive(server=embedded, *, beside=None, pace="instant", **options):
+        """With `beside`, this is another tab of that visitor's browser."""
+        options = {"reduced_motion": "reduce", "locale": "en-GB", **options}
+        context = beside.page.context if beside else browser.new_context(**options)
+        visitors.append(Visitor(context, server.url, pace))
         return visitors[-1]
 
     yield arrive

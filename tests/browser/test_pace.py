@@ -1,83 +1,91 @@
 """How a burst of moves is played out, and the clock."""
 
-import time
-
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.client import BOT, ok, people
+from bench.processes import wait_until
+from tests.browser.visitor import finish_round, stop_time
+from tests.support.client import BOT, any_move, ok, people
 
 AGAINST_BOTS = [*people(1), BOT, BOT]
 
-# Plays every event forward, and gives the state that the page would show after each version.
-REPLAY = """async (view) => {
-  const { games } = await import("/static/games/index.js");
-  const states = {};
-  let state = null;
-  for (const event of view.events) {
-    state = states[event.version] = games[view.game].after(state, event, view);
-  }
-  return states;
-}"""
 
-
-def stop_time(visitor):
-    visitor.page.clock.install()
-    visitor.page.clock.pause_at(time.time() + 60)
-    return visitor
-
-
-def test_bots_moves_appear_one_at_a_time_until_skipped(visitor, referee):
-    aya = stop_time(visitor(pace="steady", reduced_motion="no-preference"))
-    aya.sit(referee.create(seats=AGAINST_BOTS, seed="pace")).take_turn("Discard")
+@pytest.mark.parametrize("move_seconds", [None, 86400])
+def test_bots_moves_appear_one_at_a_time_until_skipped(visitor, referee, move_seconds):
+    table = referee.create(seats=AGAINST_BOTS, seed="pace", move_seconds=move_seconds)
+    aya = stop_time(visitor(pace="steady"))
+    aya.sit(table).take_turn("Discard")
     expect(aya.prompt).to_contain_text("Aya discards")
     expect(aya.moves).to_have_count(0)
 
+    # The frame is the server's own View of that version.
     aya.page.clock.run_for(1000)
-    expect(aya.prompt).to_contain_text("Bot 2")
+    [view] = ok(referee.get(f"{table.path}/history", seen=3, limit=1))["views"]
+    expect(aya.prompt).to_have_text(view["events"][0]["text"])
+    expect(aya.page.locator(".deck b")).to_have_text(str(view["state"]["deck_size"]))
+    expect(aya.field("Bot 2").get_by_label("4 cards in hand")).to_be_visible()
+
     aya.button("Skip").click()
     expect(aya.prompt).to_contain_text("Your turn")
     expect(aya.log.first).to_contain_text("Bot 3")
 
 
-def test_a_match_pauses_on_each_rounds_result(visitor, referee):
-    table = referee.create(seats=AGAINST_BOTS, options={"rounds": 4})
+def test_a_rounds_recap_outlasts_a_long_clock_and_a_reload_until_it_is_read(visitor, referee):
+    table = referee.create(seats=AGAINST_BOTS, options={"rounds": 4}, move_seconds=86400)
     aya = visitor().sit(table)
-    while table.play(1)["state"]["round"] == 1:
-        pass
-    expect(aya.page.get_by_text("Who paid whom")).to_be_visible()
+    finish_round(table)
+    expect(aya.text("Who paid whom")).to_be_visible()
+    aya.page.reload()
     aya.button("Next round").click()
+    expect(aya.field("Deck and market")).to_contain_text("Round 2 of 4")
+    aya.page.reload()
     expect(aya.field("Deck and market")).to_contain_text("Round 2 of 4")
 
 
-def test_a_player_on_the_clock_waits_for_nothing_and_sees_the_servers_time(visitor, referee):
-    aya = visitor(pace="steady")
-    aya.page.clock.install(time=time.time() - 3600)
-    aya.page.clock.pause_at(time.time() - 3500)
-    aya.sit(referee.create(seats=AGAINST_BOTS, move_seconds=630)).take_turn()
-    expect(aya.prompt).to_contain_text("Your turn")
+def test_a_recap_gives_way_when_time_is_short_by_the_servers_clock(visitor, referee):
+    table = referee.create("stella", AGAINST_BOTS, move_seconds=630)
+    finish_round(table)
+    aya = stop_time(visitor(), ahead=-3600).sit(table)
+    expect(aya.prompt).to_have_text("Round 1 is over")
     expect(aya.page.get_by_role("timer")).to_contain_text("10:")
+    aya.page.clock.fast_forward(560_000)
+    expect(aya.prompt).to_have_text("Round 1 is over")
+    aya.page.clock.fast_forward(45_000)
+    expect(aya.prompt).to_contain_text("Mark 1 to 10")
 
 
-@pytest.mark.parametrize(("game", "options"), [("startups", {"rounds": 4}), ("stella", {})])
-def test_the_frames_between_views_match_what_the_server_had(visitor, referee, game, options):
-    table = referee.create(game, options=options, seed="frames")
-    with table.stream(table.seats[0]) as stream:
-        stream.until(table.play(150)["version"])
-    final = table.view(0, seen=0)
-    final["events"].insert(3, {"version": 0, "type": "from_the_future", "seat": 0, "text": "?"})
-    frames = visitor().open().page.evaluate(REPLAY, final)
+def test_unconfirmed_marks_outlast_a_reload_and_are_sent_before_the_deadline(visitor, referee):
+    table = referee.create("stella", move_seconds=600)
+    aya = stop_time(visitor()).sit(table)
+    for position in (2, 11):
+        aya.page.locator(".face").nth(position).click()
+    aya.page.reload()
+    expect(aya.page.get_by_role("button", pressed=True)).to_have_count(2)
+    assert table.view(0)["state"]["marks"] is None
 
-    def drawn(state):
-        players = [
-            {name: sorted(it) if isinstance(it, list) else it for name, it in player.items()}
-            for player in state["players"]
-        ]
-        parts = ("round", "deck_size", "market", "hand", "word", "grid", "marks", "results")
-        return players, [state.get(part) for part in parts]
+    aya.page.clock.fast_forward(599_000)
+    expect(aya.log.first).to_have_text("Aya has selected.")
+    assert table.view(0)["state"]["marks"] == [2, 11]
 
-    for view in stream.views:
-        assert drawn(frames[str(view["version"])]) == drawn(view["state"]), view["version"]
+
+def test_a_player_who_was_moved_for_is_told_until_they_next_act(visitor, referee):
+    table = referee.create(move_seconds=2)
+    aya = visitor().open()
+    wait_until(lambda: table.view()["waiting_on"] != [0])
+    aya.sit(table)
+    expect(aya.absence).to_contain_text("Your time ran out")
+    aya.page.reload()
+    expect(aya.absence).to_contain_text("Your time ran out")
+
+    def aya_moves():
+        view = table.view()
+        if view["waiting_on"] == [0]:
+            return table.act(0, any_move(table.view(0))).is_success
+        table.set_bot(view["waiting_on"][0], "standard")
+        return False
+
+    wait_until(aya_moves)
+    expect(aya.absence).to_have_count(0)
 
 
 def test_an_event_of_an_unknown_type_is_told_by_its_text(visitor, referee):
@@ -85,11 +93,11 @@ def test_an_event_of_an_unknown_type_is_told_by_its_text(visitor, referee):
     aya = visitor().sit(table)
 
     def add_an_event(route):
-        view = ok(table.act(0, {"type": "draw"}))
+        view = ok(table.act(0, {"type": "draw"}, language="en"))
         news = {"version": view["version"] + 1, "type": "tea_served", "text": "Tea is served."}
         route.fulfill(json=view | {"version": news["version"], "events": [*view["events"], news]})
 
     aya.page.route("**/actions*", add_an_event)
     aya.draw()
     expect(aya.log.first).to_have_text("Tea is served.")
-    expect(aya.prompt).to_contain_text("invest or discard")
+    expect(aya.prompt).to_contain_text("invest it, or discard")

@@ -1,33 +1,67 @@
 """Whole games, alone and together, from the first screen."""
 
+import itertools
 import re
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.visitor import PHONE
+from tests.browser.visitor import ON_A_PHONE, PHONE
 from tests.support.client import BOT, ok, people
 
 HTML = "<img src=x onerror=alert(1)><b>"
 
 
-@pytest.mark.parametrize(
-    ("game", "reckoning"), [("Startups", "Who paid whom"), ("Stella", "Everyone's marks")]
-)
-def test_one_person_finishes_a_game_against_bots_and_gets_a_rematch(visitor, game, reckoning):
-    aya = visitor(viewport=PHONE).open()
-    aya.page.get_by_role("radio", name=game).check()
-    aya.button("Start the game").click()
-    aya.play_to_the_end()
+# What may stay in Latin letters on a Japanese page.
+NAMES = "Startable|Startups|Stella|Dixit Universe|Oink Games|Libellud|English|API"
 
-    expect(aya.field("Standings").get_by_role("listitem")).to_have_count(4)
-    expect(aya.page.get_by_text(reckoning).first).to_be_visible()
+
+def assert_japanese(visitor):
+    expect(visitor.page.locator("html")).to_have_attribute("lang", "ja")
+    said = visitor.page.locator("body").aria_snapshot()
+    words = re.findall(r'"(.*?)"|(?<!url): (.*)', said)
+    text = re.sub(rf"{NAMES}|http\S+", "", " ".join(itertools.chain(*words)))
+    assert re.findall("[A-Za-z]{3,}", text) == []
+
+
+@pytest.mark.parametrize(("game", "reckoning"), [(0, "会社ごとの支払い"), (1, "みんなが選んだ絵")])
+def test_a_japanese_player_on_a_phone_finishes_a_game_and_watches_it(visitor, game, reckoning):
+    aya = visitor(locale="ja-JP", **ON_A_PHONE).open()
+    aya.page.get_by_role("radio").nth(game).check()
+    assert_japanese(aya)
+    aya.button("ゲームを始める").tap()
+    aya.moves.first.wait_for()
+    assert_japanese(aya)
+    aya.play_to_the_end(lambda move: move.dispatch_event("click"))
+
+    expect(aya.field("順位").get_by_role("listitem")).to_have_count(4)
+    expect(aya.text(reckoning).first).to_be_visible()
+    assert_japanese(aya)
     assert aya.page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
 
-    finished = aya.page.url
-    aya.button("Rematch").click()
-    expect(aya.page).not_to_have_url(finished)
-    expect(aya.prompt).to_contain_text(re.compile("Your turn|Mark what fits"))
+    aya.link("リプレイ").tap()
+    aya.button("1手進む").tap()
+    assert_japanese(aya)
+    aya.link("テーブルに戻る").tap()
+    aya.button("再戦する").tap()
+    expect(aya.prompt).to_contain_text("ください")
+
+
+def test_the_language_switch_changes_all_that_is_said_and_is_remembered(visitor, referee):
+    aya = visitor().sit(referee.create(seats=[{"name": name} for name in ("あや", "べん", "ちよ")]))
+    aya.draw()
+    aya.button("日本語").click()
+    aya.button("ルール").click()
+    expect(aya.dialog).to_contain_text(
+        referee.get("/v1/games/startups", language="ja").json()["rules"][0]
+    )
+    expect(aya.log.first).to_have_text("あやが山札から1枚引きました。")
+    assert_japanese(aya)
+
+    aya.open().field("あなたの名前").fill("あやこ")
+    aya.button("English").click()
+    expect(aya.field("Your name")).to_have_value("あやこ")
+    expect(aya.page.locator("html")).to_have_attribute("lang", "en")
 
 
 @pytest.mark.parametrize("game", ["startups", "stella"])
@@ -51,7 +85,7 @@ def test_two_browsers_join_by_link_and_see_each_others_moves(visitor):
     expect(aya.notice).to_have_text("Link copied.")
 
     ben = visitor().join(link, "Ben")
-    expect(ben.prompt).to_have_text("Waiting for Aya")
+    expect(ben.prompt).to_contain_text("Waiting for Aya")
 
     aya.take_turn("Discard")
     expect(ben.page.locator(".market .card")).to_have_count(1)
@@ -61,38 +95,10 @@ def test_two_browsers_join_by_link_and_see_each_others_moves(visitor):
     expect(aya.field("Ben")).to_contain_text("9 chips")
 
 
-def test_the_host_can_remove_a_guest_and_fill_the_table_with_bots(visitor):
-    aya = visitor()
-    ben = visitor().join(aya.invite(friends=2), "Ben")
-    ben.expects_failed_requests = True
-    expect(ben.page.get_by_text("Waiting for 1 more player")).to_be_visible()
-
-    aya.button("Remove Ben").click()
-    expect(ben.notice).to_contain_text("You are now watching")
-    aya.button("Fill with bots and start").click()
-    expect(ben.prompt).to_have_text("Waiting for Aya")
-    expect(ben.hand).to_have_count(0)
-
-
-def test_a_seat_handed_to_a_bot_can_be_taken_back(visitor):
-    aya = visitor()
-    ben = visitor().join(aya.invite(), "Ben")
-    aya.take_turn()
-    aya.button("Seats").click()
-    aya.button("Hand to a bot: Ben").click()
-    aya.button("Close").click()
-    expect(aya.prompt).to_contain_text("Your turn")
-
-    ben.button("Take my seat back").click()
-    expect(aya.log.first).to_have_text("Ben is back.")
-    aya.take_turn()
-    expect(ben.prompt).to_contain_text("Your turn")
-
-
 def test_no_token_is_in_any_request_url_or_stays_in_the_address_bar(visitor, referee):
     table = referee.create(seats=[{}, BOT, BOT])
     aya = visitor()
-    with aya.page.expect_response("**/seats") as joined:
+    with aya.page.expect_response("**/seats?*") as joined:
         aya.join(f"{aya.url}/#/join/{table.id}/{table.invite}", "Aya").draw()
 
     urls = [aya.page.url, *(request.url for request in aya.requests)]
@@ -104,7 +110,7 @@ def test_no_token_is_in_any_request_url_or_stays_in_the_address_bar(visitor, ref
 def test_a_spectator_follows_the_game_and_its_rematch_but_sees_no_hand(visitor, referee):
     table = referee.create()
     guest = visitor().watch(table)
-    expect(guest.prompt).to_have_text("Waiting for Aya")
+    expect(guest.prompt).to_contain_text("Waiting for Aya")
     ok(table.act(0, {"type": "draw"}))
     expect(guest.log.first).to_have_text("Aya draws a card.")
     expect(guest.page.locator(".card")).to_have_count(0)

@@ -1,5 +1,8 @@
 """Reloads, restarts, lost answers and refusals."""
 
+import json
+
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.client import Api, ok, types
@@ -58,7 +61,7 @@ def test_a_refused_move_is_explained_in_the_servers_words(visitor, referee):
         aya.moves.first.click()
     assert refusal.value.json()["code"] == "not_your_turn"
     expect(aya.notice).to_have_text(refusal.value.json()["detail"])
-    expect(aya.prompt).to_have_text("Waiting for Ben")
+    expect(aya.prompt).to_contain_text("Waiting for Ben")
 
 
 def test_a_table_that_is_deleted_says_so(visitor, referee):
@@ -70,12 +73,60 @@ def test_a_table_that_is_deleted_says_so(visitor, referee):
     expect(aya.connection).to_be_empty()
 
 
-def test_a_server_that_needs_an_api_key_asks_for_one(visitor, serve):
+def test_a_server_that_needs_an_api_key_asks_for_it_once(visitor, serve):
     key = "a-key-for-this-test-alone"
     aya = visitor(serve(api_keys=key)).open()
     aya.expects_failed_requests = True
     aya.button("Start the game").click()
     expect(aya.notice).to_contain_text("needs an API key")
     expect(aya.field("API key")).to_be_focused()
-    aya.page.keyboard.type(f"{key}\n")
+    aya.page.keyboard.type("あいことば\n")
+    expect(aya.notice).to_contain_text("does not accept that API key")
+    aya.field("API key").fill(f" {key} ")
+    aya.button("Start the game").click()
     expect(aya.prompt).to_contain_text("Your turn")
+
+    aya.open().button("Start the game").click()
+    expect(aya.prompt).to_contain_text("Your turn")
+
+
+def test_own_words_are_taken_as_people_type_them_and_refused_in_their_language(visitor):
+    aya = visitor(locale="ja").open()
+    aya.page.get_by_role("radio").last.check()
+    words = aya.page.locator("textarea")
+    for typed, fault in (("海、山、海", "今は2つです"), ("あ" * 41 + ",a,b,c", "40文字まで")):
+        words.fill(typed)
+        aya.button("ゲームを始める").click()
+        expect(aya.notice).to_contain_text(fault)
+
+    words.fill("海\n\n 山\uff0c川、\u3000空,New\tYork\n")
+    with aya.page.expect_request("**/v1/sessions?*") as sent:
+        aya.button("ゲームを始める").click()
+    assert sent.value.post_data_json["options"]["words"] == ["海", "山", "川", "空", "New York"]
+    expect(aya.prompt).to_contain_text("お題")
+
+
+def test_a_table_that_cannot_be_reached_has_a_way_home(visitor, referee):
+    table = referee.create()
+    aya = visitor().sit(table)
+    aya.expects_failed_requests = True
+    aya.page.route("**/v1/sessions/**", lambda route: route.abort())
+    aya.page.reload()
+    expect(aya.connection).to_contain_text("Connection lost")
+    aya.link("Back to the start").click()
+    expect(aya.field("Your tables").get_by_role("link")).to_have_count(1)
+
+
+@pytest.mark.parametrize("told", [True, False], ids=["by the stream", "by a lower version"])
+def test_a_game_that_the_store_has_rewound_is_read_again(visitor, referee, told):
+    table = referee.create()
+    now = table.view(0, seen=0, language="en")
+    lost = now | {"version": 9, "events": [{"version": 9, "type": "drew", "text": "Lost."}]}
+    messages = [lost, now | {"rewound": True, "events": []}] if told else [lost]
+    body = "".join(f"data: {json.dumps(view)}\n\n" for view in messages)
+    aya = visitor()
+    aya.page.route("**/stream?*", lambda route: route.fulfill(body=body), times=1)
+    aya.sit(table)
+    expect(aya.notice).to_contain_text("gone back")
+    aya.draw()
+    expect(aya.log).to_have_text([event["text"] for event in table.view(seen=0)["events"][::-1]])

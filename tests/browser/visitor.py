@@ -1,10 +1,12 @@
 """A person at the browser table, who knows only what the page shows."""
 
 import json
+import time
 
 from playwright.sync_api import expect
 
-PHONE = {"width": 390, "height": 844}
+PHONE = {"width": 360, "height": 560}
+ON_A_PHONE = {"viewport": PHONE, "has_touch": True, "is_mobile": True}
 
 _REPORT_VIOLATIONS = """
 addEventListener("securitypolicyviolation", (e) => console.error(`CSP: ${e.violatedDirective}`));
@@ -14,18 +16,39 @@ _LEAVE_SECURE_CONTEXT = """
 delete Crypto.prototype.randomUUID;
 delete Navigator.prototype.clipboard;
 """
+# A control that has just changed ignores taps for a moment, which is timed as an animation.
+_SCALE_ANIMATIONS = """
+const animate = Element.prototype.animate;
+Element.prototype.animate = function (frames, timing) {
+  return animate.call(this, frames, frames.pointerEvents ? timing * window.settling : timing);
+};
+window.settling = 0;
+"""
 _MOVES = """[aria-busy=false] :is(
-    .pile:enabled, .moves :enabled, [data-verb=Reveal] .face, .dock [data-primary]:enabled,
-    .grid:not(:has([data-marked])) [data-verb=Mark] .face
+    .pile:enabled, .moves :enabled, [data-verb=reveal] .face, .dock [data-primary]:enabled,
+    .grid:not(:has([data-marked])) [data-verb=mark] .face
 )"""
 
 
+def stop_time(visitor, ahead=60):
+    """Stop the page's clock. It must start ahead of where it stands, so it is wound back first."""
+    visitor.page.clock.install(time=time.time() + ahead - 600)
+    visitor.page.clock.pause_at(time.time() + ahead)
+    return visitor
+
+
+def finish_round(table):
+    rounds = len(table.view()["state"]["results"])
+    while len(table.play(1)["state"]["results"]) == rounds:
+        pass
+
+
 class Visitor:
-    def __init__(self, browser, url, pace="instant", **options):
+    def __init__(self, context, url, pace="instant"):
         self.url = url
-        self.page = browser.new_context(**{"reduced_motion": "reduce", **options}).new_page()
+        self.page = context.new_page()
         self.page.set_default_timeout(15_000)
-        self.page.add_init_script(_REPORT_VIOLATIONS + _LEAVE_SECURE_CONTEXT)
+        self.page.add_init_script(_REPORT_VIOLATIONS + _LEAVE_SECURE_CONTEXT + _SCALE_ANIMATIONS)
         self.page.add_init_script(f"localStorage['startable.pace'] = '{json.dumps(pace)}'")
 
         self.requests, self._errors = [], []
@@ -37,8 +60,10 @@ class Visitor:
         self.prompt = self.page.locator(".prompt strong")
         self.notice = self.page.get_by_role("alert")
         self.connection = self.page.locator("#connection")
-        self.log = self.page.get_by_label("Log, newest first").get_by_role("listitem")
-        self.hand = self.page.get_by_label("Your hand").get_by_role("img")
+        self.log = self.page.locator(".log li")
+        self.hand = self.page.locator(".hand .card")
+        self.absence = self.page.locator(".absence")
+        self.dialog = self.page.get_by_role("dialog").last
         self.verdict = self.page.locator(".verdict")
         self.moves = self.page.locator(_MOVES)
 
@@ -54,6 +79,16 @@ class Visitor:
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
 
+    def link(self, name):
+        return self.page.get_by_role("link", name=name, exact=True)
+
+    def text(self, text):
+        return self.page.get_by_text(text)
+
+    def agree(self, label):
+        """Press the button of a question that has been asked."""
+        self.dialog.get_by_role("button", name=label, exact=True).click()
+
     def field(self, label):
         return self.page.get_by_label(label, exact=True)
 
@@ -63,6 +98,11 @@ class Visitor:
 
     def sit(self, table, seat=0):
         self.open(f"/#/seat/{table.id}/{table.seats[seat]}")
+        expect(self.prompt).to_be_visible()
+        return self
+
+    def host(self, table, seat=0):
+        self.open(f"/#/seat/{table.id}/{table.seats[seat]}/{table.host}")
         expect(self.prompt).to_be_visible()
         return self
 

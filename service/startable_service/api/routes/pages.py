@@ -1,12 +1,12 @@
 """What a browser opens: the table, the API reference, and the contract that it renders."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from hashlib import sha256
 from importlib.util import find_spec
 from pathlib import Path
 
-from litestar import get
+from litestar import route
 from litestar.handlers import HTTPRouteHandler
 from litestar.params import FromPath
 from litestar.types import ASGIApp
@@ -31,6 +31,8 @@ _POLICY = (
     b"img-src 'self' data: https: http:; base-uri 'none'; form-action 'none'; "
     b"frame-ancestors 'none'"
 )
+
+_page = partial(route, http_method=["GET", "HEAD"])
 
 
 @cache
@@ -69,19 +71,22 @@ def _serve(request: Request, name: str) -> ASGIApp:
 def routes(api: Sequence[Route]) -> list[HTTPRouteHandler]:
     openapi = cache(lambda: encode(document(api)))
 
-    @get("/")
+    @_page("/")
     async def table(request: Request) -> ASGIApp:
         return _serve(request, "index.html")
 
-    @get("/docs")
+    @_page("/docs")
     async def reference(request: Request) -> ASGIApp:
+        # The pages' addresses are relative, to work under any prefix. A last slash would bend them.
+        if request.scope["raw_path"].endswith(b"/"):
+            return no_content(308, [(b"location", b"../docs")])
         return _serve(request, "reference/index.html")
 
-    @get("/static/{name:path}")
+    @_page("/static/{name:path}")
     async def static(request: Request, name: FromPath[str]) -> ASGIApp:
         return _serve(request, name.lstrip("/"))
 
-    @get("/openapi.json")
+    @_page("/openapi.json")
     async def contract() -> ASGIApp:
         return content(openapi(), "application/json")
 

@@ -1,18 +1,26 @@
-// The games that this page can draw. None of them holds rules: moves come from the View.
-//
-// Each has:
-//   cover()                    a picture for the first screen
-//   howToPlay                  a list of [title, text]
-//   optionFields()             its part of the set-up form
-//   options(formData)          those fields as the API's `options`
-//   board(table)               the game in play
-//   prompt(table)              {title, hint?, controls?} for a player who must move
-//   recap(result, table)       how a round was scored
-//   after(state, event, view)  the state to show once an event has happened
-//   pauses                     for how many milliseconds to show each type of event
-//   flight(event)              optional: which piece travels, and from where
+// The games that this page can draw. `Drawing`, in types.d.ts, says what each must have.
 
+import { request } from "../client/api.js";
+import { language } from "../words/index.js";
 import startups from "./startups/index.js";
 import stella from "./stella/index.js";
 
-export const games = { startups, stella };
+/** @type {Record<string, Drawing<any>>} */
+const DRAWINGS = { startups, stella };
+
+/** @type {Record<string, Game>} */
+export const games = {};
+let describedIn = "";
+
+/** Fills `games`, with their names and rules in the page's language. */
+export async function describeGames() {
+  const wanted = language();
+  if (describedIn === wanted) return;
+  /** @type {Api["Games"]} */
+  const answer = await request("GET", "games");
+  if (wanted !== language()) return;
+  for (const info of answer.games) {
+    if (info.id in DRAWINGS) games[info.id] = { ...DRAWINGS[info.id], ...info };
+  }
+  describedIn = wanted;
+}

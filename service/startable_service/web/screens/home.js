@@ -1,197 +1,170 @@
-// The first screen: choose a game, who plays and how, and deal.
+// The first screen: go back to a table, or choose a game, who plays and how, and deal.
 
-import { newKey, request } from "../client/api.js";
-import { keepTokens, prefer, preference, tables } from "../client/storage.js";
+import { isProblem, newKey, Problem, request } from "../client/api.js";
+import { keepTokens, prefer, preference } from "../client/storage.js";
 import { games } from "../games/index.js";
 import { watchFromStart } from "../table/table.js";
-import { h } from "../ui/dom.js";
-import { links } from "../ui/links.js";
+import { byId, h } from "../ui/dom.js";
 import { attempt } from "../ui/notices.js";
-import { button, field, select } from "../ui/widgets.js";
-import { howToPlay, page } from "./page.js";
+import { button, field, form, select, tidy } from "../ui/widgets.js";
+import { t } from "../words/index.js";
+import { nameField } from "./join.js";
+import { page, rules } from "./page.js";
+import { tableList } from "./tables.js";
 
-const FRIEND = "friend";
-const BOT_NAMES = ["Juniper", "Miso", "Otto", "Pixel", "Quill", "Sable"];
-const BOT_LABELS = { standard: "Bot", random: "Easy bot" };
-const CLOCKS = [
-  ["", "No clock"],
-  [30, "30 seconds"],
-  [120, "2 minutes"],
-  [600, "10 minutes"],
-  [86400, "1 day"],
-];
+/** @typedef {(changes: Partial<typeof setup>) => void} Change */
 
-export function home(show) {
-  const form = {
-    game: games.startups,
-    others: ["standard", "standard", "standard"],
-    needsKey: false,
-    helping: false,
-    busy: false,
-  };
+const setup = {
+  game: "startups",
+  /** @type {(keyof typeof t.others)[]} */
+  others: ["standard", "standard", "standard"],
+  needsKey: false,
+  helping: false,
+  busy: false,
+};
 
+/** @param {Show} show */
+export async function home(show) {
+  const tables = tableList(() => change({}));
+  /** @type {Change} */
   function change(changes) {
-    Object.assign(form, changes);
-    form.others = form.others.slice(0, form.game.max_players - 1);
-    show(screen(form, change));
+    Object.assign(setup, changes);
+    const game = games[setup.game];
+    setup.others = setup.others.slice(0, game.max_players - 1);
+    show(
+      page(
+        game.id,
+        h(
+          "main.home",
+          h("h1", t.welcome),
+          h("p.lede", t.lede),
+          tables.running(),
+          setupForm(game, change),
+          tables.finished(),
+        ),
+        setup.helping && rules(game, () => change({ helping: false })),
+      ),
+    );
   }
-  change({});
+  change({ helping: false, busy: false });
+  await tables.load();
 }
 
-function screen(form, change) {
-  const { game } = form;
-  const submit = (event) => {
-    event.preventDefault();
-    if (!form.busy) create(form, new FormData(event.target), change);
-  };
-  const action = form.others.includes(FRIEND) ? "Open the table" : "Start the game";
-  return page(
-    game.id,
-    h(
-      "main.home",
-      h("h1", "Pull up a chair."),
+/** @param {Game} game @param {Change} change */
+function setupForm(game, change) {
+  const action = setup.others.includes("friend") ? t.openTable : t.startGame;
+  return form(
+    (fields) => setup.busy || create(game, fields, change),
+    [
       h(
-        "p.lede",
-        "Play against bots now, or send friends a link. No accounts, nothing to install.",
+        "div.games",
+        { role: "radiogroup", "aria-label": t.game },
+        Object.values(games).map((each) => gameChoice(each, change)),
       ),
       h(
-        "form",
-        { onsubmit: submit },
+        "div.panel",
+        nameField(t.firstPlayer),
+        otherSeats(game, change),
         h(
-          "div.games",
-          { role: "radiogroup", "aria-label": "Game" },
-          Object.values(games).map((each) => gameChoice(each, each === game, change)),
+          "div.options",
+          field(t.clock, select({ name: "clock" }, Object.entries(t.clocks))),
+          h("div.contents", { key: game.id }, game.optionFields()),
         ),
+        setup.needsKey && field(t.apiKey, h("input", { id: "key", name: "key", type: "password" })),
         h(
-          "div.panel",
-          field("Your name", nameInput("Player 1")),
-          otherSeats(form, change),
-          h(
-            "div.options",
-            { key: game.id },
-            field("Time for each move", select({ name: "clock" }, CLOCKS)),
-            game.optionFields(),
-          ),
-          form.needsKey && field("API key", keyInput()),
-          h(
-            "div.actions",
-            h("button.button", { "data-primary": true, "aria-disabled": form.busy }, action),
-            button("How to play", () => change({ helping: true })),
-          ),
+          "div.actions",
+          h("button.button", { "data-primary": true, "aria-disabled": setup.busy }, action),
+          button(t.rules, () => change({ helping: true })),
         ),
       ),
-      recentTables(),
-    ),
-    form.helping && howToPlay(game, () => change({ helping: false })),
+    ],
   );
 }
 
-export const nameInput = (placeholder) =>
-  h("input", {
-    name: "name",
-    value: preference("name") ?? "",
-    placeholder,
-    required: !placeholder,
-    maxlength: 40,
-    autocomplete: "nickname",
-  });
-
-const keyInput = () =>
-  h("input", { name: "key", type: "password", required: true, pattern: "[ -~]+" });
-
-function gameChoice(game, checked, change) {
-  const onchange = () => change({ game });
+/** @param {Game} game @param {Change} change */
+function gameChoice(game, change) {
+  const radio = { type: "radio", name: "game", checked: game.id === setup.game };
   return h(
     "label.game",
     { "data-theme": game.id },
-    h("input", { type: "radio", name: "game", "aria-label": game.name, checked, onchange }),
+    h("input", { ...radio, "aria-label": game.name, onchange: () => change({ game: game.id }) }),
     h("span.cover", { "aria-hidden": true }, game.cover()),
     h(
       "span.blurb",
       h("strong", game.name),
       h("span", game.summary),
-      h("small", `${game.min_players} to ${game.max_players} players`),
+      h("small", t.playerRange(game.min_players, game.max_players)),
     ),
   );
 }
 
-function otherSeats({ game, others }, change) {
-  const bots = game.bots.map((bot) => [bot, BOT_LABELS[bot] ?? bot]);
-  const choices = [...bots, [FRIEND, "A friend"]];
-  const seat = (value, index) => {
-    const onchange = (event) => change({ others: others.with(index, event.target.value) });
-    return select({ "aria-label": `Seat ${index + 2}`, value, onchange }, choices);
-  };
+/** @param {Game} game @param {Change} change */
+function otherSeats(game, change) {
+  const { others } = setup;
   const size = others.length + 1;
-  const resize = (label, name, allowed, resized) =>
-    button(label, () => allowed && change({ others: resized }), {
+  /** @param {string} label @param {string} name @param {boolean} allowed @param {typeof others} to */
+  const resize = (label, name, allowed, to) =>
+    button(label, () => allowed && change({ others: to }), {
       "aria-label": name,
       "aria-disabled": !allowed,
     });
+  const seats = others.map((value, index) =>
+    select(
+      {
+        "aria-label": t.seat(index + 2),
+        value,
+        onchange: (event) => change({ others: others.with(index, event.target.value) }),
+      },
+      Object.entries(t.others),
+    ),
+  );
   return h(
     "div.field",
-    { role: "group", "aria-label": "Playing with" },
+    { role: "group", "aria-label": t.playingWith },
     h(
       "div.stepper",
-      h("span", "Playing with"),
-      resize("−", "Remove a seat", size > game.min_players, others.slice(0, -1)),
-      h("output", `${size} players`),
-      resize("+", "Add a seat", size < game.max_players, [...others, others.at(-1)]),
+      h("span", t.playingWith),
+      resize("−", t.removeSeat, size > game.min_players, others.slice(0, -1)),
+      h("output", t.players(size)),
+      resize("+", t.addSeat, size < game.max_players, [...others, ...others.slice(-1)]),
     ),
-    h("div.others", others.map(seat)),
+    h("div.others", seats),
   );
 }
 
-function recentTables() {
-  const recent = tables().filter(({ tokens }) => tokens.seat || tokens.host);
-  const when = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
-  const link = ({ id, game, since }) =>
-    h(
-      "a.button",
-      { href: links.table(id) },
-      games[game]?.name ?? "Table",
-      h("small", when.format(since)),
-    );
-  return (
-    recent.length > 0 &&
-    h(
-      "nav.recent",
-      h("h2.label", "Back to a table"),
-      h("div.actions", recent.slice(0, 3).map(link)),
-    )
+/** @param {Game} game @param {FormData} fields @param {Change} change */
+async function create(game, fields, change) {
+  const name = tidy(fields.get("name"));
+  // A Japanese keyboard may type the key in full-width letters.
+  const key = tidy(fields.get("key")).normalize("NFKC") || preference("key") || "";
+  /** @type {Api["SeatSetup"][]} */
+  const others = setup.others.map((bot, n) =>
+    bot === "friend" ? {} : { bot, name: t.botNames[n] },
   );
-}
-
-async function create({ game, others }, fields, change) {
-  const name = fields.get("name").trim();
-  const token = fields.get("key")?.trim();
-  const seats = others.map((bot, n) => (bot === FRIEND ? {} : { bot, name: BOT_NAMES[n] }));
-  const body = {
-    game: game.id,
-    seats: [{ name: name || "Player 1" }, ...seats],
-    options: game.options(fields),
-    move_seconds: Number(fields.get("clock")) || null,
-  };
   prefer("name", name);
 
   change({ busy: true });
-  await attempt(async (options) => {
+  await attempt(async (retrying) => {
     try {
-      const post = { ...options, token, body, key: newKey() };
-      const { session, tokens } = await request("POST", "/v1/sessions", post);
-      const { host, invite } = tokens;
-      keepTokens(session.id, { host, invite, seat: tokens.seats[0] }, game.id);
+      const body = {
+        game: game.id,
+        seats: [{ name: name || t.firstPlayer }, ...others],
+        options: game.options(fields),
+        move_seconds: Number(fields.get("clock")) || null,
+      };
+      const post = { ...retrying, token: key.replace(/[^ -~]/g, "?"), body, key: newKey() };
+      /** @type {Api["Created"]} */
+      const { session, tokens } = await request("POST", "sessions", post);
+      prefer("key", key);
+      setup.needsKey = false;
+      keepTokens(session.id, { host: tokens.host, invite: tokens.invite, seat: tokens.seats[0] });
       location.assign(watchFromStart(session.id));
     } catch (problem) {
-      if (problem.code === "invalid_token") {
-        problem.message = token
-          ? "This server does not accept that API key."
-          : "This server needs an API key to start a game. Ask whoever runs it.";
-        change({ needsKey: true });
-        document.querySelector("[name=key]")?.focus();
-      }
       change({ busy: false });
-      throw problem;
+      if (!isProblem(problem, "invalid_token")) throw problem;
+      change({ needsKey: true });
+      byId("key")?.focus();
+      throw new Problem("invalid_token", key ? t.keyRefused : t.keyNeeded);
     }
   });
 }

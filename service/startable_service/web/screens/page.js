@@ -2,45 +2,50 @@
 
 import { h } from "../ui/dom.js";
 import { links } from "../ui/links.js";
-import { dialog } from "../ui/widgets.js";
+import { button, dialog, linkButton, primary } from "../ui/widgets.js";
+import { LANGUAGES, language, speak, t } from "../words/index.js";
 
-const CREDIT =
-  "Startable is an unofficial project, not endorsed by either publisher. Startups is a game by " +
-  "Oink Games, and Stella: Dixit Universe is a game by Libellud. None of their art appears here.";
-
-export function masthead(...tools) {
-  const logo = h("img", { src: "/static/icon.svg", alt: "" });
+/** @param {string} [title] @param {Child[]} tools */
+export function masthead(title, ...tools) {
+  const logo = h("img", { src: "static/icon.svg", alt: "" });
+  const switches = Object.entries(LANGUAGES)
+    .filter(([lang]) => lang !== language())
+    .map(([lang, name]) => button(name, () => speak(lang), { lang, key: "language" }));
   return h(
     "header.masthead",
     h("a.brand", { href: links.home }, logo, h("span", "Startable")),
-    tools,
+    title && h("h1.title", title),
+    h("div.actions", tools, switches),
   );
 }
 
 export const credits = () =>
-  h("footer.credits", h("p", CREDIT, " ", h("a", { href: "/docs" }, "API reference")));
+  h("footer.credits", h("p", t.credit, " ", h("a", { href: "docs" }, t.reference)));
 
+/** @param {string | null} theme @param {Child[]} content */
 export const page = (theme, ...content) =>
   h("div.page", { "data-theme": theme }, masthead(), content, credits());
 
-export const message = (title, text) =>
+/** What shows until the server answers. It fades in late, so a quick answer hides it. */
+export const waiting = () =>
+  page(null, h("main.panel.narrow.late", h("h1", t.connecting), linkButton(t.goHome, links.home)));
+
+/** @param {string} title @param {string} text @param {() => void} [retry] */
+export const message = (title, text, retry) =>
   page(
     null,
     h(
       "main.panel.narrow",
       h("h1", title),
       h("p.quiet", text),
-      h("a.button", { href: links.home, "data-primary": true }, "Start a new game"),
+      h("div.actions", retry && primary(t.tryAgain, retry), linkButton(t.goHome, links.home)),
     ),
   );
 
-export const howToPlay = (game, onclose) =>
+/** @param {Game} game @param {() => void} onclose */
+export const rules = (game, onclose) =>
   dialog(
-    `How to play ${game.name}`,
+    t.rulesOf(game.name),
     onclose,
-    h("p.quiet", game.summary),
-    h(
-      "ol.steps",
-      game.howToPlay.map(([title, text]) => h("li", h("h3", title), h("p", text))),
-    ),
+    game.rules?.map((paragraph) => h("p", paragraph)),
   );

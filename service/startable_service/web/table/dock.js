@@ -1,81 +1,135 @@
 // The bar under the board: what just happened, what to do next, and the clock.
 
-import { serverNow } from "../client/api.js";
+import { request, timeUntil } from "../client/api.js";
+import { passOnTokens, tokensFor } from "../client/storage.js";
 import { h } from "../ui/dom.js";
 import { links } from "../ui/links.js";
-import { button, listed, primary } from "../ui/widgets.js";
+import { button, linkButton, primary } from "../ui/widgets.js";
+import { t } from "../words/index.js";
+import { ask, takeBack } from "./seats.js";
+import { watchFromStart } from "./table.js";
 
+/** @typedef {{title?: Child, hint?: Child, controls?: Child, yours?: boolean}} Situation */
+
+/** @param {Table} table */
 export function dock(table) {
-  const { latest } = table.playback;
+  const { deadline } = table.rematch ?? table.playback.latest;
   const { title, hint, controls, yours } = situation(table);
   return h(
     "div.dock",
     { "data-yours": yours },
+    absence(table),
     h("div.prompt", { role: "status" }, h("strong", title), hint && h("span", hint)),
-    latest.deadline && clock(latest.deadline),
+    deadline && clock(deadline),
     h("div.actions", controls),
   );
 }
 
-function situation(table) {
-  const { game, view, playback, event } = table;
-  const { you, seats } = playback.latest;
-  const away = seats[you]?.bot && !playback.latest.outcome;
-  const comeBack = away && primary("Take my seat back", () => table.setBot(you, null));
-  const focus = { "data-focus": true };
+/** What a frame tells, in one line. @param {Frame} frame */
+export const told = ({ events }) => events.map(({ text }) => text).join(" ");
 
-  if (view.outcome) return ending(table);
-  if (playback.recap) {
-    const next = primary("Next round", () => playback.advance(), focus);
-    return { title: `Round ${playback.recap.round} is over`, controls: [comeBack, next] };
+/** It stays until the player next acts. @param {Table} table */
+function absence(table) {
+  const { you, seats, outcome } = table.playback.latest;
+  if (you !== null && seats[you].bot && !outcome) {
+    const back = primary(t.takeBack, () => takeBack(table, you));
+    return h("p.absence", { role: "status" }, h("span", t.botPlays), back);
   }
-  if (playback.behind) {
-    const skip = button("Skip", () => playback.advance({ skip: true }), focus);
-    return { title: event.text, controls: [comeBack, skip] };
-  }
-  if (view.waiting_on.includes(you))
-    return { hint: event?.text, ...game.prompt(table), yours: true };
-
-  const title = `Waiting for ${listed(view.waiting_on.map((seat) => seats[seat].name))}`;
-  const role = you === null ? "You are watching. " : "";
-  return { title, hint: role + (event?.text ?? ""), controls: comeBack };
+  return table.movedFor > 0 && h("p.absence", { role: "status" }, t.movedFor(table.movedFor));
 }
 
-function ending(table) {
-  const { view, tokens } = table;
-  const leave = h("a.button", { href: links.home }, "New game");
-  if (view.rematch) {
-    const label = view.you === null ? "Watch the rematch" : "Join the rematch";
-    const go = primary(label, () => table.goToRematch(view.rematch));
-    return { title: "A rematch is ready", controls: [leave, go], yours: true };
+/** @param {Table} table @returns {Situation} */
+function situation(table) {
+  const { game, view, frame, playback, log, me } = table;
+  const focus = { "data-focus": true };
+  if (frame.shows === "results") return ending(table);
+  if (frame.shows === "recap") {
+    const next = primary(t.nextRound, () => playback.advance(), focus);
+    return { title: t.roundOver(table.rounds), hint: log.at(-2)?.text, controls: next };
   }
+  if (playback.behind) {
+    const skip = button(t.skip, () => playback.advance({ skip: true }), focus);
+    return { title: told(frame), controls: skip };
+  }
+  const { pick } = view;
+  const disabled = pick && table.picked.length < pick.min;
   return {
-    title: "Game over",
-    hint: !tokens.host && "The host can call a rematch.",
-    controls: [leave, tokens.host && primary("Rematch", () => table.rematch())],
+    title: view.text?.prompt,
+    hint: [me === null && `${t.watching} `, game.hint(table) ?? log.at(-1)?.text],
+    controls: pick && primary(t.confirm, () => table.sendPick(), { disabled }),
+    yours: me !== null && view.waiting_on.includes(me),
   };
 }
 
-const secondsLeft = (deadline) =>
-  Math.max(0, Math.ceil((Date.parse(deadline) - serverNow()) / 1000));
+/** @param {Table} table @returns {Situation} */
+function ending(table) {
+  const { id, rematch, tokens } = table;
+  const replay = linkButton(t.replay, links.replay(id, table.me));
+  const leave = linkButton(t.newGame, links.home);
+  if (rematch) {
+    const offer = invitation(table, rematch, leave);
+    return { ...offer, controls: [replay, offer.controls] };
+  }
 
+  const again = () =>
+    table.send(async (call) => {
+      /** @type {View} */
+      const next = await call("POST", "rematch", { body: { return_seats: true } });
+      passOnTokens(id, next.id);
+      if (!table.signal.aborted) location.assign(watchFromStart(next.id));
+    });
+  const possible = !table.view.rematch;
+  return {
+    title: t.gameOver,
+    hint: possible && !tokens.host && t.hostCallsRematch,
+    controls: [replay, leave, possible && tokens.host && primary(t.rematch, again)],
+  };
+}
+
+/** @param {Table} table @param {View} rematch @param {Child} leave @returns {Situation} */
+function invitation(table, { id, you, outcome, deadline, waiting_on }, leave) {
+  const go = () => location.assign(outcome ? links.table(id) : watchFromStart(id));
+  if (you === null || outcome) {
+    return {
+      title: outcome ? t.rematchOver : t.rematchBegun,
+      controls: [leave, primary(t.watchRematch, go)],
+    };
+  }
+  const vacate = `sessions/${id}/seats/${you}/vacate`;
+  const decline = () =>
+    ask(table, t.decline, [t.askLeave], () =>
+      request("POST", vacate, { token: tokensFor(id).seat }),
+    );
+  return {
+    title: t.rematchBegun,
+    hint: [waiting_on.includes(you) && `${t.rematchWaits} `, deadline && t.rematchClock],
+    controls: [button(t.decline, decline), primary(t.joinRematch, go)],
+    yours: true,
+  };
+}
+
+/** @param {string} deadline */
+const secondsLeft = (deadline) => Math.max(0, Math.ceil(timeUntil(deadline) / 1000));
+
+/** @param {string} deadline */
 function timeLeft(deadline) {
   const seconds = secondsLeft(deadline);
   const minutes = Math.floor(seconds / 60);
-  if (minutes >= 60) return `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+  if (minutes >= 60) return t.hours(Math.floor(minutes / 60), minutes % 60);
   return `${minutes}:${String(seconds % 60).padStart(2, "0")}`;
 }
 
+/** @param {string} deadline */
 const clock = (deadline) =>
   h(
     "time.clock",
-    { role: "timer", "aria-label": "Time left", datetime: deadline },
+    { role: "timer", "aria-label": t.timeLeft, datetime: deadline },
     timeLeft(deadline),
   );
 
 // The clock ticks by itself, so that a second's passing does not redraw the table.
 setInterval(() => {
-  const face = document.querySelector(".clock");
+  const face = document.querySelector("time");
   if (!face) return;
   face.textContent = timeLeft(face.dateTime);
   face.toggleAttribute("data-urgent", secondsLeft(face.dateTime) <= 10);

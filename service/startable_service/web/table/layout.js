@@ -1,82 +1,89 @@
 // The table's screen: the lobby, the game's board or its results, and what surrounds them.
 
-import { prefer, preference } from "../client/storage.js";
-import { credits, howToPlay, masthead } from "../screens/page.js";
+import { prefer } from "../client/storage.js";
+import { credits, masthead, rules } from "../screens/page.js";
 import { h } from "../ui/dom.js";
 import { button, dialog, field, select } from "../ui/widgets.js";
+import { t } from "../words/index.js";
 import { dock } from "./dock.js";
 import { lobby } from "./lobby.js";
-import { PACES } from "./playback.js";
+import { pace } from "./playback.js";
 import { results } from "./results.js";
 import { seats } from "./seats.js";
 
-export function layout(table) {
-  const { game, view } = table;
-  const open = (dialog) => () => table.change({ dialog });
-  const inLobby = view.status === "lobby";
+/** @param {Table} table */
+export function liveLayout(table) {
+  const tool = button(t.seats, () => table.open((close) => dialog(t.seats, close, seats(table))));
+  const paces = select(
+    { value: pace(), onchange: (event) => prefer("pace", event.target.value) },
+    Object.entries(t.paces),
+  );
+  const content =
+    table.view.status === "lobby"
+      ? [lobby(table), credits()]
+      : play(table, dock(table), field(t.pace, paces));
+  return layout(table, tool, content, table.busy);
+}
+
+/** @param {Scene} scene @param {Child} tool @param {Child} content */
+export function layout(scene, tool, content, busy = false) {
+  const { game } = scene;
+  const dialogs = scene.dialogs.map((open) =>
+    open(() => {
+      scene.dialogs = scene.dialogs.filter((other) => other !== open);
+      scene.redraw();
+    }),
+  );
+  const help = button(t.rules, () => scene.open((close) => rules(game, close)));
   return h(
     "div.page",
-    { "data-theme": game.id, "aria-busy": table.busy },
-    masthead(
-      h("h1.title", game.name),
-      h(
-        "div.actions",
-        !inLobby && button("Seats", open("seats")),
-        button("How to play", open("help")),
-      ),
-    ),
-    inLobby
-      ? [lobby(table), credits()]
-      : h(
-          "div.table",
-          h("main.play", stage(table), dock(table)),
-          h("aside.side", log(table), credits()),
-        ),
-    openDialog(table),
+    { "data-theme": game.id, "aria-busy": busy },
+    masthead(game.name, tool, help),
+    content,
+    dialogs,
   );
 }
 
-function stage(table) {
-  const { game, view, playback } = table;
-  if (view.outcome) return results(table);
-  if (!playback.recap) return game.board(table);
-  const title = `Round ${playback.recap.round} of ${view.state.rounds}`;
-  return h("div.stage", h("section.summary", h("h2", title), game.recap(playback.recap, table)));
+/** @param {Scene} scene @param {Child} dock @param {Child} [setting] */
+export const play = (scene, dock, setting) =>
+  h(
+    "div.table",
+    h("div.play", stage(scene), dock),
+    h("aside.side", log(scene, setting), credits()),
+  );
+
+/** @param {Scene} scene */
+function stage(scene) {
+  const { game, frame, rounds } = scene;
+  if (frame.shows === "board") return game.board(scene);
+  const content =
+    frame.shows === "recap"
+      ? [h("h2", t.round(rounds)), game.recap(rounds, scene)]
+      : results(scene);
+  return h("main.stage", { key: frame.shows + rounds }, h("section.summary", content));
 }
 
-function openDialog(table) {
-  const { game, local } = table;
-  const close = () => table.change({ dialog: null, reissued: null });
-  switch (local.dialog) {
-    case "help":
-      return howToPlay(game, close);
-    case "seats":
-      return dialog("Seats", close, seats(table));
-    case "recap":
-      return dialog(`Round ${local.result.round}`, close, game.recap(local.result, table));
-  }
-}
-
-/** Every event has its `text`, so one of a type that this page does not know is still told. */
-function log(table) {
-  const line = ({ type, text, result }, key) =>
-    h(
+/**
+ * Every event has its `text`, so one of a type that this page does not know is still told.
+ * @param {Scene} scene @param {Child} setting
+ */
+function log(scene, setting) {
+  const { game } = scene;
+  const endings = scene.log.filter(game.endsRound);
+  const lines = scene.log.map((event, key) => {
+    const round = endings.indexOf(event) + 1;
+    const recap = () =>
+      scene.open((close) => dialog(t.round(round), close, game.recap(round, scene)));
+    return h(
       "li",
-      { key, "data-type": type },
-      text,
-      type === "round_scored" && button("Details", () => table.change({ dialog: "recap", result })),
+      { key, "data-ending": round > 0 },
+      event.text,
+      round > 0 && button(t.details, recap),
     );
-  const pace = select(
-    { value: preference("pace") ?? "steady", onchange: (e) => prefer("pace", e.target.value) },
-    Object.keys(PACES).map((name) => [name, name[0].toUpperCase() + name.slice(1)]),
-  );
+  });
   return h(
     "section.log",
-    h("header", h("h2.label", "Log"), field("Pace", pace)),
-    h(
-      "ol",
-      { "aria-label": "Log, newest first", tabindex: 0 },
-      table.playback.log.map(line).reverse(),
-    ),
+    h("header", h("h2.label", t.log), setting),
+    h("ol", { "aria-label": t.logOrder, tabindex: 0 }, lines.reverse()),
   );
 }

@@ -1,109 +1,118 @@
-// Plays Views out one event at a time, since bots' moves arrive in a burst.
-//
-// A View holds only the state after all its events. The frames between two Views come from the
-// game's `after`, and offer no moves. The last frame is always the server's own View.
+// Plays a game out one version at a time, since bots' moves arrive in a burst. The versions
+// between two Views come from the session's history.
 
+import { timeUntil } from "../client/api.js";
 import { preference } from "../client/storage.js";
+import { framesOf, past } from "./frames.js";
 
-export const PACES = { steady: 1, quick: 0.4, instant: 0 };
+/** @type {Record<string, number>} */
+const PACES = { steady: 1, quick: 0.4, instant: 0 };
 const ONLOOKER_RECAP_MS = 8000;
+const THINKING_SECONDS = 30;
+const MOST_VERSIONS = 100;
+
+export const pace = () => preference("pace") ?? "steady";
 
 export class Playback {
-  /** The newest View, which the screen may not have reached. */
-  latest = null;
-  /** The View on the screen. */
-  view = null;
-  /** The events that have been shown. */
-  log = [];
+  /** The frames that are still to be shown. @type {Frame[]} */
+  #queue = [];
+  #arrivals = Promise.resolve();
+  #seen = 0;
+  #timer = 0;
+  #due = 0;
 
-  #frames = [];
-  #timer = null;
-
-  /** `onShow` is called with the events that each new frame adds to the log. */
-  constructor(game, onShow) {
+  /**
+   * @param {Game} game
+   * @param {View} latest the newest View, which the screen may not have reached
+   * @param {(seen: number, limit: number) => Promise<View[]>} history
+   * @param {(frames: Frame[]) => void} show draws the last of these, having passed the others
+   */
+  constructor(game, latest, history, show) {
     this.game = game;
-    this.onShow = onShow;
+    this.latest = latest;
+    this.history = history;
+    this.show = show;
   }
 
   get behind() {
-    return this.#frames.length > 0;
+    return this.#queue.length > 0;
   }
 
-  /** The round's result, while play is paused on it. */
-  get recap() {
-    const event = this.log.at(-1);
-    return this.behind && event?.type === "round_scored" ? event.result : null;
+  /** Starts at the present, or at the last recap if it is of a round after `read`. */
+  resume(read = Infinity) {
+    const { latest } = this;
+    this.#seen = latest.version;
+    const frames = framesOf(latest, latest.events, this.game);
+    const unread = !latest.outcome && frames.length - 1 > read;
+    this.#queue = unread ? frames.splice(-1) : [];
+    this.#pauseOn(frames, unread ? this.#pauseAfter(frames[frames.length - 1]) : 0);
   }
 
-  /** Shows a View as it stands, with its events as history. */
-  jumpTo(view) {
-    this.latest = this.view = view;
-    this.log = [...view.events];
-    this.onShow([]);
-  }
-
-  /** Queues what is new in a View. The stream and a move's answer both bring the same news. */
+  /**
+   * Queues what is new in a View. The stream and a move's answer both bring the same news.
+   * @param {View} view
+   */
   add(view) {
-    const seen = this.latest?.version ?? 0;
-    if (view.version <= seen) return;
-    const playing = this.behind;
-
-    let state = this.latest?.state ?? null;
-    const events = view.events.filter((event) => event.version > seen);
-    for (const event of events.slice(0, -1)) {
-      state = this.game.after(state, event, view);
-      this.#frames.push({ event, view: between(view, state, event) });
+    const seen = this.#seen;
+    if (view.version > seen) {
+      this.#seen = view.version;
+      this.latest = view;
+      this.#arrivals = this.#arrivals.then(() => this.#receive(view, seen));
     }
-    this.#frames.push({ event: events.at(-1), view });
-    this.latest = view;
-    if (!playing || this.#onTheClock) this.advance();
+    return this.#arrivals;
   }
 
-  /** Goes to the next frame worth a pause. To `skip` is to stop only at a round's result. */
+  /** Goes to the next frame worth a pause. To `skip` is to stop only at a recap. */
   advance({ skip = false } = {}) {
-    this.stop();
-    const start = this.log.length;
-    while (this.behind) {
-      const { event, view } = this.#frames.shift();
-      this.view = view;
-      if (event) this.log.push(event);
-      const pause = event && this.behind ? this.#pauseAfter(event, skip) : 0;
-      if (pause === 0) continue;
-      if (pause < Infinity) this.#timer = setTimeout(() => this.advance(), pause);
-      break;
+    const frames = [];
+    let pause = 0;
+    while (!pause && this.behind) {
+      const [frame] = this.#queue.splice(0, 1);
+      frames.push(frame);
+      pause = (skip && frame.shows !== "recap") || this.#spare <= 0 ? 0 : this.#pauseAfter(frame);
     }
-    this.onShow(this.log.slice(start));
+    if (frames.length) this.#pauseOn(frames, pause);
   }
 
-  stop() {
+  /** @param {View} view @param {number} seen */
+  async #receive(view, seen) {
+    const missed = Math.min(view.version - seen - 1, MOST_VERSIONS);
+    const wanted = missed > 0 && view.status !== "lobby" && PACES[pace()] && this.#spare > 0;
+    // Without history there is less to watch, but the game goes on.
+    const between = wanted
+      ? await this.history(view.version - missed - 1, missed).catch(() => [])
+      : [];
+    const idle = !this.behind;
+    let told = seen;
+    for (const each of [...between.filter(({ version }) => version < view.version), view]) {
+      const events = view.events.filter(({ version }) => version > told && version <= each.version);
+      this.#queue.push(...framesOf(each, events, this.game));
+      told = each.version;
+    }
+    if (idle) this.advance();
+    else this.#pauseOn([], this.#due - Date.now());
+  }
+
+  /** @param {Frame[]} frames @param {number} pause */
+  #pauseOn(frames, pause) {
     clearTimeout(this.#timer);
+    this.#due = Date.now() + pause;
+    const wait = Math.min(pause, this.#spare);
+    if (this.behind && wait < Infinity) this.#timer = setTimeout(() => this.advance(), wait);
+    this.show(this.behind ? frames.map(past) : frames);
   }
 
-  get #onTheClock() {
-    const { deadline, waiting_on, you } = this.latest;
-    return deadline !== null && waiting_on.includes(you);
+  /** How long the player can go on watching, and still have time to think about their move. */
+  get #spare() {
+    const { deadline, move_seconds, waiting_on, you } = this.latest;
+    if (!deadline || !move_seconds || you === null || !waiting_on.includes(you)) return Infinity;
+    return timeUntil(deadline) - Math.min(THINKING_SECONDS, (move_seconds * 2) / 3) * 1000;
   }
 
-  #pauseAfter(event, skip) {
-    if (this.#onTheClock) return 0;
-    if (event.type === "round_scored") {
-      const { state, seats, you } = this.latest;
-      if (event.result.round === state.rounds) return 0; // the final results show it
-      return you === null || seats[you].bot ? ONLOOKER_RECAP_MS : Infinity;
-    }
-    return skip ? 0 : (this.game.pauses[event.type] ?? 0) * (PACES[preference("pace")] ?? 1);
+  /** @param {Frame} frame */
+  #pauseAfter({ shows, events }) {
+    const { seats, you } = this.latest;
+    if (shows === "recap") return you === null || seats[you].bot ? ONLOOKER_RECAP_MS : Infinity;
+    return Math.max(0, ...events.map(({ type }) => this.game.pauses[type] ?? 0)) * PACES[pace()];
   }
-}
-
-function between(view, state, event) {
-  const mover = event.seat ?? event.scout;
-  return {
-    ...view,
-    status: state ? "active" : "lobby",
-    state,
-    waiting_on: mover === undefined ? [] : [mover],
-    legal_actions: [],
-    pick: null,
-    outcome: null,
-  };
 }

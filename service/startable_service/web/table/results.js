@@ -1,42 +1,47 @@
-// The end of a game: who won, and how each round went.
+// The end of a game: who won and why, and how each round went.
 
 import { h } from "../ui/dom.js";
-import { listed, spoken, who } from "../ui/widgets.js";
+import { namesOf, who } from "../ui/people.js";
+import { t } from "../words/index.js";
 
-export function results(table) {
-  const { game, view } = table;
+/** @param {Scene} scene */
+export function results(scene) {
+  const { game, view, rounds, me } = scene;
+  if (!view.outcome) return null;
   const { scores, ranks } = view.outcome;
-  const standings = view.seats.map(({ seat }) => seat).sort((a, b) => ranks[a] - ranks[b]);
-  const standing = (seat) =>
-    h(
-      "li",
-      { "data-rank": ranks[seat] },
-      h("span.rank", spoken("Rank "), ranks[seat]),
-      who(view, seat),
-      h("strong.score", scores[seat], spoken(" points")),
+  const standings = view.seats
+    .toSorted((a, b) => ranks[a.seat] - ranks[b.seat])
+    .map(({ seat }) =>
+      h(
+        "li",
+        { "data-rank": ranks[seat] },
+        h("span.rank", t.rank(ranks[seat])),
+        who(scene, seat),
+        h("strong.score", scores[seat]),
+      ),
     );
-  const rounds = view.state.results;
-  const round = (result) =>
+  const recaps = Array.from({ length: rounds }, (_, ago) =>
     h(
       "details.round",
-      { open: result === rounds.at(-1) },
-      h("summary", rounds.length === 1 ? "The reckoning" : `Round ${result.round}`),
-      game.recap(result, table),
-    );
-  return h(
-    "div.stage",
-    { key: "results" },
-    h(
-      "section.summary",
-      h("h2.verdict", { tabindex: -1, "data-focus": true }, verdict(view)),
-      h("ol.standings", { "aria-label": "Standings" }, standings.map(standing)),
-      h("div", rounds.toReversed().map(round)),
+      { open: ago === 0 },
+      h("summary", rounds === 1 ? t.reckoning : t.round(rounds - ago)),
+      game.recap(rounds - ago, scene),
     ),
   );
+  return [
+    h("h2.verdict", { tabindex: -1, "data-focus": true }, verdict(view, me)),
+    h(
+      "div.reasons",
+      game.reasons(view).map((reason) => reason && h("p", reason)),
+    ),
+    h("ol.standings", { "aria-label": t.standings }, standings),
+    h("div", recaps),
+  ];
 }
 
-function verdict({ outcome: { winners }, seats, you }) {
-  const names = listed(winners.map((seat) => seats[seat].name));
-  if (winners.length > 1) return `${names} share the win`;
-  return winners[0] === you ? "You win!" : `${names} wins`;
+/** @param {View} view @param {number | null} me */
+export function verdict(view, me) {
+  const winners = view.outcome?.winners ?? [];
+  if (winners.length > 1) return t.shareWin(namesOf(view, winners));
+  return winners[0] === me ? t.youWin : t.wins(namesOf(view, winners));
 }

@@ -1,163 +1,235 @@
 // One visit to a session: follows its stream, sends what the player does, and redraws.
 
-import { newKey, request } from "../client/api.js";
-import { forgetSeat, forgetTable, keepTokens, tokensFor } from "../client/storage.js";
+import { history, isProblem, newKey, request, timeUntil, viewFor } from "../client/api.js";
+import * as storage from "../client/storage.js";
 import { follow } from "../client/stream.js";
 import { games } from "../games/index.js";
 import { links } from "../ui/links.js";
-import { drawWithFlight } from "../ui/motion.js";
 import { attempt, notify, showConnection } from "../ui/notices.js";
-import { layout } from "./layout.js";
+import { t } from "../words/index.js";
+import { liveLayout } from "./layout.js";
 import { Playback } from "./playback.js";
+import { Scene } from "./scene.js";
+
+// Enough for a slow request, and for what is not known of the server's clock.
+const LAST_CALL_MS = 3000;
 
 const justDealt = new Set();
 
-/** The link to a table whose opening moves should be played out. A reload goes to the present. */
+/**
+ * The link to a table whose opening moves should be played out. A reload goes to the present.
+ * @param {string} id
+ */
 export function watchFromStart(id) {
   justDealt.add(id);
   return links.table(id);
 }
 
-export async function table(id, show, signal) {
-  while (!signal.aborted) {
-    const visit = new Table(id, show);
+/**
+ * Follows a table, and starts afresh whenever the seat's token changes or the store loses moves.
+ * @param {string} id @param {Show} show @param {AbortSignal} left
+ */
+export async function table(id, show, left) {
+  while (!left.aborted) {
+    const { seat } = storage.tokensFor(id);
+    const visit = new AbortController();
+    const { signal } = visit;
+    left.addEventListener("abort", () => visit.abort(), { signal });
+    addEventListener("storage", () => storage.tokensFor(id).seat === seat || visit.abort(), {
+      signal,
+    });
     try {
-      await visit.follow(signal);
+      await sitAt(id, seat, (page) => signal.aborted || show(page), signal);
     } catch (problem) {
-      if (problem.code === "not_found") forgetTable(id);
-      if (problem.code !== "invalid_token" || !visit.tokens.seat) throw problem;
-      forgetSeat(id, visit.tokens.seat);
-      notify("Your seat has been given up or passed on. You are now watching.");
+      if (isProblem(problem, "not_found")) storage.forgetTable(id);
+      if (!isProblem(problem, "invalid_token") || !seat) throw problem;
+      storage.forgetSeat(id, seat);
+      showConnection(true);
+      if (!storage.tokensFor(id).seat) notify(t.seatLost);
     } finally {
-      visit.leave();
+      visit.abort();
     }
   }
 }
 
-/** What the parts of the screen draw from, and act through. */
-class Table {
-  /** What the player has opened or half chosen. The server knows none of it. */
-  local = {};
-  #sentAt = null;
-
-  constructor(id, show) {
-    this.id = id;
-    this.show = show;
-    this.tokens = tokensFor(id);
+/** @param {string} id @param {Tokens["seat"]} token @param {Show} show @param {AbortSignal} signal */
+async function sitAt(id, token, show, signal) {
+  const options = { token, onConnection: showConnection, signal };
+  // From now on this tab keeps to this seat, whichever other tabs take.
+  storage.sitInTab(id, token);
+  let table;
+  for await (const view of follow(id, options)) {
+    if (view.rewound) return notify(t.rewound);
+    if (table) table.playback.add(view);
+    else table = new Table(view, token, show, signal);
+    if (view.status === "lobby") table.checkInvite();
+    if (view.rematch) return table.followRematch(view.rematch);
   }
+}
 
-  get view() {
-    return this.playback.view;
-  }
+export class Table extends Scene {
+  /** The rematch as it stands, once there is one. @type {View | null} */
+  rematch = null;
+  /** The version that was on the screen when a request went out. */
+  #sentAt = 0;
+  #lastCall = 0;
 
-  /** The last event shown. */
-  get event() {
-    return this.playback.log.at(-1);
-  }
-
-  /** Whether a request is out, and nothing has been heard since. */
-  get busy() {
-    return this.#sentAt === this.playback.latest.version;
-  }
-
-  follow(signal) {
-    return follow(this.id, {
-      token: this.tokens.seat,
-      seen: () => this.playback?.latest.version ?? 0,
-      onView: (view) => (this.playback ? this.playback.add(view) : this.#open(view)),
-      onConnection: showConnection,
-      signal,
-    });
-  }
-
-  leave() {
-    this.playback?.stop();
-    this.show = () => {};
-  }
-
-  change(local) {
-    Object.assign(this.local, local);
-    this.show(layout(this));
-  }
-
-  /** The legal action with these fields, if there is one. */
-  legal(fields) {
-    const matches = (action) => Object.keys(fields).every((name) => action[name] === fields[name]);
-    return this.view.legal_actions.find(matches);
-  }
-
-  act(action) {
-    const path = `/actions?seen=${this.view.version}`;
-    const options = { token: this.tokens.seat, body: action, key: newKey() };
-    this.#send("POST", path, options, (view) => this.playback.add(view));
-  }
-
-  // The answers to these are a spectator's Views. The stream brings the player's own.
-
-  start(bot) {
-    this.#send("POST", "/start", { body: { bot } });
-  }
-
-  setBot(seat, bot) {
-    this.#send("PUT", `/seats/${seat}/bot`, { body: { bot } });
-  }
-
-  vacate(seat) {
-    this.#send("POST", `/seats/${seat}/vacate`);
-  }
-
-  reissue(seat) {
-    this.#send("POST", `/seats/${seat}/token`, {}, ({ token }) =>
-      this.change({ reissued: { seat, link: links.seat(this.id, token) } }),
+  /** @param {View} view @param {Tokens["seat"]} token @param {Show} show @param {AbortSignal} signal */
+  constructor(view, token, show, signal) {
+    super(games[view.game], view, () => show(liveLayout(this)));
+    this.id = view.id;
+    this.token = token;
+    this.signal = signal;
+    this.playback = new Playback(
+      this.game,
+      view,
+      (seen, limit) => history(view.id, { token, query: { seen, limit } }),
+      (frames) => signal.aborted || this.goThrough(frames),
     );
+    if (justDealt.delete(view.id)) this.playback.add(view);
+    else if (view.you === null) this.playback.resume();
+    else this.playback.resume(storage.recall(view.id).recaps?.[view.you] ?? 0);
   }
 
-  rematch() {
-    this.#send("POST", "/rematch", {}, ({ id }) => this.goToRematch(id));
+  /** @returns {Tokens} */
+  get tokens() {
+    return { ...storage.tokensFor(this.id), seat: this.token };
   }
 
-  goToRematch(id) {
-    if (this.tokens.seat || this.tokens.host) keepTokens(id, this.tokens, this.game.id);
-    location.assign(watchFromStart(id));
+  /** Whether a request is out, and nothing has been shown since. */
+  get busy() {
+    return this.#sentAt === this.view.version;
   }
 
-  /** One request for each View, so that a double click makes one move. */
-  async #send(method, path, options, then) {
-    if (this.busy) return;
-    const version = (this.#sentAt = this.playback.latest.version);
-    this.change({});
-    const token = this.tokens.host ?? this.tokens.seat;
-    await attempt(async (retrying) => {
-      const url = `/v1/sessions/${this.id}${path}`;
-      const answer = await request(method, url, { token, ...retrying, ...options });
-      then?.(answer);
-    });
-    if (this.#sentAt === version) this.#sentAt = null;
-    this.change({});
-  }
-
-  #open(view) {
-    this.game = games[view.game];
-    this.playback = new Playback(this.game, (events) => this.#draw(events));
-    if (justDealt.delete(this.id)) this.playback.add(view);
-    else this.playback.jumpTo(view);
-  }
-
-  #draw(events) {
+  /** @param {Frame[]} frames */
+  goThrough(frames) {
     const { you, waiting_on } = this.playback.latest;
-    document.title = `${waiting_on.includes(you) ? "Your turn" : this.game.name} · Startable`;
+    const moving = you !== null && waiting_on.includes(you);
+    document.title = `${moving ? t.yourTurn : this.game.name} · Startable`;
+    const opening = this.log.length === 0;
+    this.me = (frames.at(-1) ?? this.frame).view.you;
+    super.goThrough(frames);
 
-    // A running clock passes over a round's result, so it is told in a line instead.
-    const scored = events.findLast((event) => event.type === "round_scored");
-    if (scored && !this.playback.recap && !this.view.outcome) notify(scored.text);
-    if (events.some((event) => event.type === "timed_out" && event.seat === you)) {
-      notify("Your time ran out, so a bot made that move for you.");
+    // A short clock passes over a recap, so it is told in a line instead.
+    const passed = frames.slice(0, -1).findLast(({ shows }) => shows === "recap");
+    if (passed && !opening) notify(passed.events[passed.events.length - 1].text);
+    const { recaps } = storage.recall(this.id);
+    if (you !== null && this.frame.shows === "board" && (recaps?.[you] ?? 0) < this.rounds) {
+      storage.remember(this.id, { recaps: { ...recaps, [you]: this.rounds } });
     }
+    this.#sendPickInTime();
+  }
 
-    const flight = events.length === 1 && this.game.flight?.(events[0]);
-    const stage = document.querySelector(".stage");
-    drawWithFlight(flight, () => this.change({}));
-    // A result, or the board after one, is read from its top.
-    if (stage && !stage.isConnected) scrollTo(0, 0);
+  /** The moves that the clock has made for the player since they last made one. */
+  get movedFor() {
+    let count = 0;
+    let timedOut = false;
+    for (const event of this.log) {
+      if (event.type === "timed_out") timedOut = true;
+      const mover = this.game.mover(event);
+      if (mover === this.me) count = timedOut ? count + 1 : 0;
+      if (mover !== undefined) timedOut = false;
+    }
+    return count;
+  }
+
+  /** How many moves the seat has made, which tells one of its decisions from the next. */
+  get #moves() {
+    return this.log.filter((event) => this.game.mover(event) === this.me).length;
+  }
+
+  get picked() {
+    const kept = this.me === null ? null : storage.recall(this.id).picks?.[this.me];
+    return kept?.move === this.#moves ? kept.options : [];
+  }
+
+  /** @param {number[]} options */
+  pick(options) {
+    if (this.me === null) return;
+    const picks = { ...storage.recall(this.id).picks, [this.me]: { move: this.#moves, options } };
+    storage.remember(this.id, { picks });
+    this.redraw();
+    this.#sendPickInTime();
+  }
+
+  sendPick() {
+    const { pick } = this.view;
+    if (pick && this.picked.length >= pick.min)
+      this.act({ type: pick.type, [pick.field]: this.picked });
+  }
+
+  /** What was chosen but not confirmed is a better move than a bot's. */
+  #sendPickInTime() {
+    clearTimeout(this.#lastCall);
+    const { deadline, move_seconds, pick } = this.playback.latest;
+    if (!deadline || !move_seconds || !pick) return;
+    const wait = timeUntil(deadline) - Math.min(LAST_CALL_MS, (move_seconds * 1000) / 3);
+    this.#lastCall = setTimeout(() => this.signal.aborted || this.sendPick(), wait);
+  }
+
+  /** @param {object} action */
+  act(action) {
+    const options = {
+      token: this.token,
+      body: action,
+      key: newKey(),
+      query: { seen: this.view.version },
+    };
+    this.send(async (call) => this.playback.add(await call("POST", "actions", options)));
+  }
+
+  /**
+   * Makes requests of the session, as its host if this is one. One lot goes for each View, so
+   * that a double click makes one move.
+   * @param {(call: typeof request) => Promise<unknown>} requests
+   */
+  async send(requests) {
+    if (this.busy) return;
+    const { version } = this.view;
+    this.#sentAt = version;
+    this.redraw();
+    const token = this.tokens.host ?? this.token;
+    await attempt((retrying) =>
+      requests((method, path, options) =>
+        request(method, `sessions/${this.id}/${path}`, { token, ...retrying, ...options }),
+      ),
+    );
+    if (this.#sentAt === version) this.#sentAt = 0;
+    this.redraw();
+  }
+
+  /** The host may have replaced the invite, and a dead one must not be offered. */
+  async checkInvite() {
+    const { invite } = this.tokens;
+    const works = !invite || (await viewFor(this.id, invite).catch(() => true));
+    if (works || this.tokens.invite !== invite) return;
+    storage.keepTokens(this.id, { invite: null });
+    this.redraw();
+  }
+
+  /** Nothing more can happen here, but the rematch's clock may be running. @param {string} id */
+  async followRematch(id) {
+    const { signal } = this;
+    storage.passOnTokens(this.id, id);
+    if (this.token) storage.sitInTab(id, this.token);
+    while (!signal.aborted) {
+      const { seat: token } = storage.tokensFor(id);
+      try {
+        for await (const view of follow(id, { token, onConnection: showConnection, signal })) {
+          this.rematch = view;
+          this.redraw();
+        }
+      } catch (problem) {
+        showConnection(true);
+        if (isProblem(problem, "invalid_token") && token) storage.forgetSeat(id, token);
+        else if (!isProblem(problem, "not_found")) throw problem;
+        else {
+          storage.forgetTable(id);
+          this.rematch = null;
+          this.redraw();
+          await new Promise((resolve) => signal.addEventListener("abort", resolve));
+        }
+      }
+    }
   }
 }

@@ -1,44 +1,76 @@
 // A screen is a function that describes the page. `render` changes only what differs, so focus,
 // scrolling and typing survive. Strings become text nodes: nothing is ever parsed as HTML.
 
+import { guardTaps } from "./taps.js";
+
+/**
+ * @typedef {{[on: `on${string}`]: (event: any) => unknown, [name: string]: unknown}} Props
+ * @typedef {Description | string | number | boolean | null | undefined | Children} Child
+ * @typedef {{[index: number]: Child, length: number}} Children
+ * @typedef {Description | string} Part
+ */
+
 const SVG_TAGS = new Set(["svg", "path"]);
 const LIVE_PROPERTIES = /^(on.*|value|checked)$/;
 
-const app = document.getElementById("app");
+/** An element of index.html. @param {string} id */
+export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+const app = byId("app");
+/** @type {WeakMap<Node, Description>} */
 const described = new WeakMap();
 
-/** Describes an element: `h("button.primary", { onclick }, "Deal")`. The props are optional. */
+class Description {
+  /** @param {string} selector @param {Props} props @param {Part[]} children */
+  constructor(selector, props, children) {
+    this.selector = selector;
+    this.props = props;
+    this.children = children;
+  }
+}
+
+/**
+ * Describes an element: `h("button.primary", { onclick }, "Deal")`. The props are optional.
+ * @param {string} selector @param {(Props | Child)[]} rest
+ */
 export function h(selector, ...rest) {
-  const props = rest[0]?.constructor === Object && !rest[0].selector ? rest.shift() : {};
-  const children = rest.flat(Infinity).filter((child) => child || child === 0);
-  return { selector, props, children };
+  const props = rest[0]?.constructor === Object ? /** @type {Props} */ (rest.shift()) : {};
+  return new Description(selector, props, parts(rest));
 }
 
-export function render(page) {
-  patchChildren(app, [page]);
-  app.querySelector("dialog:not([open])")?.showModal();
-  rescueFocus();
+/** @param {unknown} child @returns {Part[]} */
+function parts(child) {
+  if (Array.isArray(child)) return child.flatMap(parts);
+  if (child instanceof Description) return [child];
+  return child || child === 0 ? [String(child)] : [];
 }
 
-export function clear() {
-  app.replaceChildren();
-  scrollTo(0, 0);
-}
+/** @type {Show} */
+export const render = (page) =>
+  guardTaps(() => {
+    const main = app.querySelector("main");
+    patchChildren(app, parts(page));
+    // What takes another's place is read from its top.
+    if (main && !main.isConnected) scrollTo(0, 0);
+    for (const dialog of app.querySelectorAll("dialog")) if (!dialog.open) dialog.showModal();
+    rescueFocus();
+  });
 
 /** When the focused control has gone, the keyboard goes on from the part marked `data-focus`. */
 function rescueFocus() {
-  const focused = document.activeElement;
-  if (focused !== document.body && !focused.disabled && focused.tabIndex >= 0) return;
-  if (app.querySelector("dialog")) return;
+  if (app.querySelector("dialog, :focus:not(:disabled, [tabindex='-1'])")) return;
   const next = app.querySelector("[data-focus]");
-  if (!next || next === focused) return;
+  if (!(next instanceof HTMLElement) || next === document.activeElement) return;
   next.focus({ preventScroll: true });
   // On a small screen, the next choice may be out of sight. The dock never is.
   if (!next.closest(".dock")) next.scrollIntoView({ block: "nearest" });
 }
 
-const identity = (child) => (child?.selector ? `${child.selector}/${child.props.key}` : "text");
+/** @param {Part | undefined} part */
+const identity = (part) =>
+  part instanceof Description ? `${part.selector}/${part.props.key}` : "";
 
+/** @param {Node} parent @param {Part[]} children */
 function patchChildren(parent, children) {
   const spare = [...parent.childNodes];
   const nodes = children.map((child) => {
@@ -53,9 +85,10 @@ function patchChildren(parent, children) {
   });
 }
 
-function create(child) {
-  if (!child.selector) return document.createTextNode("");
-  const [tag, ...classes] = child.selector.split(".");
+/** @param {Part} part */
+function create(part) {
+  if (typeof part === "string") return document.createTextNode("");
+  const [tag, ...classes] = part.selector.split(".");
   const element = SVG_TAGS.has(tag)
     ? document.createElementNS("http://www.w3.org/2000/svg", tag)
     : document.createElement(tag);
@@ -63,23 +96,28 @@ function create(child) {
   return element;
 }
 
-function patch(node, child) {
-  if (!child.selector) {
-    if (node.data !== String(child)) node.data = child;
+/** @param {Node} node @param {Part} part */
+function patch(node, part) {
+  if (typeof part === "string") {
+    if (node.nodeValue !== part) node.nodeValue = part;
     return;
   }
   const before = described.get(node)?.props ?? {};
-  described.set(node, child);
+  described.set(node, part);
   // Children first: a select's value must name one of its options.
-  patchChildren(node, child.children);
-  for (const name of Object.keys({ ...before, ...child.props })) {
-    if (name !== "key" && before[name] !== child.props[name]) set(node, name, child.props[name]);
+  patchChildren(node, part.children);
+  for (const name of Object.keys({ ...before, ...part.props })) {
+    const value = part.props[name];
+    if (name !== "key" && before[name] !== value)
+      set(/** @type {HTMLElement} */ (node), name, value);
   }
 }
 
+/** @param {HTMLElement} element @param {string} name @param {unknown} value */
 function set(element, name, value) {
-  if (LIVE_PROPERTIES.test(name)) element[name] = value;
-  else if (name.startsWith("aria-") && value != null) element.setAttribute(name, value);
+  if (LIVE_PROPERTIES.test(name)) Reflect.set(element, name, value);
+  else if (name.startsWith("--")) element.style.setProperty(name, String(value));
+  else if (name.startsWith("aria-") && value != null) element.setAttribute(name, String(value));
   else if (value == null || value === false) element.removeAttribute(name);
-  else element.setAttribute(name, value === true ? "" : value);
+  else element.setAttribute(name, value === true ? "" : String(value));
 }

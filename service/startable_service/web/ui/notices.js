@@ -1,29 +1,34 @@
 // Words for what went wrong. They sit outside the screens, in regions that screen readers watch.
 
+import { Problem } from "../client/api.js";
+import { t } from "../words/index.js";
+import { byId } from "./dom.js";
+
 const NOTICE_MS = 9000;
 
-const notice = document.getElementById("notice");
-const connection = document.getElementById("connection");
-let timer;
+const notice = byId("notice");
+const connection = byId("connection");
+let timer = 0;
 
-/** Only a popover that was opened later can lie above a modal dialog. */
-function raise() {
-  notice.parentElement.togglePopover(false);
-  notice.parentElement.togglePopover(true);
+/** @param {HTMLElement} region @param {string} text */
+function say(region, text) {
+  // Only a popover that was opened later can lie above a modal dialog.
+  region.parentElement?.togglePopover(false);
+  region.parentElement?.togglePopover(true);
+  region.textContent = text;
 }
 
+/** @param {string} text */
 export function notify(text) {
-  raise();
-  notice.textContent = text;
+  say(notice, text);
   clearTimeout(timer);
   timer = setTimeout(() => notice.replaceChildren(), NOTICE_MS);
 }
 
+/** @param {boolean} connected */
 export function showConnection(connected) {
-  const text = connected ? "" : "Connection lost. Trying again…";
-  if (connection.textContent === text) return;
-  raise();
-  connection.textContent = text;
+  const text = connected ? "" : t.connectionLost;
+  if (connection.textContent !== text) say(connection, text);
 }
 
 export function clearNotices() {
@@ -31,15 +36,17 @@ export function clearNotices() {
   connection.replaceChildren();
 }
 
-/** Runs requests for the player, and tells them of any delay or refusal. */
+/**
+ * Runs requests for the player, and tells them of any delay or refusal.
+ * @param {(options: {onRetry: () => void}) => Promise<unknown>} requests
+ */
 export async function attempt(requests) {
-  const delay = "The server is not answering. Trying again…";
   notice.replaceChildren();
   try {
-    await requests({ onRetry: () => notify(delay) });
-    if (notice.textContent === delay) notice.replaceChildren();
+    await requests({ onRetry: () => notify(t.retrying) });
+    if (notice.textContent === t.retrying) notice.replaceChildren();
   } catch (problem) {
-    if (!problem.code) throw problem;
+    if (!(problem instanceof Problem)) throw problem;
     notify(problem.message);
   }
 }

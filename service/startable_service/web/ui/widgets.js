@@ -1,27 +1,40 @@
 // Small parts that several screens share.
 
+import { t } from "../words/index.js";
 import { h } from "./dom.js";
 import { notify } from "./notices.js";
 
-export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
-export const signed = (number) => (number < 0 ? `−${-number}` : `+${number}`);
-export const listed = (items) => new Intl.ListFormat("en-GB").format(items);
+/** @typedef {(label: string, onclick: (event: any) => unknown, props?: object) => Child} Button */
 
-/** Text for screen readers alone. */
+/** @param {number} number */
+export const signed = (number) => (number < 0 ? `−${-number}` : `+${number}`);
+
+/** @param {number[]} numbers */
+export const sum = (numbers) => numbers.reduce((total, each) => total + each, 0);
+
+/** Text for screen readers alone. @param {string} text */
 export const spoken = (text) => h("span.spoken", text);
 
+/** @param {string} path */
 export const icon = (path) =>
   h("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": true }, h("path", { d: path }));
 
+/** @type {Button} */
 export const button = (label, onclick, props) =>
   h("button.button", { type: "button", key: label, onclick, ...props }, label);
 
+/** @type {Button} */
 export const primary = (label, onclick, props) =>
   button(label, onclick, { "data-primary": true, ...props });
 
+/** @param {string} label @param {string} href @param {object} [props] */
+export const linkButton = (label, href, props) =>
+  h("a.button", { key: label, href, ...props }, label);
+
+/** @param {string} label @param {Child} control */
 export const field = (label, control) => h("label.field", h("span", label), control);
 
-/** `choices` is a list of `[value, label]`. */
+/** @param {import("./dom.js").Props} props @param {[string | number, string][]} choices */
 export const select = (props, choices) =>
   h(
     "select",
@@ -29,48 +42,66 @@ export const select = (props, choices) =>
     choices.map(([value, label]) => h("option", { value }, label)),
   );
 
-export function avatar({ seat, name }) {
-  const [initial] = name.match(/(?<=^Bot )\d$/) ?? name.trim().toUpperCase();
-  return h("span.avatar", { "data-seat": seat, "aria-hidden": true }, initial);
-}
-
-export function who(view, number) {
-  const seat = view.seats[number];
-  const tags = [number === view.you && "you", seat.bot && "bot"].filter(Boolean);
-  return h(
-    "span.who",
-    avatar(seat),
-    h("bdi.name", { title: seat.name }, seat.name),
-    tags.map((tag) => h("span.tag", tag)),
+/** A form whose fields are checked by its own code, and so in the page's language. */
+export const form = (
+  /** @type {(fields: FormData) => void} */ submit,
+  /** @type {Child} */ content,
+) =>
+  h(
+    "form",
+    {
+      novalidate: true,
+      onsubmit(event) {
+        event.preventDefault();
+        submit(new FormData(event.target));
+      },
+    },
+    content,
   );
-}
 
-/** A modal, open for as long as a screen describes it. */
-export function dialog(title, onclose, ...content) {
-  const close = (event) => event.target.closest("dialog").close();
-  const onclick = (event) => event.target === event.currentTarget && close(event);
-  return h(
+/** What was typed or pasted, as one clean line. @param {FormDataEntryValue | null} text */
+export const tidy = (text) =>
+  String(text ?? "")
+    .replace(/[\p{Cc}\u2028\u2029]+/gu, " ")
+    .trim();
+
+/** @param {Event} event */
+export const closeDialog = ({ target }) =>
+  /** @type {Element} */ (target).closest("dialog")?.close();
+
+/**
+ * A modal, open for as long as a screen describes it.
+ * @param {string} title @param {() => void} onclose @param {Child[]} content
+ */
+export const dialog = (title, onclose, ...content) =>
+  h(
     "dialog",
-    { "aria-label": title, onclose, onclick },
-    h("div.sheet", h("header", h("h2", title), button("Close", close)), content),
+    {
+      "aria-label": title,
+      onclose,
+      onclick(event) {
+        if (event.target === event.currentTarget) closeDialog(event);
+      },
+    },
+    h("div.sheet", h("header", h("h2", title), button(t.close, closeDialog)), content),
   );
-}
 
+/** @param {string} label @param {string} link */
 export function copyable(label, link) {
-  async function copy(event) {
-    event.target.parentElement.querySelector("input").select();
+  /** @param {{target: Element}} event */
+  async function copy({ target }) {
+    target.parentElement?.querySelector("input")?.select();
     // A plain-http origin has no clipboard API.
     const copied = await navigator.clipboard?.writeText(link).then(
       () => true,
       () => false,
     );
-    const done = copied || document.execCommand("copy");
-    notify(done ? "Link copied." : "The link is selected. Copy it from there.");
+    notify(copied || document.execCommand("copy") ? t.copied : t.selected);
   }
-  const onfocus = (event) => event.target.select();
+  const input = h("input", { readonly: true, value: link, onfocus: (e) => e.target.select() });
   return h(
     "div.copyable",
-    field(label, h("input", { readonly: true, value: link, onfocus })),
-    button("Copy", copy, { "aria-label": `Copy: ${label}` }),
+    field(label, input),
+    button(t.copy, copy, { "aria-label": `${t.copy}: ${label}` }),
   );
 }

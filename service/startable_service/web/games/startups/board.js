@@ -1,156 +1,141 @@
 // The card table: rivals across, the deck and market between, your own cards nearest.
 
 import { h } from "../../ui/dom.js";
-import { button, counted, spoken, who } from "../../ui/widgets.js";
+import { nameOf, who } from "../../ui/people.js";
+import { button, spoken } from "../../ui/widgets.js";
+import { t } from "../../words/index.js";
 import { card, cardBack, chips, crown, portfolio } from "./cards.js";
 import { matchPoints } from "./recap.js";
+import { w } from "./words.js";
 
-export function board(table) {
-  const { state, you } = table.view;
-  // Play passes left, so rivals are listed in the order in which they follow you.
-  const rivals = [...state.players.slice((you ?? -1) + 1), ...state.players.slice(0, you ?? 0)];
+/** @typedef {Api["StartupsTable"]} State */
+
+/** @param {Startups} scene */
+export function board(scene) {
+  const { state, you } = scene.view;
+  if (!state) return null;
+  const investors = state.players.map((player) => investor(player, state, scene));
   return h(
-    "div.stage.startups",
-    h(
-      "div.rivals",
-      rivals.map((player) => investor(player, table.view)),
-    ),
-    middle(table),
-    you !== null && h("div.own", investor(state.players[you], table.view), hand(table)),
+    "main.stage.startups",
+    // Play passes left, so rivals are listed in the order in which they follow you.
+    h("div.rivals", investors.slice((you ?? -1) + 1), investors.slice(0, you ?? 0)),
+    middle(state, scene),
+    you !== null && h("div.own", investors[you], hand(state.hand ?? [], scene)),
   );
 }
 
-export function prompt({ view, event }) {
-  if (view.state.phase === "take") {
-    const moves = view.legal_actions.map(({ type }) =>
-      type === "draw" ? "draw a card" : "take from the market",
-    );
-    return { title: `Your turn: ${[...new Set(moves)].join(", or ")}` };
+/** @param {Api["StartupsEvent"]} event */
+export function flight(event) {
+  if (!("company" in event)) return;
+  const company = `[data-company="${event.company}"]`;
+  /** @param {number | null} seat */
+  const shares = (seat) => `[data-investor="${seat}"] .shares${company}`;
+  const hand = `[data-hand="${event.seat}"]`;
+  // A small screen has no room for a rival's hand, so their chips stand in for it.
+  const hidden = [`${hand} .card-back:last-child`, `[data-investor="${event.seat}"] .chips`];
+  const gained = [`${hand} [data-new] .card`, hidden[0]];
+  const played = [`${hand} .card${company}`, ...hidden];
+  switch (event.type) {
+    case "drew":
+      return { from: [".deck .card-back"], to: gained };
+    case "took":
+      return { from: [`.market > :nth-child(${event.index + 1}) .card`], to: gained };
+    case "invested":
+      return { from: played, to: [shares(event.seat)] };
+    case "discarded":
+      return { from: played, to: [".market > :last-child .card"] };
+    case "anti_monopoly_moved":
+      return {
+        from: [`${shares(event.previous_seat)} .crown`],
+        to: [`${shares(event.seat)} .crown`],
+      };
   }
-  return {
-    title: "Now invest or discard a card",
-    hint: view.state.taken
-      ? `You took company ${view.state.taken}, so you cannot discard it.`
-      : event?.text,
-  };
 }
 
-export function flight({ type, seat, company, index, previous_seat }) {
-  const shares = (owner) => `[data-investor="${owner}"] .shares[data-company="${company}"]`;
-  const inHand = `[data-hand="${seat}"] :is([data-new] .card, .card-back:last-child)`;
-  const fromHand = `[data-hand="${seat}"] :is(.card[data-company="${company}"], .card-back)`;
-  const holder = `${shares(previous_seat)} .crown`;
-  return {
-    drew: { from: ".deck .card-back", to: inHand },
-    took: { from: `.market > :nth-child(${index + 1}) .card`, to: inHand },
-    invested: { from: fromHand, to: shares(seat) },
-    discarded: { from: fromHand, to: ".market > :last-child .card" },
-    anti_monopoly_moved: { from: holder, to: `${shares(seat)} .crown` },
-  }[type];
-}
-
-function investor(player, view) {
-  const { seat } = player;
-  const { round, results } = view.state;
+/** @param {Api["StartupsPlayer"]} player @param {State} state @param {Startups} scene */
+function investor(player, { round, results }, scene) {
+  const { view } = scene;
+  const { seat, hand_size } = player;
   const moving = view.waiting_on.includes(seat);
-  const backs = Array.from({ length: player.hand_size }, () => cardBack());
-  const label = `${counted(player.hand_size, "card")} in hand`;
+  const backs = h(
+    "span.backs",
+    { "data-hand": seat, role: "img", "aria-label": w.inHand(hand_size) },
+    Array.from({ length: hand_size }, () => cardBack()),
+  );
   return h(
     "section.investor",
-    {
-      key: seat,
-      "data-investor": seat,
-      "data-moving": moving,
-      "aria-label": view.seats[seat].name,
-    },
+    { key: seat, "data-investor": seat, "data-moving": moving, "aria-label": nameOf(view, seat) },
     h(
       "header",
-      who(view, seat),
-      moving && spoken("to move"),
-      round > 1 && h("span.points", counted(matchPoints(results, round - 1, seat), "pt")),
-      seat !== view.you &&
-        h("span.backs", { "data-hand": seat, role: "img", "aria-label": label }, backs),
+      who(scene, seat),
+      moving && spoken(w.toMove),
+      round > 1 && h("span.points", w.points(matchPoints(results, round - 1, seat))),
+      seat !== view.you && backs,
       chips(player.chips),
     ),
     portfolio(player.portfolio, player.anti_monopoly),
   );
 }
 
-function middle(table) {
-  const { state } = table.view;
-  const taking = Boolean(table.legal({ type: "draw" }) ?? table.legal({ type: "take" }));
+/** @param {State} state @param {Startups} scene */
+function middle({ round, rounds, market, deck_size, draw_cost }, scene) {
+  const draw = scene.move({ type: "draw" });
+  const taking = Boolean(draw ?? scene.move({ type: "take" }));
+  const deck = pile(
+    draw,
+    taking && (draw ? w.draw : w.needs)(draw_cost ?? 0),
+    cardBack(h("b", deck_size), h("small", w.left)),
+  );
+  const stalls = market.map((offer, index) => {
+    const take = scene.move({ type: "take", index });
+    const caption = take ? w.take : taking && [crown(), w.barred];
+    return pile(take, caption, card(offer.company), offer.chips > 0 && chips(offer.chips));
+  });
   return h(
     "section.middle",
-    { "aria-label": "Deck and market", tabindex: -1, "data-focus": taking },
-    h("div.deck", h("h2.label", "Deck"), deck(table, taking)),
+    { "aria-label": w.middle, tabindex: -1, "data-focus": taking },
+    h("div.deck", h("h2.label", w.deck), deck),
     h(
       "div.stalls",
-      h(
-        "header",
-        h("h2.label", "Market"),
-        state.rounds > 1 && h("p.label", `Round ${state.round} of ${state.rounds}`),
-      ),
-      h(
-        "div.market",
-        state.market.map((offer, index) => stall(offer, index, table, taking)),
-        state.market.length === 0 && h("p.empty", "Discarded cards land here"),
-      ),
+      h("header", h("h2.label", w.market), rounds > 1 && h("p.label", t.roundOf(round, rounds))),
+      h("div.market", stalls.length ? stalls : h("p.empty", w.emptyMarket)),
     ),
   );
 }
 
-function deck(table, taking) {
-  const { deck_size, draw_cost } = table.view.state;
-  const action = table.legal({ type: "draw" });
-  const cost = draw_cost ? `pay ${draw_cost}` : "free";
-  const caption = taking && !action ? `Needs ${counted(draw_cost, "chip")}` : `Draw · ${cost}`;
-  return h(
+/** @param {ReturnType<Startups["move"]>} move @param {Child} caption @param {Child[]} pieces */
+const pile = (move, caption, ...pieces) =>
+  h(
     "button.pile",
-    { disabled: !action, onclick: () => table.act(action) },
-    h("span.caption", draw_cost !== null && caption),
-    cardBack(h("b", deck_size), h("small", "left")),
+    { disabled: !move, "aria-label": move?.label, onclick: () => move?.make() },
+    h("span.caption", caption),
+    pieces,
   );
-}
 
-function stall(offer, index, table, taking) {
-  const action = table.legal({ type: "take", index });
-  const barred = taking && !action;
-  return h(
-    "button.pile",
-    { disabled: !action, "data-barred": barred, onclick: () => table.act(action) },
-    h("span.caption", action && "Take", barred && [crown(), "Barred"]),
-    card(offer.company),
-    offer.chips > 0 && chips(offer.chips),
-  );
-}
+/** @param {number[]} cards @param {Startups} scene */
+function hand(cards, scene) {
+  const { you } = scene.view;
+  const playing = Boolean(scene.move({ type: "invest" }));
+  const event = scene.log.at(-1);
+  const gained = (event?.type === "drew" || event?.type === "took") && event.seat === you;
+  const newest = gained ? cards.lastIndexOf(event.company ?? 0) : -1;
 
-function hand(table) {
-  const { view, event } = table;
-  const playing = Boolean(table.legal({ type: "invest" }));
-  const gained = event?.seat === view.you && ["drew", "took"].includes(event.type);
-  const newest = gained ? view.state.hand.lastIndexOf(event.company) : -1;
-
-  const move = (label, type, company) => {
-    const action = table.legal({ type, company });
-    const props = { disabled: !action, "data-primary": type === "invest" };
-    return button(label, () => table.act(action), {
-      ...props,
-      "aria-label": `${label} ${company}`,
-    });
-  };
-  const held = (company, index) =>
-    h(
-      "div.held",
-      { "data-new": index === newest },
-      card(company),
-      h(
-        "div.moves",
-        playing && [move("Invest", "invest", company), move("Discard", "discard", company)],
-      ),
-    );
+  /** @param {"invest" | "discard"} type @param {number} company */
+  function offer(type, company) {
+    const move = scene.move({ type, company });
+    const props = { disabled: !move, "data-primary": type === "invest", "aria-label": move?.label };
+    return button(w[type], () => move?.make(), props);
+  }
   return h(
     "section.hand",
-    { "aria-label": "Your hand", "data-hand": view.you, tabindex: -1, "data-focus": playing },
-    view.state.hand.map(held),
+    { "aria-label": w.hand, "data-hand": you, tabindex: -1, "data-focus": playing },
+    cards.map((company, index) =>
+      h(
+        "div.held",
+        { "data-new": index === newest },
+        card(company),
+        h("div.moves", playing && [offer("invest", company), offer("discard", company)]),
+      ),
+    ),
   );
 }

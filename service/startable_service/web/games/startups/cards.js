@@ -1,8 +1,10 @@
 // The pieces. A company has a number and an emblem as well as a colour.
 
 import { h } from "../../ui/dom.js";
-import { counted, icon, spoken } from "../../ui/widgets.js";
+import { icon, spoken } from "../../ui/widgets.js";
+import { w } from "./words.js";
 
+/** @type {Record<number, string>} */
 const EMBLEMS = {
   5: "M12 21v-9M12 14C6 14 4 10 4 6c5 0 8 2 8 8M12 11c0-5 3-8 8-8 0 5-3 8-8 8M8 21h8", // sprout
   6: "M14 2 5 14h6l-1 8 9-12h-6z", // bolt
@@ -15,35 +17,40 @@ const CROWN = "M4 18 3 7l5 4 4-7 4 7 5-4-1 11z";
 
 export const COMPANIES = Object.keys(EMBLEMS).map(Number);
 
+/** @param {number} company */
 export const card = (company) =>
   h(
     "span.card",
-    { "data-company": company, role: "img", "aria-label": `Company ${company}` },
+    { "data-company": company, role: "img", "aria-label": w.company(company) },
     h("b", company),
     icon(EMBLEMS[company]),
     h("b", company),
   );
 
+/** @param {Child[]} content */
 export const cardBack = (...content) => h("span.card-back", content);
 
-export const crown = () => h("span.crown", { title: "Anti-monopoly chip" }, icon(CROWN));
+export const crown = () => h("span.crown", { title: w.crown }, icon(CROWN));
 
-/** Keyed by its count, so that it is made anew, and so pops, whenever that changes. */
+/**
+ * Keyed by its count, so that it is made anew, and so pops, whenever that changes.
+ * @param {number} count
+ */
 export const chips = (count) =>
-  h(
-    "span.chips",
-    { key: count },
-    h("b", { "aria-hidden": true }, count),
-    spoken(counted(count, "chip")),
-  );
+  h("span.chips", { key: count }, h("b", { "aria-hidden": true }, count), spoken(w.chips(count)));
 
-/** A column for each company, so that holdings line up from one player to the next. */
+/** @param {number[]} cards @param {number} company */
+export const countOf = (cards, company) => cards.filter((each) => each === company).length;
+
+/**
+ * A column for each company, so that holdings line up from one player to the next.
+ * @param {number[]} cards @param {number[]} crowns
+ */
 export function portfolio(cards, crowns = []) {
-  const stack = (company) => {
-    const count = cards.filter((each) => each === company).length;
+  const stacks = COMPANIES.map((company) => {
+    const count = countOf(cards, company);
     const crowned = crowns.includes(company);
     if (!count) return h("span.slot", { "aria-hidden": true }, company);
-    const label = `${count} of company ${company}${crowned ? ", with its anti-monopoly chip" : ""}`;
     return h(
       "span.shares",
       {
@@ -51,12 +58,11 @@ export function portfolio(cards, crowns = []) {
         "data-company": company,
         "data-many": count > 1,
         role: "img",
-        "aria-label": label,
+        "aria-label": w.shares(company, count) + (crowned ? w.crowned : ""),
       },
       h("b", company),
-      h("span", `×${count}`),
-      crowned && crown(),
+      h("span.count", crowned ? crown() : "×", h("span", count)),
     );
-  };
-  return h("div.portfolio", COMPANIES.map(stack));
+  });
+  return h("div.portfolio", stacks);
 }

@@ -1,58 +1,91 @@
-// A round's reckoning: what everyone held, and who paid whom.
+// A round's reckoning: what everyone held, who paid whom, and how each score adds up.
 
 import { h } from "../../ui/dom.js";
-import { counted, listed, signed, spoken, who } from "../../ui/widgets.js";
-import { COMPANIES, card, portfolio } from "./cards.js";
+import { nameOf, namesOf, who } from "../../ui/people.js";
+import { signed, sum } from "../../ui/widgets.js";
+import { t } from "../../words/index.js";
+import { COMPANIES, card, countOf, portfolio } from "./cards.js";
+import { w } from "./words.js";
 
-export function recap(result, { view }) {
+/** @typedef {Api["StartupsResult"]} Result */
+
+/** @param {number} round @param {Startups} scene */
+export function recap(round, scene) {
+  const { view } = scene;
+  const results = view.state?.results ?? [];
+  const result = results[round - 1];
+  if (!result) return null;
+  const { scores, ranking, stalled } = result;
   return h(
     "div.recap",
-    result.stalled && h("p.quiet", "Play stalled, so the round was scored as it stood."),
-    h("h3.label", "Holdings, hands included"),
+    stalled && h("p.quiet", w.stalled),
+    h("h3.label", w.holdings),
     h(
       "ol.holdings",
-      result.ranking.map((seat) => holder(seat, result, view)),
+      ranking.map((seat) => holder(seat, result, results, scene)),
     ),
-    h("h3.label", "Who paid whom · a chip received scores 3"),
+    hasTie(scores) && h("p.aside", result.points && tieBreak(result, view), " ", w.equalScores),
+    h("h3.label", w.payouts),
     h(
       "ul.payouts",
-      COMPANIES.map((company) => payout(company, result, view)),
+      COMPANIES.map((company) => h("li", card(company), payout(company, result, view))),
     ),
   );
 }
 
-/** A seat's points in a match, after this many rounds. */
-export const matchPoints = (results, rounds, seat) =>
-  results.slice(0, rounds).reduce((sum, { points }) => sum + points[seat], 0);
+/** @param {Api["StartupsView"]} view */
+export function reasons(view) {
+  if (!view.state || !view.outcome) return [];
+  const { rounds, results, match_tie_break } = view.state;
+  if (rounds === 1) return [tieBreak(results[0], view), w.scoresAre];
+  const winner = namesOf(view, view.outcome.winners);
+  const why = match_tie_break ? w.matchTieBreaks[match_tie_break](winner) : w.equalPoints;
+  return [hasTie(view.outcome.scores) && why, w.totalsAre];
+}
 
-function holder(seat, { round, holdings, payments, scores, points }, view) {
-  const total = (role) =>
-    payments.filter((each) => each[role] === seat).reduce((sum, each) => sum + each.chips, 0);
-  const flow = `Paid ${total("payer")}, received ${total("payee")}`;
-  const match =
-    points &&
-    `Match points ${signed(points[seat])}, now ${matchPoints(view.state.results, round, seat)}`;
+/** @param {number[]} scores */
+const hasTie = (scores) => new Set(scores).size < scores.length;
+
+/** @param {Result} result @param {View} view */
+const tieBreak = ({ tie_break, ranking }, view) =>
+  tie_break && w.tieBreaks[tie_break](nameOf(view, ranking[0]));
+
+/**
+ * A seat's points in a match, after this many rounds.
+ * @param {Result[]} results @param {number} rounds @param {number} seat
+ */
+export const matchPoints = (results, rounds, seat) =>
+  sum(results.slice(0, rounds).map(({ points }) => points?.[seat] ?? 0));
+
+/** @param {number} seat @param {Result} result @param {Result[]} results @param {Startups} scene */
+function holder(seat, { round, chips = [], holdings, payments, scores, points }, results, scene) {
+  /** @param {"payer" | "payee"} role */
+  const total = (role) => sum(payments.map((each) => (each[role] === seat ? each.chips : 0)));
+  const match = points && w.matchPoints(signed(points[seat]), matchPoints(results, round, seat));
   return h(
     "li",
-    h("div", who(view, seat), h("small.quiet", flow), match && h("small.quiet", match)),
+    h("div", who(scene, seat), match && h("small.quiet", match)),
     portfolio(holdings[seat]),
-    h("strong.score", spoken("Score "), scores[seat]),
+    h("strong.score", scores[seat]),
+    h("small.sum", `${w.sum(chips[seat], total("payer"), total("payee"))} = ${scores[seat]}`),
   );
 }
 
-function payout(company, result, { seats }) {
+/** @param {number} company @param {Result} result @param {View} view */
+function payout(company, result, view) {
   const payments = result.payments.filter((payment) => payment.company === company);
-  const total = payments.reduce((sum, payment) => sum + payment.chips, 0);
-  const payers = listed(payments.map(({ payer, chips }) => `${seats[payer].name} pays ${chips}`));
-  return h(
-    "li",
-    card(company),
-    payments.length
-      ? h(
-          "p",
-          h("b", `${seats[payments[0].payee].name} gets ${counted(total, "chip")}`),
-          h("small.quiet", payers),
-        )
-      : h("p.quiet", "Nobody pays"),
-  );
+  if (payments.length) {
+    const total = sum(payments.map(({ chips }) => chips));
+    const payers = payments.map(({ payer, chips }) => w.pays(nameOf(view, payer), chips));
+    return h(
+      "p",
+      h("b", w.gets(nameOf(view, payments[0].payee), total)),
+      h("small.quiet", t.list(payers)),
+    );
+  }
+  const counts = result.holdings.map((cards) => countOf(cards, company));
+  const most = Math.max(...counts);
+  const leaders = counts.flatMap((count, seat) => (count === most ? seat : []));
+  const why = (leaders.length > 1 ? w.tied : w.soleHolder)(namesOf(view, leaders));
+  return h("p.quiet", w.nobodyPays, h("small", most ? why : w.unheld));
 }

@@ -2,94 +2,118 @@
 
 import { h } from "../../ui/dom.js";
 import { notify } from "../../ui/notices.js";
-import { avatar, button, counted, icon, listed, primary, spoken, who } from "../../ui/widgets.js";
-import { closerLook, lookAt, picture } from "./pictures.js";
+import { avatar, namesOf, who } from "../../ui/people.js";
+import { button, closeDialog, icon, primary, spoken } from "../../ui/widgets.js";
+import { t } from "../../words/index.js";
+import { face, lookAt, onHold } from "./pictures.js";
+import { w } from "./words.js";
+
+/** @typedef {Api["StellaTable"]} State */
 
 const COLUMNS = 5;
+/** @type {Record<string, number>} */
 const STEPS = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -COLUMNS, ArrowDown: COLUMNS };
-const RESULTS = { spark: "Spark", super_spark: "Super spark", fall: "Fall" };
 const LENS = "M10 4a6 6 0 1 0 0 12 6 6 0 0 0 0-12M15 15l5 5";
 const TICK = "M5 13l5 5 9-11";
 
-export function board(table) {
-  const { view, local } = table;
-  const { state } = view;
-  const yours = view.waiting_on.includes(view.you) && !table.playback.behind;
+/** @param {Stella} scene */
+export function board(scene) {
+  const { state, pick, legal_actions } = scene.view;
+  if (!state) return null;
   return h(
-    "div.stage.stella",
+    "main.stage.stella",
     h(
       "header.clue",
-      h("p.label", `Round ${state.round} of ${state.rounds}`),
-      h("h2", { key: state.round, "data-long": state.word.length > 11 }, state.word),
-      button("Closer look", () => lookAt(0, table)),
+      h("p.label", t.roundOf(state.round, state.rounds)),
+      h("div", h("h2", { key: state.round, "--ems": widestWord(state.word) }, state.word)),
+      button(w.closerLook, () => look(0, state, scene)),
     ),
     h(
       "ul.seekers",
-      { "aria-label": "Players" },
-      state.players.map((each) => seeker(each, table)),
+      { "aria-label": w.players },
+      state.players.map((player) => seeker(player, state, scene)),
     ),
     h(
       "div.grid",
       {
         role: "group",
-        "aria-label": "Pictures",
+        "aria-label": w.pictures,
         tabindex: -1,
-        "data-focus": yours,
+        "data-focus": Boolean(pick ?? legal_actions.length),
         "data-phase": state.phase,
         onkeydown: moveFocus,
       },
-      state.grid.map((card, position) => tile(card, position, table)),
+      state.grid.map((_, position) => tile(position, state, scene)),
     ),
-    local.closer?.round === state.round && closerLook(table, closerControl(table)),
   );
 }
 
-export function prompt(table) {
-  const { pick, state } = table.view;
-  if (!pick) return { title: "Your turn: reveal one of your marks" };
-  const chosen = marks(table);
-  const confirm = () => table.act({ type: pick.type, [pick.field]: chosen });
-  return {
-    title: `Mark what fits “${state.word}”`,
-    hint: chosen.length
-      ? `${chosen.length} marked, of up to ${pick.max}.`
-      : `Choose ${pick.min} to ${pick.max} that others will choose too.`,
-    controls: primary("Confirm", confirm, { disabled: chosen.length < pick.min }),
-  };
+/** @param {Stella} scene */
+export function hint({ view: { pick, deadline }, picked }) {
+  if (!pick) return;
+  if (!picked.length) return w.holdToLook;
+  return w.marked(picked.length, pick.max) + (deadline ? w.sentInTime : "");
 }
 
-/** Your marks: those that the server has, or else those that you are choosing this round. */
-function marks({ view: { state }, local: { draft } }) {
-  return state.marks ?? (draft?.round === state.round ? draft.marks : []);
+const ruler = document.createElement("canvas").getContext("2d");
+
+/** In ems, so that the style sheet can choose a size at which no word breaks. @param {string} clue */
+function widestWord(clue) {
+  if (!ruler) return clue.length;
+  ruler.font = `700 100px ${getComputedStyle(document.body).getPropertyValue("--serif")}`;
+  return Math.max(1, ...clue.split(/\s/).map((word) => ruler.measureText(word).width / 100));
 }
 
-function toggle(position, table) {
-  const { pick, state } = table.view;
-  const before = marks(table);
-  const now = before.includes(position)
-    ? before.filter((p) => p !== position)
-    : [...before, position];
-  if (now.length > pick.max) notify(`You can mark up to ${pick.max}. Unmark one first.`);
-  else table.change({ draft: { round: state.round, marks: now } });
-}
+/** Your marks: those that the server has, or else those that you are choosing. */
+const marks = (/** @type {Stella} */ scene) => scene.view.state?.marks ?? scene.picked;
 
-/** What choosing a picture does now, if anything. */
-function choice(position, table) {
-  if (table.view.pick?.options.includes(position)) {
-    return { verb: "Mark", choose: () => toggle(position, table) };
+/**
+ * What choosing a picture does now, if anything.
+ * @param {number} position @param {Stella} scene
+ * @returns {{verb: "mark" | "reveal", choose: () => void} | null}
+ */
+function choice(position, scene) {
+  const { picked, view } = scene;
+  if (view.pick?.options.includes(position)) {
+    const { max } = view.pick;
+    const others = picked.filter((each) => each !== position);
+    const next = others.length < picked.length ? others : [...picked, position];
+    return {
+      verb: "mark",
+      choose: () => (next.length > max ? notify(w.tooMany(max)) : scene.pick(next)),
+    };
   }
-  const action = table.legal({ type: "reveal", position });
-  return action && { verb: "Reveal", choose: () => table.act(action) };
+  const move = scene.move({ type: "reveal", position });
+  return move && { verb: "reveal", choose: move.make };
 }
 
-function tile(card, position, table) {
-  const { view, event } = table;
-  const look = () => lookAt(position, table);
-  const { verb, choose } = choice(position, table) ?? { verb: "Look", choose: look };
-  const marked = marks(table).includes(position);
-  const reveal = view.state.reveals.find((each) => each.position === position);
-  const latest = reveal && event.type === "revealed" && event.position === position;
-  const note = marked && verb === "Look" ? " (your mark)" : "";
+/** @param {number} position @param {State} state @param {Stella} scene */
+const look = (position, state, scene) =>
+  lookAt(scene, state, position, (shown) => {
+    // The look may outlast its round.
+    const offer = scene.view.state?.round === state.round && choice(shown, scene);
+    if (!offer) return null;
+    if (offer.verb === "mark") {
+      return primary(w.verbs[marks(scene).includes(shown) ? "unmark" : "mark"], offer.choose, {
+        key: "mark",
+      });
+    }
+    return primary(w.verbs.reveal, (event) => {
+      closeDialog(event);
+      offer.choose();
+    });
+  });
+
+/** @param {number} position @param {State} state @param {Stella} scene */
+function tile(position, state, scene) {
+  const card = state.grid[position];
+  const enlarge = () => look(position, state, scene);
+  const { verb, choose } = choice(position, scene) ?? {
+    verb: /** @type {const} */ ("look"),
+    choose: enlarge,
+  };
+  const marked = marks(scene).includes(position);
+  const reveal = state.reveals.find((each) => each.position === position);
   return h(
     "div.tile",
     {
@@ -97,74 +121,73 @@ function tile(card, position, table) {
       "data-verb": verb,
       "data-marked": marked,
       "data-result": reveal?.result,
-      "data-latest": latest,
+      "data-latest": Boolean(reveal) && reveal === state.reveals.at(-1),
     },
     h(
       "button.face",
       {
-        "aria-label": `${verb}: ${card.description}${note}`,
-        "aria-pressed": verb === "Mark" ? marked : null,
-        tabindex: verb === "Look" ? -1 : 0,
+        "aria-label": `${w.verbs[verb]}: ${card.description}${marked && verb === "look" ? w.yourMark : ""}`,
+        "aria-pressed": verb === "mark" ? marked : null,
+        tabindex: verb === "look" ? -1 : 0,
         onclick: choose,
+        ...onHold(enlarge),
       },
-      picture(card),
+      face(card),
     ),
+    h("span.number", { "aria-hidden": true }, position + 1),
     marked && h("span.tick", icon(TICK)),
-    verb === "Reveal" && h("span.ribbon", { "aria-hidden": true }, verb),
-    reveal && revealed(reveal, view),
+    verb === "reveal" && h("span.ribbon", { "aria-hidden": true }, w.verbs.reveal),
+    reveal && revealed(reveal, scene.view),
     // The keyboard has the one "Closer look" button, rather than fifteen more stops.
     h(
       "button.lens",
-      { tabindex: -1, "aria-label": `Enlarge picture ${position + 1}`, onclick: look },
+      { tabindex: -1, "aria-label": w.enlarge(position + 1), onclick: enlarge },
       icon(LENS),
     ),
   );
 }
 
-function revealed({ result, seats }, view) {
-  const markers = seats.map((seat) => view.seats[seat]);
-  return h(
+/** @param {Api["StellaRevealedMark"]} mark @param {View} view */
+const revealed = ({ result, seats }, view) =>
+  h(
     "span.revealed",
-    h("span.markers", markers.map(avatar)),
-    h("b", RESULTS[result] ?? result),
-    spoken(`, marked by ${listed(markers.map((seat) => seat.name))}`),
+    h(
+      "span.markers",
+      seats.map((seat) => avatar(view, seat)),
+    ),
+    h("b", w.results[result]),
+    spoken(w.markedBy(namesOf(view, seats))),
   );
-}
 
-function closerControl(table) {
-  const { position } = table.local.closer;
-  if (!table.view.pick) return null;
-  const label = marks(table).includes(position) ? "Unmark" : "Mark";
-  return primary(label, () => toggle(position, table), { key: "mark" });
-}
-
-function seeker(player, { view, event }) {
-  const { seat, count, stars, score } = player;
-  const selecting = view.state.phase === "select";
-  const moving = !selecting && view.waiting_on.includes(seat);
-  const gained = event.type === "revealed" ? event.stars[seat] : 0;
+/** @param {Api["StellaPlayer"]} player @param {State} state @param {Stella} scene */
+function seeker({ seat, ready, count, dark, fallen, stars, score }, { phase }, scene) {
+  const selecting = phase === "select";
+  const moving = !selecting && scene.view.waiting_on.includes(seat);
   return h(
     "li.seeker",
-    { key: seat, "data-moving": moving, "data-fallen": player.fallen },
-    who(view, seat),
-    h("span.total", h("b", score + stars), " ★"),
+    { key: seat, "data-moving": moving, "data-fallen": fallen },
+    who(scene, seat),
+    // Once the game is over, `score` includes the last round's stars.
+    h("span.total", h("b", phase === "over" ? score : score + stars), " ★"),
     h(
       "span.status",
-      selecting && (player.ready ? h("span.ready", "✓ Ready") : h("span", "Choosing…")),
-      count !== null && h("span", counted(count, "mark")),
-      moving && spoken("scouting"),
-      player.dark && h("span.dark", "In the dark"),
-      player.fallen && h("span.fallen", "Fallen"),
-      stars > 0 && h("span.stars", { key: stars, "data-gained": gained > 0 }, `+${stars}`),
+      selecting && (ready ? h("span.ready", w.ready) : h("span", w.choosing)),
+      count !== null && h("span", w.marks(count)),
+      moving && spoken(w.scouting),
+      dark && h("span.dark", w.dark),
+      fallen && h("span.fallen", w.fallen),
+      stars > 0 && h("span.stars", { key: stars }, `+${stars}`),
     ),
   );
 }
 
+/** @param {KeyboardEvent} event */
 function moveFocus(event) {
   if (!STEPS[event.key]) return;
   event.preventDefault();
-  const faces = [...event.currentTarget.querySelectorAll(".face")];
-  const from = faces.indexOf(event.target);
+  const faces = [...document.querySelectorAll(".grid .face")];
+  const from = faces.indexOf(/** @type {Element} */ (event.target));
   const to = from < 0 ? 0 : from + STEPS[event.key];
-  (to < faces.length ? faces[to] : document.querySelector(".dock button"))?.focus();
+  const next = to < faces.length ? faces[to] : document.querySelector(".dock button");
+  if (next instanceof HTMLElement) next.focus();
 }

@@ -1,60 +1,45 @@
+import { Problem } from "../../client/api.js";
 import { h } from "../../ui/dom.js";
-import { field, select } from "../../ui/widgets.js";
-import { board, prompt } from "./board.js";
-import { picture } from "./pictures.js";
+import { field, select, tidy } from "../../ui/widgets.js";
+import { LANGUAGES, language } from "../../words/index.js";
+import { board, hint } from "./board.js";
+import { picture, rendered } from "./pictures.js";
 import { recap } from "./recap.js";
-import { after } from "./replay.js";
+import { w } from "./words.js";
 
 const COVER = ["lantern-fox", "sky-whale", "butterfly-door"];
-const LANGUAGES = [
-  ["en", "English"],
-  ["ja", "日本語"],
-];
+const WORDS = { least: 4, most: 500, longest: 40 };
 
-const howToPlay = [
-  [
-    "Mark what fits the word",
-    "Everyone secretly marks 1 to 10 of the 15 pictures. Choose the ones that you think others " +
-      "will choose too.",
-  ],
-  ["Beware the dark", "A player who alone marked the most pictures is in the dark this round."],
-  [
-    "Reveal in turn",
-    "Name one of your marks. If just one other player marked it, that is a super spark: 3 stars " +
-      "each. If more did, a spark: 2 stars each.",
-  ],
-  [
-    "Do not fall",
-    "If nobody else marked it, you fall, and earn no more this round. Fall in the dark, and " +
-      "each picture that you scored on is worth one star less.",
-  ],
-  ["Shine brightest", "After four rounds, the most stars win."],
-];
-
-function options(fields) {
-  const words = fields
-    .get("words")
-    .split(/[,、]/)
-    .map((word) => word.trim())
-    .filter(Boolean);
-  return { language: fields.get("language"), words: words.length ? words : undefined };
+/** The API would refuse a bad list too, but not in a player's words. @param {string} text */
+function ownWords(text) {
+  const words = [...new Set(text.split(/[\n\r,，、､]/).map(tidy))].filter(Boolean);
+  const long = words.map((word) => [...word]).find((word) => word.length > WORDS.longest);
+  if (!words.length) return null;
+  const fault =
+    (long && w.longWord(long.slice(0, 12).join(""), WORDS.longest)) ||
+    (words.length < WORDS.least && w.fewWords(WORDS.least, words.length)) ||
+    (words.length > WORDS.most && w.manyWords(WORDS.most));
+  if (fault) throw new Problem("invalid_request", fault);
+  return words;
 }
 
+/** @type {Drawing<Api["StellaView"]>} */
 export default {
-  cover: () =>
-    COVER.map((id) => picture({ description: "", image_url: `/v1/games/stella/cards/${id}` })),
-  howToPlay,
+  cover: () => COVER.map((id) => picture({ description: "", emoji: null }, rendered(id))),
   optionFields: () => [
-    field("Language", select({ name: "language" }, LANGUAGES)),
-    field(
-      "Your own words (optional)",
-      h("input", { name: "words", placeholder: "Four or more, with commas between" }),
-    ),
+    field(w.language, select({ name: "language", value: language() }, Object.entries(LANGUAGES))),
+    field(w.ownWords, h("textarea", { name: "words", rows: 2, placeholder: w.ownWordsHelp })),
   ],
-  options,
+  options: (fields) => ({
+    language: fields.get("language") === "ja" ? "ja" : "en",
+    words: ownWords(String(fields.get("words"))),
+  }),
   board,
-  prompt,
+  hint,
+  mover: (event) =>
+    event.type === "selected" ? event.seat : event.type === "revealed" ? event.scout : undefined,
+  endsRound: (event) => event.type === "round_scored",
   recap,
-  after,
+  reasons: () => [w.scoresAre],
   pauses: { counts_announced: 2400, revealed: 2400 },
 };

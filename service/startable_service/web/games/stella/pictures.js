@@ -2,46 +2,94 @@
 
 import { h } from "../../ui/dom.js";
 import { button, dialog } from "../../ui/widgets.js";
+import { w } from "./words.js";
 
+/** @typedef {Api["StellaCard"]} Card */
+
+const HOLD_MS = 450;
+/** @type {Record<string, number>} */
 const TURNS = { ArrowLeft: -1, ArrowRight: 1 };
 
-/** The emoji and description lie under the image, for a card with none or one that fails. */
-export function picture({ description, emoji, image_url }) {
-  const onerror = (event) => (event.target.hidden = true);
-  return h(
+/** A built-in card as the server draws it, so that it does not depend on the viewer's fonts. */
+export const rendered = (/** @type {string} */ id) => `v1/games/stella/grid.jpg?cards=${id}`;
+
+/** Only a built-in card has a relative address. @param {Card} card */
+export const face = (card) =>
+  picture(card, card.image_url?.startsWith("/") ? rendered(card.id) : card.image_url);
+
+/**
+ * The emoji and description stand in until there is an image, which may be never.
+ * @param {Pick<Card, "description" | "emoji">} card @param {string | null} src
+ */
+export const picture = ({ description, emoji }, src) =>
+  h(
     "span.picture",
-    { key: image_url, role: "img", "aria-label": description },
+    { key: src, role: "img", "aria-label": description },
     h("span.stand-in", h("span", emoji), h("small", description)),
-    image_url && h("img", { src: image_url, alt: description, draggable: "false", onerror }),
+    src &&
+      h("img", {
+        src,
+        alt: "",
+        draggable: "false",
+        onload: (event) => event.target.toggleAttribute("data-loaded", true),
+      }),
   );
+
+let holding = 0;
+
+/** Props that make a long press, or a right click, call `look`. @param {() => void} look */
+export function onHold(look) {
+  const release = () => clearTimeout(holding);
+  function held() {
+    release();
+    if (!document.querySelector(".closer")) look();
+  }
+  return {
+    onpointerdown() {
+      release();
+      holding = setTimeout(held, HOLD_MS);
+    },
+    onpointerup: release,
+    onpointerleave: release,
+    onpointercancel: release,
+    /** @param {Event} event */
+    oncontextmenu(event) {
+      event.preventDefault();
+      held();
+    },
+  };
 }
 
-/** The look lasts for the round, since the next has other pictures. */
-export const lookAt = (position, table) =>
-  table.change({ closer: { round: table.view.state.round, position } });
-
-/** `control` is what the player can do with the card in view, if anything. */
-export function closerLook(table, control) {
-  const { grid, word } = table.view.state;
-  const { position } = table.local.closer;
-  const turn = (step) => lookAt((position + step + grid.length) % grid.length, table);
-  const look = dialog(
-    word,
-    () => table.change({ closer: null }),
+/**
+ * Opens one of a round's pictures. `control` is what the player can do with it, if anything.
+ * @param {Stella} scene @param {{word: string, grid: Card[]}} round @param {number} position
+ * @param {(position: number) => Child} [control]
+ */
+export function lookAt(scene, { word, grid }, position, control) {
+  /** @param {number} step */
+  function turn(step) {
+    position = (position + step + grid.length) % grid.length;
+    scene.redraw();
+  }
+  scene.open((close) =>
     h(
-      "figure.closer",
-      picture(grid[position]),
-      h("figcaption", { "aria-live": "polite" }, grid[position].description),
-    ),
-    h(
-      "div.actions.leaf",
-      button("←", () => turn(-1), { "aria-label": "Previous picture" }),
-      control ?? h("span.quiet", `${position + 1} of ${grid.length}`),
-      button("→", () => turn(1), { "aria-label": "Next picture" }),
+      "div.contents",
+      { onkeydown: ({ key }) => void (key in TURNS && turn(TURNS[key])) },
+      dialog(
+        word,
+        close,
+        h(
+          "figure.closer",
+          face(grid[position]),
+          h("figcaption", { "aria-live": "polite" }, grid[position].description),
+        ),
+        h(
+          "div.actions.leaf",
+          button("←", () => turn(-1), { "aria-label": w.previous }),
+          control?.(position) || h("span.quiet", `${position + 1} / ${grid.length}`),
+          button("→", () => turn(1), { "aria-label": w.next }),
+        ),
+      ),
     ),
   );
-  const onkeydown = ({ key }) => {
-    if (key in TURNS) turn(TURNS[key]);
-  };
-  return h("div.look", { onkeydown }, look);
 }

@@ -1,51 +1,68 @@
-// A round's result: everyone's marks side by side, and what they came to.
+// A round's result: everyone's marks in the order of their reveals, and what each earned.
 
 import { h } from "../../ui/dom.js";
-import { signed, who } from "../../ui/widgets.js";
-import { picture } from "./pictures.js";
+import { who } from "../../ui/people.js";
+import { signed, sum } from "../../ui/widgets.js";
+import { face, lookAt } from "./pictures.js";
+import { w } from "./words.js";
 
-export function recap(result, { view, playback }) {
-  // A result names positions. The pictures that lay there are in the round's opening event.
-  const { grid } = playback.log.find((e) => e.type === "round_started" && e.round === result.round);
-  const everyMark = result.marks.flat();
-  const markers = (position) => everyMark.filter((each) => each === position).length;
+/** @param {number} round @param {Stella} scene */
+export function recap(round, scene) {
+  const { view, log } = scene;
+  const results = view.state?.results ?? [];
+  const result = results[round - 1];
+  // A result names positions. What lay there, and what became of it, is in the round's events.
+  const [opening, next] = log.filter((event) => event.type === "round_started").slice(round - 1);
+  if (!result || !opening) return null;
+  const reveals = log
+    .slice(log.indexOf(opening), next && log.indexOf(next))
+    .filter((event) => event.type === "revealed");
 
-  const total = (seat) =>
-    view.state.results.slice(0, result.round).reduce((sum, { scores }) => sum + scores[seat], 0);
-
-  const mark = (position) =>
-    h(
+  /** @param {number} seat @param {number} position */
+  function mark(seat, position) {
+    const reveal = reveals.find((each) => each.position === position);
+    const stars = reveal?.stars[seat] ?? 0;
+    const fell = reveal?.result === "fall";
+    return h(
       "li",
-      { "data-alone": markers(position) === 1, title: grid[position].description },
-      picture(grid[position]),
-      h("small", markers(position) === 1 ? "alone" : `×${markers(position)}`),
+      { "data-stars": stars, "data-fell": fell },
+      h(
+        "button",
+        { onclick: () => lookAt(scene, opening, position) },
+        face(opening.grid[position]),
+      ),
+      h("small", fell ? w.results.fall : stars ? `+${stars}` : "0"),
     );
-  const row = ({ seat }) =>
-    h(
+  }
+
+  /** @param {Api["Seat"]} player */
+  function row({ seat }) {
+    const marks = result.marks[seat];
+    const shown = reveals.map(({ position }) => position).filter((each) => marks.includes(each));
+    const score = result.scores[seat];
+    const lost = result.penalties[seat];
+    const total = sum(results.slice(0, round).map(({ scores }) => scores[seat]));
+    return h(
       "li",
-      h("div", who(view, seat), fate(seat, result)),
+      h(
+        "div",
+        who(scene, seat),
+        h("span.status", seat === result.dark_seat && h("span.dark", w.dark)),
+      ),
       h(
         "ul.marks",
-        result.marks[seat].toSorted((a, b) => markers(b) - markers(a) || a - b).map(mark),
+        [...new Set([...shown, ...marks])].map((position) => mark(seat, position)),
       ),
-      h(
-        "div.gain",
-        h("strong.score", signed(result.scores[seat])),
-        h("small.quiet", `${total(seat)} in all`),
-      ),
+      h("div.gain", h("strong.score", signed(score)), h("small.quiet", w.inAll(total))),
+      lost > 0 && h("small.sum", `${w.penalty(score + lost, lost)} = ${score}`),
     );
+  }
+
   const best = view.seats.toSorted((a, b) => result.scores[b.seat] - result.scores[a.seat]);
   return h(
     "div.recap",
-    h("h3.label", `Everyone's marks for “${result.word}”`),
+    h("h3.label", w.everyonesMarks(result.word)),
+    h("p.aside", w.legend),
     h("ol.tallies", best.map(row)),
   );
 }
-
-const fate = (seat, { dark_seat, fallen_seats, penalties }) =>
-  h(
-    "span.status",
-    seat === dark_seat && h("span.dark", "In the dark"),
-    fallen_seats.includes(seat) && h("span.fallen", "Fallen"),
-    penalties[seat] > 0 && h("span", `lost ${penalties[seat]} ★`),
-  );

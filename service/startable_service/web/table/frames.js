@@ -1,0 +1,29 @@
+// From Views to the steps that the screen shows. Each is the server's own: none is worked out here.
+
+/**
+ * A View's board, after a recap for each round that its events end. A finished game ends on its
+ * results, which have the last recap.
+ * @param {View} view @param {TableEvent[]} events @param {Game} game @returns {Frame[]}
+ */
+export function framesOf(view, events, game) {
+  /** @type {Frame[]} */
+  const frames = [];
+  let from = 0;
+  events.forEach((event, at) => {
+    if (!game.endsRound(event)) return;
+    const last = view.outcome && event === events.findLast(game.endsRound);
+    const to = last ? at : at + 1;
+    frames.push({ shows: last ? "board" : "recap", view, events: events.slice(from, to) });
+    from = to;
+  });
+  return [
+    ...frames,
+    { shows: view.outcome ? "results" : "board", view, events: events.slice(from) },
+  ];
+}
+
+/** A View that is past offers no moves. @param {Frame} frame @returns {Frame} */
+export const past = (frame) => ({
+  ...frame,
+  view: { ...frame.view, legal_actions: [], pick: null },
+});

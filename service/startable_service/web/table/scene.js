@@ -1,0 +1,74 @@
+// What a game's board is drawn from, and acts through, whether it is live or a replay.
+
+import { drawWithFlights } from "../ui/motion.js";
+
+/** @template {View} [V=View] */
+export class Scene {
+  /** The events that have been shown. @type {V["events"][number][]} */
+  log = [];
+  /** The seat of the person at the screen. In a replay, nobody's. @type {number | null} */
+  me = null;
+  /** The open dialogs, innermost last. @type {((close: () => void) => Child)[]} */
+  dialogs = [];
+
+  /** @param {Game} game @param {V} view @param {() => void} redraw */
+  constructor(game, view, redraw) {
+    this.game = game;
+    /** @type {Frame<V>} */
+    this.frame = { shows: "board", view, events: [] };
+    this.redraw = redraw;
+  }
+
+  get view() {
+    return this.frame.view;
+  }
+
+  /** How many rounds have been seen to end. */
+  get rounds() {
+    return this.log.filter(this.game.endsRound).length;
+  }
+
+  /** Draws the last of these frames. Pieces travel if it is the only one. @param {Frame<V>[]} frames */
+  goThrough(frames) {
+    const events = frames.flatMap((frame) => frame.events);
+    this.log.push(...events);
+    this.frame = frames.at(-1) ?? this.frame;
+    const moves = frames.length === 1 && events.length <= 2 ? events : [];
+    drawWithFlights(
+      moves.flatMap((event) => this.game.flight?.(event) ?? []),
+      this.redraw,
+    );
+  }
+
+  /** @param {(close: () => void) => Child} dialog */
+  open(dialog) {
+    this.dialogs.push(dialog);
+    this.redraw();
+  }
+
+  /**
+   * The legal move with these fields, if there is one.
+   * @param {Partial<V["legal_actions"][number]>} fields
+   */
+  move(fields) {
+    const { legal_actions, text } = this.view;
+    const index = legal_actions.findIndex((action) =>
+      Object.entries(fields).every(([name, value]) => Reflect.get(action, name) === value),
+    );
+    if (index < 0) return null;
+    return { label: text?.labels[index], make: () => this.act(legal_actions[index]) };
+  }
+
+  // Only a live table has moves to make.
+
+  /** The options of the View's `pick` that are chosen, but not yet sent. @returns {number[]} */
+  get picked() {
+    return [];
+  }
+
+  /** @param {number[]} _options */
+  pick(_options) {}
+
+  /** @param {object} _action */
+  act(_action) {}
+}

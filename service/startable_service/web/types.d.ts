@@ -1,0 +1,50 @@
+// The names that the JSDoc comments use. `Api` is generated from the OpenAPI document.
+
+type Api = import("startable-api").components["schemas"];
+type View = Api["View"];
+type Action = Api["Action"];
+type TableEvent = View["events"][number];
+
+type Child = import("./ui/dom.js").Child;
+type Show = (page: Child) => unknown;
+type Table = import("./table/table.js").Table;
+type Scene<V extends View = View> = import("./table/scene.js").Scene<V>;
+type Startups = Scene<Api["StartupsView"]>;
+type Stella = Scene<Api["StellaView"]>;
+
+/** What one browser holds for a table. */
+type Tokens = { seat?: string | null; host?: string | null; invite?: string | null };
+
+/** One step of a game on the screen, and the events that it tells. */
+type Frame<V extends View = View> = {
+  shows: "board" | "recap" | "results";
+  view: V;
+  events: V["events"][number][];
+};
+
+/** All that shared code knows of a game. It holds no rules: moves come from the View. */
+type Drawing<V extends View = View, E = V["events"][number]> = {
+  /** A picture for the first screen. */
+  cover(): Child;
+  /** Its part of the set-up form. */
+  optionFields(): Child;
+  /** Those fields as the API's `options`. Throws a Problem that says what to mend. */
+  options(fields: FormData): V extends { game: infer G } ? OptionsOf<G> : never;
+  board(scene: Scene<V>): Child;
+  /** What to say under the server's prompt, if not the last event. */
+  hint(scene: Scene<V>): string | undefined;
+  /** The seat whose move this event tells, if it tells one. */
+  mover(event: E): number | undefined;
+  endsRound(event: E): boolean;
+  /** How a round was scored. The first is round 1. */
+  recap(round: number, scene: Scene<V>): Child;
+  /** What the final scores count, and whatever else decided the game. */
+  reasons(view: V): (string | false | null | undefined)[];
+  /** For how many milliseconds to show each type of event. */
+  pauses: Record<string, number>;
+  flight?(event: E): import("./ui/motion.js").Flight | undefined;
+};
+type OptionsOf<G> = Partial<Extract<Api["Setup"], { game: G }>["options"]>;
+
+/** A game's drawing, with what the server says of it. */
+type Game = Drawing & Api["Game"];

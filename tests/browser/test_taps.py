@@ -1,0 +1,60 @@
+"""No control takes a tap that was meant for what stood there a moment before."""
+
+import json
+
+from playwright.sync_api import expect
+
+from tests.browser.visitor import ON_A_PHONE, finish_round, stop_time
+from tests.support.client import BOT, people
+
+
+def tap_twice(visitor, first, second):
+    """Tap one control, and then where another has just come."""
+    first.wait_for()
+    # Make the moment long, so that even a busy machine's second tap falls within it.
+    visitor.page.evaluate("settling = 100")
+    first.click()
+    expect(second).to_be_in_viewport()
+    box = second.bounding_box()
+    visitor.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    expect(visitor.page.locator(".page")).to_have_attribute("aria-busy", "false")
+
+
+def test_a_double_tap_on_draw_plays_no_card(visitor, referee):
+    table = referee.create(seats=people(7))
+    aya = visitor(**ON_A_PHONE).sit(table)
+    discard = aya.page.locator(".moves button").last
+    tap_twice(aya, aya.page.locator(".deck button"), discard)
+    assert table.view()["version"] == 2
+
+    aya.page.evaluate("document.getAnimations().forEach((each) => each.finish())")
+    discard.tap()
+    expect(aya.hand).to_have_count(3)
+
+
+def test_a_double_click_on_skip_leaves_the_recap_to_be_read(visitor, referee):
+    table = referee.create(seats=[*people(1), BOT, BOT], options={"rounds": 4})
+    aya = stop_time(visitor(pace="steady"))
+    # The whole round reaches the page in one View.
+    dealt = table.view(0, seen=0, language="en")
+    finish_round(table)
+    views = (dealt, table.view(0, seen=1, language="en"))
+    body = "".join(f"data: {json.dumps(view)}\n\n" for view in views)
+    aya.page.route("**/stream?*", lambda route: route.fulfill(body=body), times=1)
+    aya.sit(table)
+    tap_twice(aya, aya.button("Skip"), aya.button("Next round"))
+    expect(aya.prompt).to_have_text("Round 1 is over")
+
+
+def test_a_double_tap_on_close_does_not_reach_the_picture_under_it(visitor, referee):
+    aya = visitor(**ON_A_PHONE).sit(referee.create("stella"))
+    aya.button("Rules").click()
+    tap_twice(aya, aya.button("Close"), aya.page.locator(".face").first)
+    expect(aya.page.get_by_role("button", pressed=True)).to_have_count(0)
+
+
+def test_a_control_that_stays_put_takes_every_tap(visitor, referee):
+    aya = visitor(**ON_A_PHONE).sit(referee.create("stella"))
+    faces = aya.page.locator(".face")
+    tap_twice(aya, faces.nth(0), faces.nth(1))
+    expect(aya.page.get_by_role("button", pressed=True)).to_have_count(2)
