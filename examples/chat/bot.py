@@ -83,8 +83,9 @@ def open_table(api: Api, command: Command, game: str, size: int) -> Message:
 
 def prompt(view: Any, say: Mapping[str, str], marking: tuple[str, int] | None = None) -> Message:
     """A button holds the version that it was made for, and a bit for each choice that it makes."""
-    text, pick, (seen, bits) = view["text"], view["pick"], marking or (view["version"], 0)
-    verb, about, bits = "mark" if pick else "move", f"{view['id']} {seen}", bits if pick else 0
+    text, pick = view["text"], view["pick"]
+    seen, bits = marking if pick and marking else (view["version"], 0)
+    verb, about = "mark" if pick else "move", f"{view['id']} {seen}"
     buttons = [
         Button(f"✓{label[:19]}" if bits >> n & 1 else label, f"{verb} {about} {bits ^ 1 << n}")
         for n, label in enumerate(text["labels"])

@@ -127,7 +127,11 @@ def test_the_old_one_refuses_new_sessions_and_leaves_them_as_they_are(old, new, 
             clocks = [
                 id for name in redis.scan_iter("*:clocks") for id in redis.zrange(name, 0, -1)
             ]
-            return {name: (redis.dump(name), redis.pexpiretime(name)) for name in names}, clocks
+            # A hash's dump has no fixed order.
+            read = {
+                name: redis.hgetall if redis.type(name) == b"hash" else redis.dump for name in names
+            }
+            return {name: (read[name](name), redis.pexpiretime(name)) for name in names}, clocks
 
     receiver.answer = lambda attempt: Answer(500)
     on_old, on_new = Api(old.url), Api(new.url)
