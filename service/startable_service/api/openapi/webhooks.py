@@ -24,8 +24,8 @@ def webhooks(schemas: Schemas) -> Json:
         "operationId": "receive_webhook",
         "tags": ["Webhooks"],
         "summary": "Hear of a change, or of a deadline that is near",
-        "description": "Sent to an app's `webhook.url`, as Standard Webhooks describes. A session's "
-        "changes arrive in order, and at least once.",
+        "description": "Sent to an app's `webhook.url`, as Standard Webhooks describes. "
+        "A session's changes arrive in order, and at least once.",
         "parameters": [
             {"name": name, "in": "header", "required": True, "description": text}
             | {"schema": {"type": "string"}}
