@@ -1,0 +1,43 @@
+"""Background work, on both stores."""
+
+import asyncio
+
+import pytest
+
+from startable_service.referee.ledger import Ledger
+from startable_service.referee.rota import Rota
+from tests.support.commits import after, first
+
+pytestmark = pytest.mark.anyio
+
+
+async def test_a_session_that_hangs_or_fails_holds_up_no_other(store):
+    hanging, failing, *sound = made = [first(deadline=1 + n) for n in range(40)]
+    waiting, begun, finished = {commit.id: commit for commit in sound}, [], asyncio.Event()
+
+    class Chores(Rota):
+        capacity, poll_seconds, failure = 8, 0.02, "failed"
+
+        async def claim(self, now, limit):
+            return await store.claim(now, limit)
+
+        async def attend(self, id):
+            begun.append(id)
+            if id == hanging.id:
+                await asyncio.Event().wait()
+            if id == failing.id:
+                raise ValueError("unreadable")
+            await store.commit(after(waiting.pop(id)))
+            if not waiting:
+                finished.set()
+
+    await asyncio.gather(*map(store.commit, made[:2]))
+    running = asyncio.create_task(Chores(Ledger(store, 60)).run())
+    async with asyncio.timeout(20):
+        while begun.count(failing.id) < 2:  # by when both claims have lapsed
+            await asyncio.sleep(0.02)
+        await asyncio.gather(*map(store.commit, sound))
+        await finished.wait()
+        running.cancel()
+        await asyncio.wait([running])
+    assert begun.count(hanging.id) == 1
