@@ -11,6 +11,7 @@ SYSTEM_PYTHON := $(if $(FETCHED),python3,$(PYTHON))
 CHOSEN := $(filter-out python3,$(PYTHON))
 VENV := .venv$(addprefix -,$(notdir $(CHOSEN)))
 BIN := $(VENV)/bin
+JS_LINT := tests/browser/lint
 SYNC := UV_PROJECT_ENVIRONMENT=$(VENV) $(UV) sync --quiet --locked \
 	$(addprefix --python=,$(or $(FETCHED),$(CHOSEN)))
 
@@ -30,11 +31,12 @@ test: install lint
 	scripts/install-tools test
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
-lint: install
+lint: install $(JS_LINT)/node_modules
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
+	npm --prefix $(JS_LINT) run --silent check
 
 openapi: install
 	$(BIN)/python -m startable_service.api.openapi > openapi/openapi.json
@@ -61,6 +63,11 @@ soak: install
 
 install: $(UV) $(FETCHED)
 	$(SYNC)
+
+$(JS_LINT)/node_modules: $(JS_LINT)/package-lock.json
+	scripts/install-tools lint
+	npm --prefix $(JS_LINT) ci --silent --no-audit --no-fund
+	touch $@
 
 # Debian's Python can lack `venv` until its package is installed.
 .tools/bin/uv:
