@@ -10,7 +10,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-from tests.support.client import Api, ok
+from tests.support.client import BOT, Api, ok
 from tests.support.shell import UV, run
 
 pytestmark = pytest.mark.timeout(600)
@@ -59,6 +59,14 @@ def later_release(embedded):
         relay.shutdown()
 
 
+def webhook(api, game):
+    """What an app would be sent about a whole game, as far as the document types it."""
+    view = api.create(game, [BOT] * 3).view(seen=0, language="en")
+    events = [{key: event[key] for key in ("version", "type", "text")} for event in view["events"]]
+    data = {"events": events, "seats": [], "session": view | {"events": []}}
+    return {"type": "session.changed", "timestamp": "2027-01-01T00:00:00Z", "data": data}
+
+
 def generate(language, folder):
     shutil.copy("openapi/openapi.json", folder)
     page = Path("docs/clients.md").read_text().replace("\\\n", "")
@@ -95,10 +103,12 @@ PLAYERS = {"go": play_go, "java": play_java, "csharp": play_csharp}
 def test_a_generated_client_plays_and_loses_nothing(language, tmp_path, embedded, later_release):
     folder = shutil.copytree(Path(__file__).with_name(language), tmp_path / language)
     generate(language, folder)
+    api, served = Api(embedded.url), []
+    webhooks = [webhook(api, "startups"), webhook(api, "stella")]
+    (folder / "webhooks.json").write_text(json.dumps(with_new_fields(webhooks)))
 
     read = [json.loads(line) for line in PLAYERS[language](folder, later_release).splitlines()]
 
-    api, served = Api(embedded.url), []
     views = [answer for answer in read if "id" in answer]
     assert [(v["game"], v["status"]) for v in views] == [
         ("startups", "finished"),
@@ -109,7 +119,8 @@ def test_a_generated_client_plays_and_loses_nothing(language, tmp_path, embedded
         served.append(ok(api.get(path, seen=0, language="ja")))
         served.append(ok(api.get(f"{path}/history", seat=0, language="ja")))
         served.append(ok(api.get(f"{path}/record")))
-    assert known(read) == known(served)
+    for one, other in zip(read, [*served, webhooks], strict=True):
+        assert known(one) == known(other)
 
 
 def test_hey_api_types_the_stream_as_views(tmp_path, embedded):

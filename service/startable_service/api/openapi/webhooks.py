@@ -1,6 +1,5 @@
 """The part of the document that describes what the service sends to an app."""
 
-from startable_engine.hosting import GAMES
 from startable_service.api.openapi.schemas import Json, Schemas
 from startable_service.referee.webhooks.messages import WebhookMessage
 
@@ -14,12 +13,25 @@ _ANSWERS = {
     "410": "Nothing more is sent for this session.",
     "default": "It is sent again later, and no sooner than `Retry-After`.",
 }
+# Games share event names, so no tag tells their unions apart, and generators cannot do without one.
+_EVENT = {
+    "title": "WebhookEvent",
+    "description": "What every event has. It also has the rest of its fields: to read them, decode "
+    "it as an event of `session.game`, such as a `StellaEvent`.",
+    "type": "object",
+    "properties": {
+        "version": {"type": "integer"},
+        "type": {"type": "string"},
+        "text": {"type": "string"},
+    },
+    "required": ["version", "type", "text"],
+}
 
 
 def webhooks(schemas: Schemas) -> Json:
-    # Games share event names, so only `session.game` tells which of these an event is.
-    events = [{"$ref": f"#/components/schemas/{id.title()}Event"} for id in GAMES]
-    schemas.components["WebhookData"]["properties"]["events"]["items"] = {"anyOf": events}
+    schemas.components["WebhookEvent"] = _EVENT
+    events = schemas.components["WebhookData"]["properties"]["events"]
+    events["items"] = {"$ref": "#/components/schemas/WebhookEvent"}
     operation = {
         "operationId": "receive_webhook",
         "tags": ["Webhooks"],

@@ -1,6 +1,7 @@
 // Plays each game against bots through the generated client, and prints what it then reads.
 
 using System.Text.Json;
+using System.Text.Json.Serialization;
 using Microsoft.Extensions.DependencyInjection;
 using Startable.Api;
 using Startable.Client;
@@ -14,10 +15,12 @@ Setup[] setups = [
     new(new StellaSetup(StellaSetup.GameEnum.Stella, seats)),
 ];
 
+// The client always sends a token. A server with no API keys ignores it on create.
+var anyone = Connect("none");
+var json = anyone.GetRequiredService<JsonSerializerOptionsProvider>().Options;
+
 foreach (var setup in setups)
 {
-    // The client always sends a token. A server with no API keys ignores it on create.
-    var anyone = Connect("none");
     var created = (await anyone.GetRequiredService<IPlayApi>().CreateSessionAsync(setup)).Created()!;
     var id = created.Session.StartupsView?.Id ?? created.Session.StellaView!.Id;
     var play = Connect(created.Tokens.Seats[0]).GetRequiredService<IPlayApi>();
@@ -26,17 +29,21 @@ foreach (var setup in setups)
         view = (await play.ActAsync(id, action)).Ok()!;
 
     var host = Connect(created.Tokens.Host).GetRequiredService<IPlayApi>();
-    var json = anyone.GetRequiredService<JsonSerializerOptionsProvider>().Options;
-    void Print<T>(T answer) => Console.WriteLine(JsonSerializer.Serialize(answer, json));
     Print((await host.GetStateAsync(id, seen: 0, language: "ja")).Ok());
     Print((await host.GetHistoryAsync(id, seat: 0, language: "ja")).Ok());
     Print((await host.GetRecordAsync(id)).Ok());
 }
 
+Print(JsonSerializer.Deserialize<WebhookMessage[]>(File.ReadAllText("webhooks.json"), json));
+
+void Print<T>(T answer) => Console.WriteLine(JsonSerializer.Serialize(answer, json));
+
 ServiceProvider Connect(string token)
 {
     var services = new ServiceCollection();
     services.AddApi(options => options
+        // This converter hides the generated ones, and would write "Person" for "person".
+        .ConfigureJsonOptions(json => json.Converters.Remove(json.Converters.OfType<JsonStringEnumConverter>().Single()))
         .AddTokens(new BearerToken(token))
         .AddApiHttpClients(client => client.BaseAddress = new Uri(args[0])));
     return services.BuildServiceProvider();

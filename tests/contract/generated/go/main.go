@@ -61,4 +61,11 @@ func main() {
 		print(must(play.GetHistory(anyone, id).Seat(0).Language("ja").Execute()))
 		print(must(play.GetRecord(anyone, id).Execute()))
 	}
+
+	var messages []api.WebhookMessage
+	file, _ := os.ReadFile("webhooks.json")
+	if err := json.Unmarshal(file, &messages); err != nil {
+		panic(err)
+	}
+	print(messages)
 }

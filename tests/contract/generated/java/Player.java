@@ -1,5 +1,6 @@
 // Plays each game against bots through the generated client, and prints what it then reads.
 
+import java.io.File;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -52,5 +53,8 @@ public class Player {
       System.out.println(json.writeValueAsString(play.getHistory(history.build())));
       System.out.println(json.writeValueAsString(record));
     }
+
+    var messages = json.readValue(new File("webhooks.json"), WebhookMessage[].class);
+    System.out.println(json.writeValueAsString(messages));
   }
 }
