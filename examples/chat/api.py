@@ -41,6 +41,8 @@ class Api:
                 answer = self._http.request(method, f"/v1/{path}", params=query, **rest)
                 if answer.is_success:
                     return answer.json()
+                if answer.status_code == 401:  # no player's fault, so it must not pass quietly
+                    raise PermissionError("Startable does not accept the app's key.")
                 if answer.is_client_error:
                     raise Refused(answer.json()["detail"])
             time.sleep(pause)

@@ -1,7 +1,8 @@
 """`python -m tests.chat.crowd [TABLES]`: the bot hosts 200 tables, while a replica is killed."""
 
+import socket
 import sys
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import monotonic
@@ -20,12 +21,15 @@ def host(room, replicas, count):
     channels = [f"{n}-{'-'.join(kinds[n % 4])}" for n in range(count)]
     ids = {channel: room.open_table(channel, channel.split("-")[1]) for channel in channels}
     said, results = len(room.messages), room.counts["results"] + count
-    with ThreadPoolExecutor(THREADS) as pool:
+    with socket.socket() as vacant, ThreadPoolExecutor(THREADS) as pool:
         people = [pool.submit(room.play, results, seed) for seed in range(THREADS)]
         wait_until(lambda: len(room.messages) > said + 10 * count, 120)
         assert not any(map(room.result, channels[:4]))
         replicas[0].kill()
-        for person in people:
+        # nginx still tries its port, so no other server may take that.
+        vacant.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        vacant.bind(("127.0.0.1", replicas[0].port))
+        for person in as_completed(people):
             person.result()
 
     api, events = Api(replicas[1].url), 0
