@@ -98,7 +98,9 @@ async def test_hits_are_counted_in_a_window(store):
 async def test_a_watcher_is_woken_at_once_then_by_each_commit_and_the_delete(store):
     woken = asyncio.Queue()
     await store.commit(made := first())
-    listener = asyncio.create_task(store.listen(lambda id: id == made.id and woken.put_nowait(id)))
+    listener = asyncio.create_task(
+        store.listen(lambda id, *_: id == made.id and woken.put_nowait(id))
+    )
     await asyncio.sleep(0)
     store.watch(made.id)
     async with asyncio.timeout(10):

@@ -1,4 +1,4 @@
-"""Live updates. A process reads a changed session once, for all who follow it.
+"""Live updates. A process hears or reads a change once, for all who follow it.
 
 Nothing is queued. A follower that falls behind reads what it missed from the log, so a client
 that stops reading holds no more memory than one that keeps up, and delays nobody.
@@ -15,7 +15,7 @@ from startable_service.now import now_ms
 from startable_service.referee.ledger import Ledger
 from startable_service.referee.snapshot import Snapshot
 from startable_service.sessions.refusal import Overloaded, Refusal
-from startable_service.store.protocol import StoreUnavailable
+from startable_service.store.protocol import News, StoreUnavailable
 
 # In case a notification is lost in a way that nothing else notices.
 _RECHECK_SECONDS = 20
@@ -33,6 +33,15 @@ class _Feed:
         self._stale = False
         self._reader: asyncio.Task[None] | None = None
         self._recheck = self._schedule_recheck()
+
+    def hear(self, news: News) -> None:
+        """Follow on from the last snapshot if that can be done. After a gap, the log is read."""
+        if self.latest and self._reader is None:
+            if news.tag in self.latest.tags:
+                return None
+            if following := self.latest.followed_by(news):
+                return self._announce(following)
+        return self.wake()
 
     def wake(self) -> None:
         self._stale = True
@@ -57,11 +66,16 @@ class _Feed:
                 continue
             except Refusal:
                 found = None
-            self.latest = found  # even if nothing changed: it drops the last change's entries
-            if not (found and known and found.tag == known.tag):
-                for follower in self.followers:
-                    follower.nudge()
+            if found and known and found.tag == known.tag:
+                self.latest = found  # which no longer holds the last change's entries
+            else:
+                self._announce(found)
         self._reader = None
+
+    def _announce(self, latest: Snapshot | None) -> None:
+        self.latest = latest
+        for follower in self.followers:
+            follower.nudge()
 
     def _wake_and_reschedule(self) -> None:
         self.wake()
@@ -145,8 +159,10 @@ class Feeds:
         self._feeds: dict[str, _Feed] = {}
         self._stopped = False
 
-    def wake(self, id: str) -> None:
-        if feed := self._feeds.get(id):
+    def wake(self, id: str, news: News | None = None) -> None:
+        if (feed := self._feeds.get(id)) and news:
+            feed.hear(news)
+        elif feed:
             feed.wake()
 
     def stop(self) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 
 from startable_service import metrics
 from startable_service.referee.pacing import HeavyWork
-from startable_service.referee.snapshot import LONG_LOG, Snapshot
+from startable_service.referee.snapshot import LONG_LOG, Snapshot, needs_stand_ins
 from startable_service.sessions import codec, movers
 from startable_service.sessions.draft import Draft
 from startable_service.sessions.indexes import index, indexes
@@ -41,7 +41,7 @@ class Ledger:
             session,
             stored.tags,
             entries,
-            () if session.waiting else await self._stand_ins(session, entries),
+            await self._stand_ins(session, entries) if needs_stand_ins(session, entries) else (),
             codec.unpack_options(session.game, stored.options or b"") if options else None,
             codec.unpack_receipt(stored.receipt) if stored.receipt else None,
         )
@@ -62,7 +62,9 @@ class Ledger:
         draft.renew(self._ttl_ms)
         session = draft.session
         entries = [*(before.entries if before else ()), *draft.entries]
-        stand_ins = () if session.waiting else await self._stand_ins(session, entries)
+        stand_ins = (
+            await self._stand_ins(session, entries) if needs_stand_ins(session, entries) else ()
+        )
 
         receipt = None
         if retry:
@@ -113,9 +115,6 @@ class Ledger:
         return await self.heavy.do(entries) if len(log) > LONG_LOG else list(entries)
 
     async def _stand_ins(self, session: Session, latest: Sequence[Entry]) -> Sequence[int]:
-        """Only the whole log tells whose game a bot finished. It is read if seats ever changed."""
-        if not (session.changes and any(entry.final for entry in latest)):
-            return ()
         earlier: list[Entry] = []
         if missing := session.version - len(latest):
             log = (await self._stored(session.id, after=0)).log

@@ -1,24 +1,27 @@
 """A session at one moment, with the end of its log."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from msgspec import Struct
 
-from startable_engine.hosting import BaseOptions
+from startable_engine.hosting import BaseOptions, Language
 from startable_service.referee.pacing import in_slices
+from startable_service.sessions import codec
 from startable_service.sessions.callers import Caller, Viewer, identify
 from startable_service.sessions.events import newest_events_first
 from startable_service.sessions.log import Entry
+from startable_service.sessions.refusal import Refusal
 from startable_service.sessions.retries import Receipt
 from startable_service.sessions.session import Session
-from startable_service.sessions.view import View, render
-from startable_service.store.protocol import TAG_BYTES, TAGS_KEPT
+from startable_service.sessions.view import View, outline, render
+from startable_service.store.protocol import TAG_BYTES, TAGS_KEPT, News
 
 # More entries than this take over a millisecond or two to read or to tell.
 LONG_LOG = 300
 
 
-class Snapshot(Struct, frozen=True):
+class Snapshot(Struct, frozen=True, dict=True):
     session: Session
     tags: bytes  # of the latest commits, newest first
     entries: Sequence[Entry]
@@ -38,11 +41,26 @@ class Snapshot(Struct, frozen=True):
         )
         events = await in_slices(told) if len(self.entries) > LONG_LOG else list(told)
         events.reverse()
-        return render(self.session, viewer, events)
+        if (outlined := self._outlines.get(viewer.language)) is None:
+            outlined = self._outlines[viewer.language] = outline(self.session, viewer.language)
+        return render(self.session, viewer, events, outlined)
 
     async def view_for(self, caller: Caller) -> View:
         """The View for a token, which is checked against this very snapshot."""
         return await self.view(identify(self.session, caller))
+
+    def followed_by(self, news: News) -> "Snapshot | None":
+        """The next snapshot, if the news is all that it needs."""
+        if news.follows != self.tag:
+            return None
+        try:
+            session = codec.unpack_session(news.head)
+            entries = [codec.unpack_entry(session.game, entry) for entry in news.log]
+        except Refusal:
+            return None
+        if needs_stand_ins(session, entries):
+            return None
+        return Snapshot(session, (news.tag + self.tags)[: TAG_BYTES * TAGS_KEPT], entries)
 
     def has_lost(self, tag: bytes, version: int) -> bool:
         """Whether the store no longer has the commit that made a version, as far as tags tell."""
@@ -51,3 +69,13 @@ class Snapshot(Struct, frozen=True):
         kept = len(self.tags) // TAG_BYTES
         # Each commit makes a version or more. So its tag would be here, had it been kept.
         return self.session.version - version < kept or 1 < kept < TAGS_KEPT
+
+    @cached_property
+    def _outlines(self) -> dict[Language | None, View]:
+        """Made once for all the streams that share this snapshot."""
+        return {}
+
+
+def needs_stand_ins(session: Session, entries: Sequence[Entry]) -> bool:
+    """Only the whole log tells whose game a bot finished, and only if seats ever changed."""
+    return not session.waiting and session.changes > 0 and any(entry.final for entry in entries)

@@ -6,9 +6,10 @@ from hashlib import sha256
 from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from startable_engine import Event, Outcome, Pick
-from startable_engine.hosting import BaseAction, BaseTable, Rules
+from startable_engine.hosting import BaseAction, BaseTable, Language, Rules
 from startable_service.sessions.callers import Viewer
 from startable_service.sessions.events import event_type
 from startable_service.sessions.labels import labels
@@ -105,12 +106,10 @@ def commitment(seed: str) -> str:
     return sha256(seed.encode()).hexdigest()
 
 
-def render(session: Session, viewer: Viewer, events: Sequence[Event] = ()) -> View:
-    rules, state, seat = session.rules, session.state, viewer.seat
+def outline(session: Session, language: Language | None) -> View:
+    """The parts of the View that are the same for every caller, with the rest left empty."""
     status, deadline = session.status, session.deadline
-    shown = labels(session.names, viewer.language or "en")
-    waiting_on = [waiting.seat for waiting in session.waiting]
-    mover = seat if seat in waiting_on else None
+    shown = labels(session.names, language or "en")
     return VIEWS[session.game](
         id=session.id,
         status=status,
@@ -118,13 +117,13 @@ def render(session: Session, viewer: Viewer, events: Sequence[Event] = ()) -> Vi
         seats=[
             Seat(n, s.name, s.bot, s.open, shown[n] or None) for n, s in enumerate(session.seats)
         ],
-        you=seat,
-        waiting_on=waiting_on,
-        legal_actions=() if mover is None else rules.legal_actions(session.dealt, mover),
-        pick=None if mover is None else rules.pick(session.dealt, mover),
-        state=None if state is None else rules.view(state, seat),
-        events=events,
-        outcome=rules.outcome(session.dealt) if status == "finished" else None,
+        you=None,
+        waiting_on=[waiting.seat for waiting in session.waiting],
+        legal_actions=(),
+        pick=None,
+        state=None,
+        events=(),
+        outcome=session.rules.outcome(session.dealt) if status == "finished" else None,
         deal=Deal(
             session.seed_supplied,
             None if session.seed_supplied else commitment(session.seed),
@@ -134,6 +133,23 @@ def render(session: Session, viewer: Viewer, events: Sequence[Event] = ()) -> Vi
         deadline=None if deadline is None else _moment(deadline),
         expires_at=_moment(session.expires_at),
         rematch=session.rematch,
+    )
+
+
+def render(
+    session: Session, viewer: Viewer, events: Sequence[Event] = (), outlined: View | None = None
+) -> View:
+    """Callers who render one session for many viewers pass its `outline`, to make that once."""
+    rules, state, seat = session.rules, session.state, viewer.seat
+    outlined = outlined or outline(session, viewer.language)
+    mover = seat if seat in outlined.waiting_on else None
+    return replace(
+        outlined,
+        you=seat,
+        legal_actions=() if mover is None else rules.legal_actions(session.dealt, mover),
+        pick=None if mover is None else rules.pick(session.dealt, mover),
+        state=None if state is None else rules.view(state, seat),
+        events=events,
         text=text(session, seat, viewer.language) if viewer.language else None,
         app=_app(session) if viewer.app else None,
     )

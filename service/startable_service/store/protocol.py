@@ -1,6 +1,6 @@
 """What the service asks of a store. Times are milliseconds since the epoch."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Protocol
 
 from msgspec import Struct
@@ -78,6 +78,19 @@ class Commit(Struct, frozen=True, kw_only=True):
     filing: Filing | None = None  # on all of a session's commits, or on none
 
 
+class News(Struct, frozen=True, array_like=True):
+    """A commit, as a notification may carry it. It saves a read only if it follows the last."""
+
+    follows: bytes  # a tag
+    tag: bytes
+    head: bytes
+    log: Sequence[bytes]
+
+
+class Wake(Protocol):
+    def __call__(self, id: str, news: News | None = None, /) -> None: ...
+
+
 class Store(Protocol):
     """Any coroutine here may raise `StoreUnavailable`."""
 
@@ -127,7 +140,7 @@ class Store(Protocol):
     async def has_room(self, id: str) -> bool:
         """Whether a new session with this id would leave room for the games in progress."""
 
-    async def listen(self, wake: Callable[[str], None]) -> None:
+    async def listen(self, wake: Wake) -> None:
         """Until cancelled, call `wake` with each watched session that may have changed."""
 
     def watch(self, id: str) -> None:

@@ -23,7 +23,7 @@ return found
 """)
 
 CONFLICT, COMMITTED, UNKNOWN = 0, 1, 2
-# What both kinds of commit do. The log's new entries are the arguments from `entries` on.
+# What both kinds of commit do. The tenth argument is the news, and the log's start at `entries`.
 _WRITE = f"""
 local id, expected, tag, head, expires_at, deadline, options, key, receipt = unpack(ARGV, 1, 9)
 local create = expected == '' and key ~= '' and KEYS[#KEYS]
@@ -57,9 +57,9 @@ end
 
 COMMIT = Script(f"""
 local session, log, receipts, clocks = unpack(KEYS)
-local entries = 10
+local entries = 11
 {_WRITE}
-redis.pcall('PUBLISH', session, '')
+redis.pcall('PUBLISH', session, ARGV[10])
 return {COMMITTED}
 """)
 
@@ -77,7 +77,7 @@ end
 
 COMMIT_FILED = Script(f"""
 local session, log, receipts, clocks, index, filings, outbox, owed = unpack(KEYS)
-local filing, owed_since, entries = ARGV[10], ARGV[11], 12
+local filing, owed_since, entries = ARGV[11], ARGV[12], 13
 {_WRITE}
 {_MEMBERS}
 local filed = redis.call('HGET', filings, id) or ''
@@ -93,7 +93,7 @@ end
 if owed_since ~= '' and redis.call('HSETNX', owed, id, owed_since) == 1 then
   redis.call('ZADD', outbox, owed_since + {CLAIM_MS}, id)
 end
-redis.pcall('PUBLISH', session, '')
+redis.pcall('PUBLISH', session, ARGV[10])
 return {COMMITTED}
 """)
 

@@ -1,7 +1,6 @@
 """The store protocol on Redis."""
 
 import heapq
-from collections.abc import Callable
 from functools import partial
 from itertools import chain
 from typing import Any
@@ -15,8 +14,9 @@ from startable_service.store.protocol import (
     Place,
     Stored,
     StoreUnavailable,
+    Wake,
 )
-from startable_service.store.redis import keys, scripts
+from startable_service.store.redis import keys, news, scripts
 from startable_service.store.redis.batcher import Command
 from startable_service.store.redis.clients import without_secrets
 from startable_service.store.redis.link import Link
@@ -28,6 +28,8 @@ class RedisStore:
         self._link = Link(url, sharded_pubsub)
         self.description = f"Redis at {without_secrets(url)}"
         self._shards = Shards(self._link)
+        # Where every node is sent each notification, it stays empty.
+        self._broadcast = self._link.clustered and not sharded_pubsub
 
     async def load(
         self, id: str, *, after: int | None = None, key: bytes | None = None, options: bool = False
@@ -63,6 +65,7 @@ class RedisStore:
             deadline or b"",
             commit.options or b"",
             *(commit.receipt or (b"", b"")),
+            b"" if self._broadcast else news.written(commit),
             *filed,
             *commit.log,
         )
@@ -131,7 +134,7 @@ class RedisStore:
     async def has_room(self, id: str) -> bool:
         return await self._link.has_room(keys.session(id))
 
-    async def listen(self, wake: Callable[[str], None]) -> None:
+    async def listen(self, wake: Wake) -> None:
         await self._link.subscriber.listen(wake)
 
     def watch(self, id: str) -> None:

@@ -1,16 +1,16 @@
-"""The process's subscriptions, which only wake readers: the log is the truth.
+"""The process's subscriptions, which only spare readers a wait or a read: the log is the truth.
 
 Each session is heard from its own master, so a master in trouble silences no other's sessions.
 """
 
 import asyncio
-from collections.abc import Callable
 
 import structlog
 from redis.exceptions import ResponseError
 
 from startable_service.store.ids import shard_of
-from startable_service.store.redis import errors, keys
+from startable_service.store.protocol import Wake
+from startable_service.store.redis import errors, keys, news
 from startable_service.store.redis.batcher import pack
 from startable_service.store.redis.patience import Patience
 from startable_service.store.redis.topology import Topology
@@ -42,7 +42,7 @@ class Subscriber:
         if home := self._watched.pop(id, None):
             home.remove(id)
 
-    async def listen(self, wake: Callable[[str], None]) -> None:
+    async def listen(self, wake: Wake) -> None:
         running: dict[str, asyncio.Task[None]] = {}
         async with asyncio.TaskGroup() as tasks:
             while True:
@@ -86,7 +86,7 @@ class _Subscription:
         self._wanted.discard(id)
         self._note({id})
 
-    async def keep(self, wake: Callable[[str], None]) -> None:
+    async def keep(self, wake: Wake) -> None:
         while True:
             try:
                 await self._stay_subscribed(wake)
@@ -105,7 +105,7 @@ class _Subscription:
             _log.warning("subscriber_lost", reason=self._trouble, node=self._node or None)
         self._topology.doubt()
 
-    async def _stay_subscribed(self, wake: Callable[[str], None]) -> None:
+    async def _stay_subscribed(self, wake: Wake) -> None:
         self._confirmed, self._changed = set(), set()
         self._has_changes.clear()
         self._note(self._wanted)
@@ -119,7 +119,7 @@ class _Subscription:
         finally:
             await self._connection.disconnect(nowait=True)
 
-    async def _read(self, wake: Callable[[str], None]) -> None:
+    async def _read(self, wake: Wake) -> None:
         while True:
             try:
                 reply = await self._connection.read_response(disconnect_on_error=False)
@@ -130,8 +130,8 @@ class _Subscription:
                 reply = None
             self._heard.set()
             match reply:
-                case [b"message" | b"smessage", channel, _]:
-                    wake(keys.id_in(channel))
+                case [b"message" | b"smessage", channel, message]:
+                    wake(keys.id_in(channel), news.read(message))
                 case [b"subscribe" | b"ssubscribe", channel, _]:
                     self._confirmed.add(id := keys.id_in(channel))
                     self._trouble = None

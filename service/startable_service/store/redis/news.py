@@ -1,0 +1,21 @@
+"""What a notification carries. It is empty from release 1.0, and when a commit is large."""
+
+from msgspec import DecodeError, msgpack
+
+from startable_service.store.protocol import Commit, News
+
+_MOST_BYTES = 8192
+_ENCODER, _DECODER = msgpack.Encoder(), msgpack.Decoder(News)
+
+
+def written(commit: Commit) -> bytes:
+    if commit.expected is None or len(commit.head) + sum(map(len, commit.log)) > _MOST_BYTES:
+        return b""
+    return _ENCODER.encode(News(commit.expected, commit.tag, commit.head, commit.log))
+
+
+def read(message: bytes) -> News | None:
+    try:
+        return _DECODER.decode(message)
+    except DecodeError:
+        return None
