@@ -5,7 +5,9 @@ const oneTokenAtATime = () => ({
       wrapActions: {
         /** @type {(authorize: Function, system: any) => (chosen: object) => void} */
         authorize: (authorize, system) => (chosen) => {
-          system.authActions.logout([...system.authSelectors.authorized().keys()]);
+          for (const role of system.authSelectors.authorized().keys()) {
+            system.authActions.logout([role]);
+          }
           authorize(chosen);
         },
       },
