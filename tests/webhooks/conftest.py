@@ -17,7 +17,7 @@ def hosts(tmp_path_factory):
     with ExitStack() as stack:
         quiz, other, proxy = (stack.enter_context(Receiver()) for _ in range(3))
         apps = {"quiz": quiz.app("quiz-key"), "other": other.app("other-key")}
-        apps["quiz"]["webhook"]["url"] += "/HUSH?token=HUSH"
+        apps["quiz"]["webhook"]["url"] += "/in?sig=a%2Fb"
         apps["quiz"]["webhook"]["secrets"].insert(0, next_secret := new_secret())
         settings = {"apps": json.dumps(apps)}
         with pytest.MonkeyPatch.context() as patch:

@@ -3,6 +3,8 @@
 import random
 from functools import partial
 
+import redis as redis_py
+
 from bench.cluster import cluster
 from bench.processes import Redis, wait_until
 from bench.receiver import Answer, Receiver
@@ -70,13 +72,21 @@ def test_on_every_store_with_replicas_and_redis_killed(serve, owned, tmp_path):
         receiver, (url, redises) = owned(Receiver()), store(tmp_path / store.__name__, owned)
         settings = {"redis_url": url, "apps": setting(quiz=receiver)}
         servers = [serve(**settings) for _ in range(2 if url else 1)]
-        broken.append(break_everything(receiver, servers, redises))
+        broken.append((*break_everything(receiver, servers, redises), redises))
 
     # One test, so that the attempts that hang are waited out together.
-    for app, tables, hung in broken:
+    for app, tables, hung, redises in broken:
         for table in tables:
             app.caught_up(table, seconds=60)
         for table in hung:
             first, repeat, *_ = app.receiver.of(table.id)
             assert first.id == repeat.id
             assert repeat.at - first.at > 10  # it was not sent again while it might be answered
+
+        listed = ok(app.api.get("/v1/sessions", app.key))["sessions"]
+        assert sorted(view["id"] for view in listed) == sorted(table.id for table in tables)
+        for table in tables:
+            ok(table.delete(app.key), 204)
+        for redis in redises:
+            with redis_py.Redis(port=redis.port) as client:
+                assert [key for key in client.scan_iter() if b":create:" not in key] == []

@@ -32,7 +32,7 @@ def test_a_whole_game_arrives_signed_with_each_secret(either_app, hosts):
     assert len({attempt.id for attempt in attempts}) == len(attempts)
     for attempt in attempts:
         message = Webhook(hosts.next_secret).verify(attempt.body, attempt.headers)
-        assert (message["type"], attempt.path) == ("session.changed", "/hook/HUSH?token=HUSH")
+        assert (message["type"], attempt.path) == ("session.changed", "/hook/in?sig=a%2Fb")
         assert attempt.headers["content-type"] == "application/json"
     assert attempts[-1].session == ok(table.get(either_app.key, language="en"))
 

@@ -11,6 +11,7 @@ from typing import Literal
 
 import aiohttp
 from msgspec import Struct
+from yarl import URL
 
 from startable_service.apps import Webhook
 from startable_service.referee.webhooks.progress import ATTEMPT_SECONDS
@@ -44,8 +45,10 @@ class Receiver:
         )
 
     async def post(self, id: str, body: bytes) -> Outcome:
-        url, headers = self._webhook.url, self._signed(id, body)
+        headers = self._signed(id, body)
         try:
+            # As it was written, since its query may be signed.
+            url = URL(self._webhook.url, encoded=self._webhook.url.isascii())
             async with asyncio.timeout(ATTEMPT_SECONDS):
                 answer = await self._http.post(
                     url, data=body, headers=headers, allow_redirects=False
