@@ -4,6 +4,8 @@ import logging
 import math
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from typing import Any
 
@@ -12,8 +14,44 @@ import structlog
 from structlog.typing import Processor
 
 _ENCODER = msgspec.json.Encoder(enc_hook=repr)
+# Workers share a pipe, which keeps a write whole only up to 4,096 bytes.
+_HELD_CHARACTERS = 3500
 
 _log = structlog.get_logger()
+
+
+class _Lines:
+    """Where structlog's lines go: to standard error at once, unless they are being held."""
+
+    def __init__(self) -> None:
+        self.holding = False
+        self._text = ""
+
+    def write(self, line: str) -> None:
+        self._text += f"{line}\n"
+        if not self.holding or len(self._text) > _HELD_CHARACTERS:
+            self.flush()
+
+    debug = info = warning = error = critical = write
+
+    def flush(self) -> None:
+        text, self._text = self._text, ""
+        sys.stderr.write(text)
+        sys.stderr.flush()
+
+
+_LINES = _Lines()
+
+
+@contextmanager
+def lines_together() -> Iterator[None]:
+    """Write the lines that are logged within in as few system calls as will do."""
+    _LINES.holding = True
+    try:
+        yield
+    finally:
+        _LINES.holding = False
+        _LINES.flush()
 
 
 def configure_logs(level: str) -> None:
@@ -29,7 +67,7 @@ def configure_logs(level: str) -> None:
     structlog.configure(
         processors=processors,
         wrapper_class=structlog.make_filtering_bound_logger(level),
-        logger_factory=structlog.WriteLoggerFactory(sys.stderr),
+        logger_factory=lambda *names: _LINES,
         cache_logger_on_first_use=True,
     )
 

@@ -195,3 +195,28 @@ def test_a_messy_table_reaches_a_rematch_while_another_replica_reports_every_eve
     assert stream.events == table.view(seen=0)["events"]
     assert types(stream.events).count("timed_out") >= 4
     ok(table.through(here, rematch["id"]).delete(), 204)
+
+
+def test_a_stream_follows_notifications_and_reads_the_log_only_after_a_gap(serve, own_redis):
+    table = Api(serve(redis_url=own_redis.url).url).create()
+    with table.stream() as stream, Redis(port=own_redis.port) as redis:
+
+        def log_reads():
+            return redis.info("commandstats").get("cmdstat_lrange", {}).get("calls", 0)
+
+        def change():
+            ok(table.post("/seats/0/token", table.host))
+            return table.view()["version"]
+
+        wait_until(log_reads)  # the read that follows subscribing
+        before = log_reads()
+        for _ in range(5):
+            stream.until(change())
+        assert log_reads() == before
+
+        redis.execute_command("ACL", "SETUSER", "default", "-publish")
+        change()
+        redis.execute_command("ACL", "SETUSER", "default", "+publish")
+        stream.until(change())
+        assert log_reads() > before
+    assert stream.events == table.view(seen=1)["events"]

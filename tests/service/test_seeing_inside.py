@@ -81,6 +81,7 @@ def test_logs_are_json_with_a_request_id_and_no_secret(serve, owned, tmp_path):
     api.get(f"/{table.invite}")
     redis.kill()
     assert table.get(table.seats[0]).status_code == 503
+    ok(api.get("/healthz"))  # a request's line is written just after its answer
 
     text = server.log.read_text()
     for secret in (

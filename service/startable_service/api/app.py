@@ -10,7 +10,7 @@ from types import FrameType
 from litestar import Litestar
 from litestar.config.cors import CORSConfig
 
-from startable_service.api.any_origin import AnyOrigin
+from startable_service.api.cors import Cors
 from startable_service.api.observe import Observed
 from startable_service.api.problems import answer_error
 from startable_service.api.routes import ROUTES
@@ -45,7 +45,8 @@ def create_app(settings: Settings) -> Observed:
         logging_config=None,
         openapi_config=None,  # see `openapi/`
     )
-    return Observed(AnyOrigin(app, PICTURE_PATHS))
+    app.asgi_handler = Cors(app, PICTURE_PATHS)
+    return Observed(app)
 
 
 def _on_stop_signal(callback: Callable[[], None]) -> None:

@@ -1,6 +1,7 @@
 """One request, read as its route's contract says."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, Generic, TypeVar
 from urllib.parse import parse_qs
 
@@ -29,17 +30,15 @@ class Call(Generic[Body]):
         self.path: dict[str, Any] = scope["path_params"]
         self.answer_headers: list[Header] = [NO_STORE]  # a View may hold a seat's secrets
         self._values: dict[Parameter[Any], Any] = {}
-        self._headers: dict[bytes, list[str]] = {}
-        for name, value in scope["headers"]:
-            self._headers.setdefault(name, []).append(value.decode("latin-1"))
-        self._query = parse_qs(scope["query_string"].decode("latin-1"), keep_blank_values=True)
+        self._headers: dict[bytes, bytes] = dict(scope["headers"])
+        self._query = _query(scope["query_string"])
 
     def read(self, parameters: Iterable[Parameter[Any]]) -> None:
         for parameter in parameters:
             if parameter.place == "query":
                 texts = self._query.get(parameter.name)
             else:
-                texts = self._headers.get(parameter.name.lower().encode())
+                texts = self.header(parameter.name.lower().encode())
             if texts or parameter.required:
                 self._values[parameter] = parameter.parse(texts or ())
 
@@ -63,8 +62,17 @@ class Call(Generic[Body]):
         return key[1:-1] if key and key.startswith('"') else key
 
     def header(self, name: bytes) -> Sequence[str]:
-        return self._headers.get(name, ())
+        if name not in self._headers:
+            return ()
+        if len(self._headers) == len(self.scope["headers"]):  # none is repeated
+            return (self._headers[name].decode("latin-1"),)
+        return [value.decode("latin-1") for key, value in self.scope["headers"] if key == name]
 
     def mark_replayed(self, replayed: bool) -> None:
         if replayed:
             self.answer_headers.append((b"idempotent-replayed", b"true"))
+
+
+@lru_cache(256)  # most are `seen` and a small number
+def _query(raw: bytes) -> Mapping[str, Sequence[str]]:
+    return parse_qs(raw.decode("latin-1"), keep_blank_values=True)

@@ -1,5 +1,6 @@
 """A turn, a request id, a log line and the metrics for each request."""
 
+import asyncio
 import re
 from functools import cache
 from random import getrandbits
@@ -11,7 +12,7 @@ from litestar.types import ASGIApp, Message, Receive, Send
 
 from startable_service import metrics
 from startable_service.api.gate import Gate, shed
-from startable_service.logs import short_id
+from startable_service.logs import lines_together, short_id
 from startable_service.store.ids import is_id
 
 # No underscore, so a token sent here by mistake is not logged.
@@ -28,6 +29,7 @@ class Observed:
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
         self._gate = Gate()
+        self._answered: list[tuple[Any, int, float]] = []
 
     async def __call__(self, scope: Any, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -42,10 +44,19 @@ class Observed:
             if message["type"] == "http.response.start":
                 added = (b"x-request-id", request_id), (b"x-content-type-options", b"nosniff")
                 message["headers"] = [*message["headers"], *added]
-                _record(scope, message["status"], perf_counter() - began)
+                if not self._answered:
+                    asyncio.get_running_loop().call_soon(self._record_all)
+                self._answered.append((scope, message["status"], perf_counter() - began))
             await send(message)
 
         return await self._app(scope, receive, observe)
+
+    def _record_all(self) -> None:
+        """Once for each turn of the event loop, which costs less than once for each answer."""
+        answered, self._answered = self._answered, []
+        with lines_together():
+            for answer in answered:
+                _record(*answer)
 
 
 def _is_urgent(scope: Any) -> bool:

@@ -1,9 +1,8 @@
 """A session at one moment, with the end of its log."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from startable_engine.hosting import BaseOptions, Language
 from startable_service.referee.pacing import in_slices
@@ -21,13 +20,15 @@ from startable_service.store.protocol import TAG_BYTES, TAGS_KEPT, News
 LONG_LOG = 300
 
 
-class Snapshot(Struct, frozen=True, dict=True):
+class Snapshot(Struct, frozen=True):
     session: Session
     tags: bytes  # of the latest commits, newest first
     entries: Sequence[Entry]
     stand_ins: Sequence[int] = ()  # whose game a bot finished; known if `entries` hold the end
     options: BaseOptions | None = None
     receipt: Receipt | None = None
+    # Made once for all the streams that share this snapshot.
+    outlines: dict[Language | None, View] = field(default_factory=dict)
 
     @property
     def tag(self) -> bytes:
@@ -41,8 +42,8 @@ class Snapshot(Struct, frozen=True, dict=True):
         )
         events = await in_slices(told) if len(self.entries) > LONG_LOG else list(told)
         events.reverse()
-        if (outlined := self._outlines.get(viewer.language)) is None:
-            outlined = self._outlines[viewer.language] = outline(self.session, viewer.language)
+        if (outlined := self.outlines.get(viewer.language)) is None:
+            outlined = self.outlines[viewer.language] = outline(self.session, viewer.language)
         return render(self.session, viewer, events, outlined)
 
     async def view_for(self, caller: Caller) -> View:
@@ -69,11 +70,6 @@ class Snapshot(Struct, frozen=True, dict=True):
         kept = len(self.tags) // TAG_BYTES
         # Each commit makes a version or more. So its tag would be here, had it been kept.
         return self.session.version - version < kept or 1 < kept < TAGS_KEPT
-
-    @cached_property
-    def _outlines(self) -> dict[Language | None, View]:
-        """Made once for all the streams that share this snapshot."""
-        return {}
 
 
 def needs_stand_ins(session: Session, entries: Sequence[Entry]) -> bool:

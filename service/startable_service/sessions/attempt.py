@@ -1,6 +1,7 @@
 """A move as it was sent, before its session says which game it is for."""
 
 from collections import defaultdict
+from functools import lru_cache
 from typing import get_args
 
 from msgspec import Struct, defstruct
@@ -25,13 +26,10 @@ class Attempt(Struct, frozen=True):
 
     readings: dict[str, BaseAction | str]  # an action, or what is wrong with it
 
-    @classmethod
-    def read(cls, data: bytes) -> "Attempt":
+    @staticmethod
+    def read(data: bytes) -> "Attempt":
         """Raises `BadInput` unless it is an action of some game."""
-        actions = _TYPES[type(decode(data, _AnyType))]
-        attempt = cls({game: _reading(data, action) for game, action in actions.items()})
-        attempt.action_in(None)
-        return attempt
+        return _read_short(data) if len(data) < 100 else _read(data)
 
     def action_in(self, game: str | None) -> BaseAction:
         """Another game's action is well formed: the rules refuse it, with `wrong_phase`."""
@@ -40,6 +38,16 @@ class Attempt(Struct, frozen=True):
             if not isinstance(reading, str):
                 return reading
         raise BadInput(readings[0])
+
+
+def _read(data: bytes) -> Attempt:
+    actions = _TYPES[type(decode(data, _AnyType))]
+    attempt = Attempt({game: _reading(data, action) for game, action in actions.items()})
+    attempt.action_in(None)
+    return attempt
+
+
+_read_short = lru_cache(1024)(_read)  # the same few moves come again and again
 
 
 def _reading(data: bytes, action: type[BaseAction]) -> BaseAction | str:

@@ -9,7 +9,7 @@ from startable_service.sessions.tokens import Role, digest
 from startable_service.sessions.words import saying
 
 
-class Caller(Struct, frozen=True):
+class Caller(Struct):
     """What a request shows of itself, before any session is read."""
 
     token: str | None = None
@@ -17,6 +17,10 @@ class Caller(Struct, frozen=True):
     player: str | None = None  # whom the app speaks for
     language: Language | None = None
     needs: tuple[Role, ...] = ()  # the route admits any one of these roles; with none, anybody
+    presented: bytes = b""  # the token's digest, made once: a stream is checked at each message
+
+    def __post_init__(self) -> None:
+        self.presented = b"" if self.token is None else digest(self.token)
 
 
 class Viewer(Struct, frozen=True):
@@ -53,7 +57,7 @@ def seat_of(session: Session, player: str) -> int | None:
 
 def _place(session: Session, caller: Caller) -> tuple[Role, int | None]:
     if caller.app is None:
-        return ("spectator", None) if caller.token is None else _holder(session, caller.token)
+        return ("spectator", None) if caller.token is None else _holder(session, caller.presented)
     if session.app is None or session.app.name != caller.app:
         raise Refusal("invalid_token", "An app's key works only on the sessions that it made.")
     if caller.player is None:
@@ -63,9 +67,8 @@ def _place(session: Session, caller: Caller) -> tuple[Role, int | None]:
     return "seat", seat
 
 
-def _holder(session: Session, token: str) -> tuple[Role, int | None]:
+def _holder(session: Session, presented: bytes) -> tuple[Role, int | None]:
     # Comparing digests leaks nothing useful through timing.
-    presented = digest(token)
     for number, seat in enumerate(session.seats):
         if seat.token == presented:
             return "seat", number
