@@ -28,13 +28,17 @@ async def webhooks() -> Rows:
             await asyncio.sleep(0.3)  # the creates' own messages
             receiver.attempts.clear()
             sent: dict[tuple[str, int], float] = {}
-            cost = await ours.cost(_play_steadily(ours, tables, sent))
+
+            async def play() -> int:
+                await _play_steadily(ours, tables, sent)
+                async with asyncio.timeout(60):
+                    while for_app and sent.keys() - _arrivals(receiver):
+                        await asyncio.sleep(0.02)
+                return len(sent)
+
+            cost = await ours.cost(play())
             if for_app:
-                arrived = {
-                    (attempt.session["id"], event["version"]): attempt.at
-                    for attempt in reversed(receiver.attempts)
-                    for event in attempt.events
-                }
+                arrived = _arrivals(receiver)
                 delays.extend((arrived[move] - began) * 1e3 for move, began in sent.items())
             return cost
 
@@ -48,7 +52,7 @@ async def webhooks() -> Rows:
 
 async def _play_steadily(
     ours: Ours, tables: list[Table], sent: dict[tuple[str, int], float]
-) -> int:
+) -> None:
     async def play(number: int, table: Table) -> None:
         connection = await Connection.open(ours.server.port)
         for turn, (seat, action) in enumerate(table.script.moves[:8]):
@@ -61,8 +65,12 @@ async def _play_steadily(
 
     began = time.time()
     await asyncio.gather(*(play(number, table) for number, table in enumerate(tables)))
-    await asyncio.sleep(0.1)  # the last deliveries
-    return len(sent)
+
+
+def _arrivals(receiver: Receiver) -> dict[tuple[str, int], float]:
+    """When each session's versions were first told."""
+    attempts = reversed(receiver.attempts)
+    return {(a.session["id"], event["version"]): a.at for a in attempts for event in a.events}
 
 
 async def stored_sessions() -> Rows:
