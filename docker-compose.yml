@@ -84,6 +84,7 @@ services:
     command: --host http://proxy:8080 --autostart --autoquit 60 ${ARGS:-}
     environment:
       STARTABLE_API_KEYS:
+      STARTABLE_APPS:
     ports: ["127.0.0.1:8089:8089"]
     networks: [front]
     depends_on:

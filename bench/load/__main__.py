@@ -1,5 +1,6 @@
 """`make load`: start nginx, the replicas and Redis on loopback, and play against them."""
 
+import json
 import secrets
 import signal
 import sys
@@ -8,7 +9,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bench.load.run import ROOT, run_locust
+from bench.processes import free_port
 from bench.proxy import running_stack
+from bench.receiver import new_secret
 
 
 def main() -> int:
@@ -16,7 +19,7 @@ def main() -> int:
         "python -m bench.load",
         description=__doc__,
         epilog="Other options go to Locust: --users, --spawn-rate and --run-time, and the "
-        "locustfile's --think, --seats, --stella, --streams, --repeats and --games.",
+        "locustfile's --think, --seats, --stella, --streams, --repeats, --apps and --games.",
         allow_abbrev=False,
     )
     parser.add_argument("--replicas", type=int, default=2)
@@ -27,11 +30,13 @@ def main() -> int:
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # leave no server behind
     api_key = secrets.token_hex(16)  # sessions made with one are not rate-limited
+    webhook = {"url": f"http://127.0.0.1:{free_port()}/", "secrets": [new_secret()]}
+    apps = json.dumps({"load": {"keys": [secrets.token_hex(16)], "webhook": webhook}})
     with (
         TemporaryDirectory(prefix="startable-load-") as folder,
-        running_stack(Path(folder), own.replicas, api_keys=api_key) as stack,
+        running_stack(Path(folder), own.replicas, api_keys=api_key, apps=apps) as stack,
     ):
-        code = run_locust(stack, api_key, ["--html", str(report), *for_locust])
+        code = run_locust(stack, api_key, ["--html", str(report), *for_locust], apps)
     print(f"The load test {'failed' if code else 'passed'}. Its report is {report}")
     return code
 

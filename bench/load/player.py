@@ -10,8 +10,9 @@ from contextlib import closing
 from dataclasses import dataclass, field
 
 from bench.load.client import Client, View
+from bench.load.webhooks import APP_KEY
 
-_API_KEY = os.environ.get("STARTABLE_API_KEYS", "").partition(",")[0].strip()
+_API_KEY = os.environ.get("STARTABLE_API_KEYS", "").partition(",")[0].strip() or APP_KEY
 
 
 @dataclass
@@ -24,6 +25,7 @@ class Table:
 
 
 _open_seats: list[Table] = []  # a table, once for each seat that it has left
+apps_tables: dict[str, Table] = {}  # by id, until a webhook has told of the end
 _seating = threading.Lock()
 _table_numbers, _player_numbers = itertools.count(), itertools.count()
 
@@ -37,9 +39,14 @@ class Player:
         with _seating:
             if not _open_seats:
                 seats = self._settings.seats
-                stella = _in_share(next(_table_numbers), self._settings.stella)
-                game = "stella" if stella else "startups"
-                table = Table(*self._client.create({"game": game, "seats": [{}] * seats}, _API_KEY))
+                number = next(_table_numbers)
+                game = "stella" if _in_share(number, self._settings.stella) else "startups"
+                # By pairs of tables, so that the app gets both games.
+                for_app = APP_KEY and _in_share(number // 2, self._settings.apps)
+                setup = {"game": game, "seats": [{}] * seats}
+                table = Table(*self._client.create(setup, APP_KEY if for_app else _API_KEY))
+                if for_app:
+                    apps_tables[table.id] = table
                 _open_seats.extend([table] * seats)
             return _open_seats.pop()
 

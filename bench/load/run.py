@@ -17,7 +17,7 @@ ROOT = Path(__file__).parents[2]
 _SAMPLE_SECONDS = 15
 
 
-def run_locust(stack: Stack, api_key: str, options: Sequence[str]) -> int:
+def run_locust(stack: Stack, api_key: str, options: Sequence[str], apps: str = "") -> int:
     """`options` are Locust's and the locustfile's. Return Locust's exit code."""
     command = [sys.executable, "-m", "locust", "--config", "bench/load/locust.conf", "--headless"]
     command += ["--host", stack.proxy.url, *options]
@@ -28,7 +28,7 @@ def run_locust(stack: Stack, api_key: str, options: Sequence[str]) -> int:
     }
     _print_row("Resident MiB", list(servers))
     began = time.monotonic()
-    environment = {**os.environ, "STARTABLE_API_KEYS": api_key}
+    environment = {**os.environ, "STARTABLE_API_KEYS": api_key, "STARTABLE_APPS": apps}
     # In a group of its own, so that Ctrl-C stops it once, and before the servers.
     locust = subprocess.Popen(
         command, cwd=ROOT, env=environment, stdin=subprocess.DEVNULL, process_group=0

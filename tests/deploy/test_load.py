@@ -37,12 +37,13 @@ def play_despite(capfd):
 
 
 def test_players_finish_games_of_both_kinds_and_leave_a_report(tmp_path):
-    run = make_load(tmp_path, *ONE_TABLE, "--games", "2", "--repeats", "0.2")
+    run = make_load(tmp_path, *ONE_TABLE, "--games", "2", "--repeats", "0.2", "--apps", "1")
     assert run.returncode == 0, run.stderr
     assert "Resident MiB" in run.stdout
     report = (tmp_path / "load.html").read_text()
     for row in ("finished startups", "finished stella", "move seen", "{id}/actions", "{id}/stream"):
         assert row in report
+    assert "move told by webhook" in report
 
 
 def test_locusts_page_offers_the_settings_and_closes_after_enough_games(embedded, owned, tmp_path):
