@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from bench.processes import wait_until
-from tests.browser.visitor import finish_round, stop_time
+from tests.browser.visitor import as_stream, finish_round, stop_time
 from tests.support.client import BOT, any_move, ok, people
 
 AGAINST_BOTS = [*people(1), BOT, BOT]
@@ -69,22 +69,22 @@ def test_unconfirmed_marks_outlast_a_reload_and_are_sent_before_the_deadline(vis
 
 
 def test_a_player_who_was_moved_for_is_told_until_they_next_act(visitor, referee):
-    table = referee.create(move_seconds=2)
+    table = referee.create(seats=AGAINST_BOTS, options={"rounds": 4}, move_seconds=1)
+    wait_until(lambda: table.view()["version"] > 1)
+    # The real clock runs on, so the page is held at these Views.
+    views = [table.view(0, seen=0, language="en")]
     aya = visitor().open()
-    wait_until(lambda: table.view()["waiting_on"] != [0])
+    aya.page.route("**/stream?*", lambda route: route.fulfill(body=as_stream(*views)))
     aya.sit(table)
     expect(aya.absence).to_contain_text("Your time ran out")
     aya.page.reload()
     expect(aya.absence).to_contain_text("Your time ran out")
 
-    def aya_moves():
-        view = table.view()
-        if view["waiting_on"] == [0]:
-            return table.act(0, any_move(table.view(0))).is_success
-        table.set_bot(view["waiting_on"][0], "standard")
-        return False
-
-    wait_until(aya_moves)
+    while not (moved := table.act(0, any_move(table.view(0)), language="en")).is_success:
+        assert moved.status_code == 409  # the clock was quicker
+    version = moved.json()["version"]
+    events = [event for event in table.view(0, seen=0)["events"] if event["version"] <= version]
+    views[:] = [moved.json() | {"events": events}]
     expect(aya.absence).to_have_count(0)
 
 

@@ -1,10 +1,8 @@
 """No control takes a tap that was meant for what stood there a moment before."""
 
-import json
-
 from playwright.sync_api import expect
 
-from tests.browser.visitor import ON_A_PHONE, finish_round, stop_time
+from tests.browser.visitor import ON_A_PHONE, as_stream, finish_round, stop_time
 from tests.support.client import BOT, people
 
 
@@ -38,8 +36,7 @@ def test_a_double_click_on_skip_leaves_the_recap_to_be_read(visitor, referee):
     # The whole round reaches the page in one View.
     dealt = table.view(0, seen=0, language="en")
     finish_round(table)
-    views = (dealt, table.view(0, seen=1, language="en"))
-    body = "".join(f"data: {json.dumps(view)}\n\n" for view in views)
+    body = as_stream(dealt, table.view(0, seen=1, language="en"))
     aya.page.route("**/stream?*", lambda route: route.fulfill(body=body), times=1)
     aya.sit(table)
     tap_twice(aya, aya.button("Skip"), aya.button("Next round"))

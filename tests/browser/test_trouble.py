@@ -1,10 +1,9 @@
 """Reloads, restarts, lost answers and refusals."""
 
-import json
-
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.visitor import as_stream
 from tests.support.client import Api, ok, types
 
 
@@ -123,7 +122,7 @@ def test_a_game_that_the_store_has_rewound_is_read_again(visitor, referee, told)
     now = table.view(0, seen=0, language="en")
     lost = now | {"version": 9, "events": [{"version": 9, "type": "drew", "text": "Lost."}]}
     messages = [lost, now | {"rewound": True, "events": []}] if told else [lost]
-    body = "".join(f"data: {json.dumps(view)}\n\n" for view in messages)
+    body = as_stream(*messages)
     aya = visitor()
     aya.page.route("**/stream?*", lambda route: route.fulfill(body=body), times=1)
     aya.sit(table)

@@ -37,6 +37,10 @@ def stop_time(visitor, ahead=60):
     return visitor
 
 
+def as_stream(*views):
+    return "".join(f"data: {json.dumps(view)}\n\n" for view in views)
+
+
 def finish_round(table):
     rounds = len(table.view()["state"]["results"])
     while len(table.play(1)["state"]["results"]) == rounds:
