@@ -10,7 +10,7 @@ from collections import defaultdict
 
 import uvloop
 
-from bench.moves import apps, costs, turns
+from bench.moves import apps, costs, rows, turns
 from bench.moves.rows import Row
 from bench.moves.stacks import PEER
 
@@ -42,7 +42,11 @@ def main() -> None:
     parser = argparse.ArgumentParser("python -m bench.moves", description=__doc__)
     parser.add_argument("--only", action="append", choices=by_name)
     parser.add_argument("--runs", type=int, default=1, help="give each row's median of this many")
+    parser.add_argument(
+        "--pairs", type=int, default=rows.pairs, choices=range(1, 50, 2), metavar="ODD"
+    )
     arguments = parser.parse_args()
+    rows.pairs = arguments.pairs
     chosen = [by_name[name] for name in arguments.only or by_name]
     if costs.against_the_peer in chosen:
         subprocess.run(["npm", "ci", "--silent", "--no-audit", "--no-fund"], cwd=PEER, check=True)

@@ -11,10 +11,10 @@ from time import perf_counter
 import psutil
 import redis
 
-from bench.moves import games, stacks
+from bench.moves import games, rows, stacks
 from bench.moves.driver import IN_FLIGHT, close_streams
 from bench.moves.games import Script
-from bench.moves.rows import PAIRS, Row, Rows, alternate, ratio
+from bench.moves.rows import Row, Rows, alternate, ratio
 from bench.moves.stacks import Ours
 from startable_engine import startups
 
@@ -46,7 +46,7 @@ async def against_the_peer() -> Rows:
 async def latency() -> Rows:
     with stacks.ours() as ours:
         runs = []
-        for _ in range(PAIRS + 1):
+        for _ in range(rows.pairs + 1):
             await whole_games(ours)
             runs.append(quantiles([seconds * 1e3 for seconds in ours.driver.latencies], n=100))
     p99, p50 = [run[98] for run in runs[1:]], [run[49] for run in runs[1:]]
@@ -58,7 +58,7 @@ async def long_round() -> Rows:
         script = games.stalling_game(0)
         early, late = [await ours.driver.create(repeat(script, TABLES)) for _ in range(2)]
         each = 12
-        await ours.driver.play(late, len(script.moves) - each * PAIRS)
+        await ours.driver.play(late, len(script.moves) - each * rows.pairs)
         last, first = await alternate(
             lambda: ours.cost(ours.driver.play(late, each)),
             lambda: ours.cost(ours.driver.play(early, each)),
