@@ -29,7 +29,7 @@ chat: install
 
 test: install lint
 	scripts/install-tools test
-	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses 3 --dist loadfile $(ARGS)
 
 lint: install $(JS_LINT)/node_modules
 	$(BIN)/ruff check

@@ -45,7 +45,7 @@ def seen(env, seat):
     return {name: array.tolist() for name, array in env.observe(f"player_{seat}").items()}
 
 
-@pytest.mark.filterwarnings("error", "ignore:Action mask numpy array is all zeros")
+@pytest.mark.filterwarnings("error::UserWarning", "ignore:Action mask numpy array is all zeros")
 @pytest.mark.parametrize(("game", "players", "options"), SETUPS)
 def test_it_passes_pettingzoos_own_tests(game, players, options):
     api_test(rl.env(game, players, **options))

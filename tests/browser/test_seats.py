@@ -98,7 +98,7 @@ def test_the_newest_token_wins_in_every_tab_and_in_a_rematch(visitor, referee):
 
     table.play()
     rematch = table.through(referee, ok(table.post("/rematch", table.host))["id"])
-    second.open(new_link(rematch, 1))
+    second.open(new_link(rematch, 1)).page.wait_for_url(f"**/table/{rematch.id}")
     expect(second.hand).to_have_count(3)
     second.page.close()
     third = visitor(beside=first).watch(table)

@@ -211,7 +211,8 @@ def test_a_slow_worker_is_left_to_start_and_a_dead_one_is_replaced(owned, redis,
 
     def workers():
         with suppress(psutil.Error):
-            return {c for c in psutil.Process(server.pid).children() if "-fork" in c.cmdline()[-1]}
+            children = psutil.Process(server.pid).children()
+            return {child for child in children if "--multiprocessing-fork" in child.cmdline()}
         return set()
 
     wait_until(lambda: len(workers()) == 2)

@@ -5,14 +5,14 @@ import re
 from redis import Redis
 
 from bench.soak import __main__ as command
-from bench.soak.accounts import Inbox, read_view
+from bench.soak.accounts import Inbox, Receiver, read_view
 from bench.soak.client import Client
 from bench.soak.run import Soak
 
 SMALL = "--moves 1000 --kills 2 --tables 4 --streams 0.5 --webhooks 0.5"
 
 
-def lose_a_move(monkeypatch):
+def lose_a_move(monkeypatch, spoilt):
     """Put a session back as it was before its first move, once that has been acknowledged."""
     ask, start, ports = Client.ask, Soak.__init__, []
 
@@ -23,6 +23,7 @@ def lose_a_move(monkeypatch):
     async def ask_and_lose(client, line, token, body=b""):
         if not (ports and (move := re.match(r"POST /v1/sessions/(\w+)/actions", line))):
             return await ask(client, line, token, body)
+        spoilt.add(move[1])
         with Redis(port=ports.pop()) as redis:
             before = {key: redis.dump(key) for key in redis.keys(f"*:{move[1]}*")}
             answer = await ask(client, line, token, body)
@@ -34,36 +35,43 @@ def lose_a_move(monkeypatch):
     monkeypatch.setattr(Client, "ask", ask_and_lose)
 
 
-def double_an_event(monkeypatch):
+def double_an_event(monkeypatch, spoilt):
     """Have one stream give a message twice."""
     stream, done = Client.stream, []
 
-    async def stream_and_repeat(*arguments):
-        async for message in stream(*arguments):
+    async def stream_and_repeat(client, path, *arguments):
+        id = path.split("/")[3]
+        async for message in stream(client, path, *arguments):
             yield message
-            if not done and 10 < read_view(message).version < 30:
+            if not done and id not in spoilt and 10 < read_view(message).version < 30:
+                spoilt.add(id)
                 done.append(message)
                 yield message
 
     monkeypatch.setattr(Client, "stream", stream_and_repeat)
 
 
-def drop_a_webhook(monkeypatch):
+def drop_a_webhook(monkeypatch, spoilt):
     """Answer one message with success, and forget it and its repeats."""
-    add, dropped = Inbox.add, []
+    start, add, dropped, receivers = Receiver.__init__, Inbox.add, [], []
 
     def add_or_drop(inbox, id, events):
-        if not dropped and len(inbox.attempts) == 3 and events[-1].type != "finished":
+        [session] = [session for session, its in receivers[0].inboxes.items() if its is inbox]
+        midway = len(inbox.attempts) == 3 and id not in dict(inbox.attempts)
+        if not dropped and midway and session not in spoilt and events[-1].type != "finished":
+            spoilt.add(session)
             dropped.append(id)
         if id not in dropped:
             add(inbox, id, events)
 
+    monkeypatch.setattr(Receiver, "__init__", lambda it, n: receivers.append(it) or start(it, n))
     monkeypatch.setattr(Inbox, "add", add_or_drop)
 
 
 def test_it_finds_each_planted_fault_and_no_other(monkeypatch, capsys, tmp_path):
+    spoilt = set()  # only a session's first fault is reported, so each gets one at most
     for plant in lose_a_move, double_an_event, drop_a_webhook:
-        plant(monkeypatch)
+        plant(monkeypatch, spoilt)
     monkeypatch.setattr(command, "mkdtemp", lambda prefix: tmp_path)
     status = command.main(SMALL.split())
     output = capsys.readouterr().out
