@@ -72,8 +72,8 @@ class Link:
         names = [keys.session(f"{shard:02x}") for shard in (await self._masters()).values()]
         reads = [asyncio.create_task(self._call(name, ("GET", name))) for name in names]
         try:
-            for read in asyncio.as_completed(reads):
-                if not isinstance(reply := await read, Exception):
+            for first in asyncio.as_completed(reads):
+                if not isinstance(reply := await first, Exception):
                     return
         finally:
             for read in reads:
