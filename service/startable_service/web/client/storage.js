@@ -1,11 +1,13 @@
 // What the browser remembers: its tables and their tokens, and a few preferences.
+//
+// Each fact has a key of its own. A tab's view of the storage lags behind other tabs' writes, so
+// one that rewrote a shared list could erase a token that it had not seen yet.
 
 /**
  * @typedef {object} Memory
- * @property {string} id
  * @property {number} since
- * @property {Tokens} tokens its `seat` is the newest
- * @property {string[]} [older] seat tokens that came before, newest first
+ * @property {string | null} [host]
+ * @property {string | null} [invite]
  * @property {{key: string, name: string} | null} [joining] a join that has had no answer
  * @property {Record<number, {move: number, options: number[]}>} [picks] unsent choices, by seat
  * @property {Record<number, number>} [recaps] by seat, the last round whose recap was read
@@ -26,7 +28,7 @@ function read(storage, name) {
   }
 }
 
-/** @param {"localStorage" | "sessionStorage"} storage @param {string} name @param {{}} value */
+/** @param {"localStorage" | "sessionStorage"} storage @param {string} name @param {unknown} value */
 function write(storage, name, value) {
   try {
     window[storage].setItem(PREFIX + name, JSON.stringify(value));
@@ -35,63 +37,89 @@ function write(storage, name, value) {
   }
 }
 
+/** @param {string} name */
+function erase(name) {
+  unsaved.delete(`localStorage${name}`);
+  if (read("localStorage", name) !== null) localStorage.removeItem(PREFIX + name);
+}
+
+/** All that is kept under names that start so, by the rest of the name. @param {string} start */
+function under(start) {
+  const names = [...unsaved.keys()].map((key) => key.replace("localStorage", PREFIX));
+  try {
+    names.push(...Object.keys(localStorage));
+  } catch {
+    // Forbidden, so all is in `unsaved`.
+  }
+  const found = names
+    .filter((name) => name.startsWith(PREFIX + start))
+    .map((name) => name.slice(PREFIX.length));
+  return Object.fromEntries(
+    found.map((name) => [name.slice(start.length), read("localStorage", name)]),
+  );
+}
+
+/** @param {Record<string, number>} times */
+const newestFirst = (times) => Object.keys(times).sort((a, b) => times[b] - times[a]);
+
 /** @type {(name: string) => string | null} */
 export const preference = (name) => read("localStorage", name);
 
 /** @type {(name: string, value: string) => void} */
 export const prefer = (name, value) => write("localStorage", name, value);
 
-/** Newest first. A table is kept until the server says that it is gone. @returns {Memory[]} */
-export const tables = () => read("localStorage", "tables") ?? [];
+/** Newest first. A table is kept until the server says that it is gone. */
+export function tables() {
+  const times = under("since.");
+  return newestFirst(times).map((id) => ({ id, since: Number(times[id]) }));
+}
 
-/** @param {string} id @returns {Memory} */
-export const recall = (id) =>
-  tables().find((table) => table.id === id) ?? { id, since: Date.now(), tokens: {} };
+/** @param {string} id @returns {Omit<Memory, "since">} */
+export const recall = (id) => under(`at.${id}.`);
 
 /** @param {string} id @param {Partial<Memory>} changes */
-export function remember(id, changes) {
-  const all = [{ ...recall(id), ...changes }, ...tables().filter((table) => table.id !== id)];
-  all.sort((a, b) => b.since - a.since);
-  write("localStorage", "tables", all);
+export function remember(id, { since = Date.now(), ...changes }) {
+  if (!read("localStorage", `since.${id}`)) write("localStorage", `since.${id}`, since);
+  for (const [name, value] of Object.entries(changes)) {
+    if (value !== undefined) write("localStorage", `at.${id}.${name}`, value);
+  }
 }
 
 /** @param {string} id */
 export function forgetTable(id) {
-  const others = tables().filter((table) => table.id !== id);
-  write("localStorage", "tables", others);
+  for (const start of [`since.${id}`, `at.${id}.`, `seat.${id}.`]) {
+    for (const rest of Object.keys(under(start))) erase(start + rest);
+  }
 }
 
 /** Every seat token that this browser holds at a table, newest first. @param {string} id */
-export function seatsAt(id) {
-  const { tokens, older = [] } = recall(id);
-  return tokens.seat ? [tokens.seat, ...older] : older;
-}
+export const seatsAt = (id) => newestFirst(under(`seat.${id}.`));
 
 /**
  * A tab keeps to its own seat while that lasts, so that two tabs can be two players. Otherwise
  * it has the newest.
  * @param {string} id @returns {Tokens}
  */
-export const tokensFor = (id) => ({
-  ...recall(id).tokens,
-  seat: read("sessionStorage", id)?.seat ?? seatsAt(id)[0],
-});
+export function tokensFor(id) {
+  const { host, invite } = recall(id);
+  return { host, invite, seat: read("sessionStorage", id)?.seat ?? seatsAt(id)[0] };
+}
 
 /** Gives this tab a seat. @param {string} id @param {Tokens["seat"]} seat */
 export const sitInTab = (id, seat) => write("sessionStorage", id, { seat });
 
 /** @param {string} id @param {Tokens} tokens */
-export function keepTokens(id, tokens) {
-  const kept = { ...recall(id).tokens, ...tokens };
-  remember(id, { tokens: kept, older: seatsAt(id).filter((seat) => seat !== kept.seat) });
-  if (tokens.seat) sitInTab(id, tokens.seat);
+export function keepTokens(id, { seat, ...others }) {
+  remember(id, others);
+  if (!seat) return;
+  write("localStorage", `seat.${id}.${seat}`, Date.now());
+  sitInTab(id, seat);
 }
 
 /** Drops a seat's token that the server no longer takes. @type {(id: string, seat: string) => void} */
 export function forgetSeat(id, revoked) {
   if (tokensFor(id).seat === revoked) sitInTab(id, null);
-  const [seat, ...older] = seatsAt(id).filter((each) => each !== revoked);
-  remember(id, { tokens: { ...recall(id).tokens, seat }, older });
+  erase(`seat.${id}.${revoked}`);
 }
 
 /**
@@ -99,6 +127,16 @@ export function forgetSeat(id, revoked) {
  * @param {string} id @param {string} rematch
  */
 export function passOnTokens(id, rematch) {
-  const [seat, ...older] = new Set([...seatsAt(rematch), ...seatsAt(id)]);
-  remember(rematch, { tokens: { ...recall(id).tokens, ...recall(rematch).tokens, seat }, older });
+  const { host, invite } = { ...recall(id), ...recall(rematch) };
+  remember(rematch, { host, invite });
+  for (const [seat, time] of Object.entries(under(`seat.${id}.`))) {
+    write("localStorage", `seat.${rematch}.${seat}`, time);
+  }
 }
+
+// Release 1.0 kept all its tables in one list.
+for (const { id, since, tokens } of read("localStorage", "tables") ?? []) {
+  remember(id, { since, host: tokens.host, invite: tokens.invite });
+  if (tokens.seat) write("localStorage", `seat.${id}.${tokens.seat}`, since);
+}
+erase("tables");
