@@ -19,6 +19,7 @@ from tests.support.commits import due, first
 pytestmark = pytest.mark.anyio
 
 PAGE = 4096
+INNER_PAGES = (2, 5)  # by their first byte
 
 
 def backup(*arguments):
@@ -66,7 +67,9 @@ async def test_a_damaged_page_stops_no_other_clock_or_expiry(tmp_path, part, sta
     data = bytearray((path := tmp_path / "startable.sqlite").read_bytes())
     at = -1
     while (at := data.find(marked[:64], at + 1)) >= 0:
-        data[at - at % PAGE : at - at % PAGE + PAGE] = b"\xff" * PAGE
+        # Some builds of SQLite leave a stale copy on the root page, which every row needs.
+        if data[page := at - at % PAGE] not in INNER_PAGES:
+            data[page : page + PAGE] = b"\xff" * PAGE
     assert b"\xff" * PAGE in data
     path.write_bytes(data)
 
