@@ -16,6 +16,7 @@ from startable_service.sessions.callers import Caller, Viewer
 from startable_service.sessions.log import Entry
 from startable_service.sessions.refusal import Overloaded
 from startable_service.sessions.requests import AnySetup
+from startable_service.sessions.session import Session
 from startable_service.settings import Settings
 from tests.support.client import BOT, Api, at_once, ok, people, refused
 
@@ -89,18 +90,20 @@ def test_a_burst_of_heavy_creates_is_served_or_shed_and_never_blamed_on_the_stor
             refused(answer, 503, "overloaded")
 
 
-async def test_a_stream_from_the_start_keeps_none_of_the_log(referee):
-    def entries():
-        return sum(isinstance(thing, Entry) for thing in gc.get_objects())
+async def test_a_stream_from_the_start_keeps_nothing_of_what_it_sent(referee):
+    def alive(kind):
+        return sum(isinstance(thing, kind) for thing in gc.get_objects())
 
     id = (await create(referee, longest_setup())).id
-    before, sent = entries(), asyncio.Queue()
+    entries, sessions, sent = alive(Entry), alive(Session), asyncio.Queue()
     app = await live.stream(referee.feeds, await referee.ledger.load(id, after=0), Caller())
     stream = asyncio.create_task(app({}, asyncio.Event().wait, sent.put))
     await sent.get()
     message = (await sent.get())["body"]
     assert message.count(b'"version"') > 2400
-    assert entries() <= before
+    await asyncio.sleep(0.05)  # the feed reads the session for itself
+    assert alive(Entry) <= entries
+    assert alive(Session) <= sessions + 1  # the one that all its streams share
     assert not any(isinstance(holder, list | dict) for holder in gc.get_referrers(message))
     stream.cancel()
 

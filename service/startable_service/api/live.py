@@ -33,15 +33,14 @@ async def long_poll(
 
 
 async def stream(feeds: Feeds, first: Snapshot, caller: Caller, rewound: bool = False) -> ASGIApp:
-    # An open stream keeps neither its first message nor the log that went into it.
-    unsent = [await _message(first, caller, rewound)]
-    first = replace(first, entries=())
+    # Popped when used: an open stream keeps neither its first snapshot nor its first message.
+    snapshots, messages = [first], [await _message(first, caller, rewound)]
 
     async def respond(scope: Scope, receive: Receive, send: Send) -> None:
-        with _following(feeds, first, receive, patience=_HEARTBEAT_SECONDS) as follower:
+        with _following(feeds, snapshots.pop(), receive, patience=_HEARTBEAT_SECONDS) as follower:
             headers = list(_STREAM_HEADERS)
             await send({"type": "http.response.start", "status": 200, "headers": headers})
-            await send(_chunk(unsent.pop()))
+            await send(_chunk(messages.pop()))
             # In a task of its own, a message does not resume each of litestar's layers.
             await asyncio.create_task(_relay(follower, caller, send))
         await send(_chunk(b""))
@@ -80,6 +79,7 @@ def _following(
 ) -> Iterator[Follower]:
     """Follow a session until the client hangs up."""
     with feeds.follow(first, patience) as follower:
+        del first  # this frame lasts as long as the stream
         watcher = asyncio.create_task(_stop_on_disconnect(follower, receive))
         try:
             yield follower

@@ -182,6 +182,7 @@ class Feeds:
             feed = self._feeds[id] = _Feed(self._ledger, first)
             self._ledger.store.watch(id)
         follower = Follower(feed, first, patience)
+        del first  # this frame lasts as long as the follower
         follower.stopped = self._stopped
         feed.followers.add(follower)
         self._room -= 1
