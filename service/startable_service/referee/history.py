@@ -10,6 +10,7 @@ from startable_service.sessions.callers import Caller, Viewer, identify
 from startable_service.sessions.events import newest_events_first
 from startable_service.sessions.history import past
 from startable_service.sessions.refusal import Refusal
+from startable_service.sessions.seats import check_number
 from startable_service.sessions.session import Session
 from startable_service.sessions.view import View, render
 
@@ -37,8 +38,7 @@ async def history(
 def _check_seat(session: Session, seat: int) -> None:
     if session.status != "finished":
         raise Refusal("not_finished", "`seat` shows a seat's secrets, so it waits for the end.")
-    if seat >= len(session.seats):
-        raise Refusal("not_found", f"The seats are numbered 0 to {len(session.seats) - 1}.")
+    check_number(session, seat)
 
 
 def _steps(whole: Snapshot, viewer: Viewer, seen: int, limit: int) -> Iterator[View | None]:

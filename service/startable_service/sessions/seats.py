@@ -88,9 +88,13 @@ def count_timeouts(draft: Draft, number: int, in_a_row: int) -> None:
         _reseat(draft, number, replace(seat, bot="standard"))
 
 
-def _changeable_seat(session: Session, by: Viewer, number: int) -> Seat:
+def check_number(session: Session, number: int) -> None:
     if not 0 <= number < len(session.seats):
         raise Refusal("not_found", f"The seats are numbered 0 to {len(session.seats) - 1}.")
+
+
+def _changeable_seat(session: Session, by: Viewer, number: int) -> Seat:
+    check_number(session, number)
     if by.role != "host" and by.seat != number:
         detail = f"This needs the token of seat {number}, or the host token."
         raise Refusal("forbidden", detail, worded=saying("own_seat"))
