@@ -15,6 +15,7 @@ from uvicorn.protocols.http.httptools_impl import (
     RequestResponseCycle,
 )
 
+from startable_service.api.outlet import Outlet
 from startable_service.api.turning_away import turn_away
 
 PATIENCE_SECONDS = 25  # for a request to arrive, and for a client to read on
@@ -43,6 +44,7 @@ class Connection(HttpToolsProtocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
+        self._outlet = Outlet(transport)
         self._allow(PATIENCE_SECONDS)
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -161,9 +163,12 @@ class Connection(HttpToolsProtocol):
 
     def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
         self._answering = cycle
+        cycle.transport = self._outlet  # type: ignore[assignment]
+        self._outlet.head_is_next = not cycle.waiting_for_100_continue
         super()._start_asgi_task(cycle, app)
 
     def on_response_complete(self) -> None:
+        self._outlet.flush()
         if self.pipeline:
             super().on_response_complete()
         elif not self.transport.is_closing():
