@@ -101,7 +101,7 @@ class Route(Struct, frozen=True):
 
 
 def handlers(routes: Sequence[Route]) -> Iterator[HTTPRouteHandler]:
-    """Litestar finds the route. It need build nothing for it, since the route reads the request."""
+    """Litestar finds the route and answers its errors. The route reads its own request."""
     # These go first, or litestar adds its own, which name only one of a path's methods.
     for path in dict.fromkeys(route.contract.path for route in routes):
         methods = [m for route in routes if route.contract.path == path for m in route.methods]
@@ -111,8 +111,11 @@ def handlers(routes: Sequence[Route]) -> Iterator[HTTPRouteHandler]:
         yield _handler(route.contract.path, route.methods, route.serve)
 
 
-def _handler(path: str, methods: list[Method], app: ASGIApp) -> HTTPRouteHandler:
-    async def hand_over() -> ASGIApp:
-        return app
+def _handler(path: str, methods: list[Method], serve: ASGIApp) -> HTTPRouteHandler:
+    """Served as the handler's middleware, which litestar calls before it builds a `Request`."""
 
-    return HTTPRouteHandler(path, http_method=methods, status_code=200)(hand_over)
+    async def unreached() -> None:
+        raise NotImplementedError
+
+    middleware = [lambda app: serve]
+    return HTTPRouteHandler(path, http_method=methods, middleware=middleware)(unreached)
