@@ -59,10 +59,19 @@ async def test_a_deleted_session_stays_deleted_with_its_deadline(store):
     assert await due(store, now_ms()) == []
 
 
-async def test_each_commit_sets_the_expiry(store):
+async def test_each_commit_sets_the_expiry_and_none_can_follow_it(store):
     await store.commit(made := first())
-    await store.commit(after(made, expires_at=now_ms() - 1))
+    await store.commit(last := after(made, expires_at=now_ms() - 1))
+    assert not await store.commit(after(last, expires_at=made.expires_at))
     assert await store.load(made.id) is None
+
+
+async def test_a_key_is_used_once(store):
+    await store.commit(made := first())
+    await store.commit(moved := after(made, receipt=(b"key", b"first")))
+    assert not await store.commit(after(moved, receipt=(b"key", b"second")))
+    stored = await store.load(made.id, key=b"key")
+    assert (stored.tag, stored.receipt) == (moved.tag, b"first")
 
 
 @pytest.mark.parametrize("filing", [None, Filing()])

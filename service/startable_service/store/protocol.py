@@ -77,6 +77,11 @@ class Commit(Struct, frozen=True, kw_only=True):
     receipt: tuple[bytes, bytes] | None = None
     filing: Filing | None = None  # on all of a session's commits, or on none
 
+    @property
+    def small(self) -> bool:
+        """Whether it is fit to send to every follower, and to keep in memory."""
+        return len(self.head) + sum(map(len, self.log)) <= 8192
+
 
 class News(Struct, frozen=True, array_like=True):
     """A commit, as a notification may carry it. It saves a read only if it follows the last."""
@@ -102,7 +107,7 @@ class Store(Protocol):
         """Read a session, with its log past `after` entries, `key`'s receipt and its options."""
 
     async def commit(self, commit: Commit) -> bool:
-        """Write everything and notify, or nothing if another commit or create came first."""
+        """Write all and notify, or nothing if another commit came first or its key is used."""
 
     async def delete(self, id: str) -> None:
         """Remove a session, or what an expired one has left behind, and notify."""

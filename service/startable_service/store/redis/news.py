@@ -4,12 +4,11 @@ from msgspec import DecodeError, msgpack
 
 from startable_service.store.protocol import Commit, News
 
-_MOST_BYTES = 8192
 _ENCODER, _DECODER = msgpack.Encoder(), msgpack.Decoder(News)
 
 
 def written(commit: Commit) -> bytes:
-    if commit.expected is None or len(commit.head) + sum(map(len, commit.log)) > _MOST_BYTES:
+    if commit.expected is None or not commit.small:
         return b""
     return _ENCODER.encode(News(commit.expected, commit.tag, commit.head, commit.log))
 

@@ -33,8 +33,10 @@ if string.sub(tags, 1, {TAG_BYTES}) ~= expected then
   -- A commit that is sent again, because its reply was lost, finds its own tag.
   if string.find(tags, tag, 1, true) then return {COMMITTED} end
   if tags == '' or string.find(tags, expected, 1, true) then return {CONFLICT} end
-  return {UNKNOWN}
+  -- Too many have followed to tell. If it has a key, its receipt will.
+  return key ~= '' and {CONFLICT} or {UNKNOWN}
 end
+if key ~= '' and redis.call('HGET', receipts, key) then return {CONFLICT} end
 if create and redis.call('EXISTS', create) == 1 then return {CONFLICT} end
 
 -- A full Redis refuses a script's first write or none, so nothing is ever half written.

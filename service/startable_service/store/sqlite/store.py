@@ -184,10 +184,12 @@ def _insert(db: sqlite3.Connection, commit: Commit) -> bool:
 
 
 def _update(db: sqlite3.Connection, commit: Commit) -> bool:
+    row = (commit.tag, commit.head, commit.expires_at, commit.deadline)
     if not db.execute(
         """UPDATE sessions SET tag = ?, head = ?, expires_at = ?, deadline = ?
-        WHERE id = ? AND tag = ?""",
-        (commit.tag, commit.head, commit.expires_at, commit.deadline, commit.id, commit.expected),
+        WHERE id = ? AND tag = ? AND expires_at > ?
+        AND NOT EXISTS (SELECT 1 FROM receipts WHERE id = sessions.id AND key = ?)""",
+        (*row, commit.id, commit.expected, now_ms(), commit.receipt and commit.receipt[0]),
     ).rowcount:
         return False
     if commit.receipt:
