@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
+from functools import lru_cache
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +15,7 @@ from startable_service.sessions.callers import Viewer
 from startable_service.sessions.events import event_type
 from startable_service.sessions.labels import labels
 from startable_service.sessions.per_game import per_game, union
+from startable_service.sessions.session import Seat as StoredSeat
 from startable_service.sessions.session import Session, Status
 from startable_service.sessions.text import Text, text
 
@@ -109,14 +111,11 @@ def commitment(seed: str) -> str:
 def outline(session: Session, language: Language | None) -> View:
     """The parts of the View that are the same for every caller, with the rest left empty."""
     status, deadline = session.status, session.deadline
-    shown = labels(session.names, language or "en")
     return VIEWS[session.game](
         id=session.id,
         status=status,
         version=session.version,
-        seats=[
-            Seat(n, s.name, s.bot, s.open, shown[n] or None) for n, s in enumerate(session.seats)
-        ],
+        seats=_seats(session.seats, language or "en"),
         you=None,
         waiting_on=[waiting.seat for waiting in session.waiting],
         legal_actions=(),
@@ -153,6 +152,12 @@ def render(
         text=text(session, seat, viewer.language) if viewer.language else None,
         app=_app(session) if viewer.app else None,
     )
+
+
+@lru_cache(maxsize=2048)  # they seldom change
+def _seats(seats: tuple[StoredSeat, ...], language: Language) -> tuple[Seat, ...]:
+    shown = labels(tuple([seat.name for seat in seats]), language)
+    return tuple([Seat(n, s.name, s.bot, s.open, shown[n] or None) for n, s in enumerate(seats)])
 
 
 def _app(session: Session) -> AppView | None:
