@@ -1,5 +1,6 @@
 """Change what a viewer may not know, and all that the viewer is told must stay the same."""
 
+from contextlib import ExitStack
 from itertools import product
 from random import Random
 
@@ -166,6 +167,19 @@ def test_history_and_shared_text_show_no_more_than_was_shown_live(api, game, lan
         for then, views in zip(past, live, strict=True):
             assert then == views[viewer] | {"expires_at": then["expires_at"]}
         refused(history(token, seat=1), 409, "not_finished")
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_streams_that_share_a_process_each_get_their_own_view(api, game):
+    table = api.create(game)
+    viewers = list(product([None, *table.seats], LANGUAGES))
+    with ExitStack() as stack:
+        streams = [stack.enter_context(table.stream(t, language=lang)) for t, lang in viewers]
+        for version in range(2, 6):
+            table.play(1)
+            for stream, (token, language) in zip(streams, viewers, strict=True):
+                alone = ok(table.get(token, seen=version - 1, language=language))
+                assert stream.until(version) == alone
 
 
 def test_only_the_drawer_is_told_the_card(api):

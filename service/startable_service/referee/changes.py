@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from startable_service.decoding import BadInput
 from startable_service.now import now_ms
 from startable_service.referee.ledger import ATTEMPTS, Ledger, too_contended
 from startable_service.referee.snapshot import Snapshot
@@ -12,6 +13,7 @@ from startable_service.sessions import play, seats
 from startable_service.sessions.attempt import Attempt
 from startable_service.sessions.callers import Caller, Viewer, identify
 from startable_service.sessions.draft import Draft
+from startable_service.sessions.refusal import Refusal
 from startable_service.sessions.requests import Join
 from startable_service.sessions.retries import Retry, apps_own
 from startable_service.sessions.tokens import Role, mint
@@ -55,10 +57,26 @@ async def act(
 
     owner = apps_own("act", caller.app, caller.player) if caller.app else f"act:{caller.token}"
     retry = Retry.of(key, owner, attempt.action_in(None))
+    if retry and (after := await _from_memory(ledger, id, caller, decide, retry, seen)):
+        return await after.view_for(caller), False
     after, replayed = await change(
         ledger, id, caller, decide, retry=retry, seen=seen, may_start=False
     )
     return await after.view_for(caller), replayed
+
+
+async def _from_memory(
+    ledger: Ledger, id: str, caller: Caller, decide: Decide, retry: Retry, seen: int | None
+) -> Snapshot | None:
+    """Skip the load if this process knows the version `seen`. The commit checks tag and key."""
+    if (before := ledger.memory.at(id, seen)) is None:
+        return None
+    draft = Draft(before.session, now_ms())
+    try:
+        decide(draft, identify(before.session, caller))
+    except (Refusal, BadInput):
+        return None  # only the stored session may refuse
+    return await ledger.commit(draft, before, retry)
 
 
 async def join(

@@ -39,7 +39,7 @@ class _Feed:
         if self.latest and self._reader is None:
             if news.tag in self.latest.tags:
                 return None
-            if following := self.latest.followed_by(news):
+            if following := self.ledger.memory.after(self.latest, news):
                 return self._announce(following)
         return self.wake()
 

@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Callable, Collection, Sequence
 
 from startable_service import metrics
+from startable_service.referee.memory import Memory
 from startable_service.referee.pacing import HeavyWork
 from startable_service.referee.snapshot import LONG_LOG, Snapshot, needs_stand_ins
 from startable_service.sessions import codec, movers
@@ -25,6 +26,7 @@ class Ledger:
     def __init__(self, store: Store, ttl_seconds: int, silent_apps: Collection[str] = ()) -> None:
         self.store = store
         self.heavy = HeavyWork()
+        self.memory = Memory()
         # Told of each commit made here, with the version that it followed.
         self.on_commit: Callable[[Snapshot, int], None] = lambda after, version: None
         self._ttl_ms = ttl_seconds * 1000
@@ -85,11 +87,14 @@ class Ledger:
         )
         if before is None and not await self.store.has_room(session.id):
             raise StoreRefused("it is nearly full, and keeps its room for the games in progress")
+        tags = before.tags_after(commit.tag) if before else commit.tag
+        after = Snapshot(session, tags, entries, stand_ins)
+        if commit.small:  # first, since the notification may come before the reply
+            self.memory.keep(after)
         if not await self.store.commit(commit):
             metrics.CONFLICTS.inc()
             return None
         _count(draft, before)
-        after = Snapshot(session, commit.tag, entries, stand_ins)
         self.on_commit(after, session.version - len(draft.entries))
         return after
 

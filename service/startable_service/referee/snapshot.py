@@ -1,9 +1,10 @@
 """A session at one moment, with the end of its log."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct, field
 
+from startable_engine import Event
 from startable_engine.hosting import BaseOptions, Language
 from startable_service.referee.pacing import in_slices
 from startable_service.sessions import codec
@@ -16,8 +17,10 @@ from startable_service.sessions.session import Session
 from startable_service.sessions.view import View, outline, render
 from startable_service.store.protocol import TAG_BYTES, TAGS_KEPT, News
 
-# More entries than this take over a millisecond or two to read or to tell.
+# More entries than this take over a millisecond or two to read.
 LONG_LOG = 300
+# As many as a move and the bots' replies usually make.
+FEW_ENTRIES = 16
 
 
 class Snapshot(Struct, frozen=True):
@@ -27,8 +30,9 @@ class Snapshot(Struct, frozen=True):
     stand_ins: Sequence[int] = ()  # whose game a bot finished; known if `entries` hold the end
     options: BaseOptions | None = None
     receipt: Receipt | None = None
-    # Made once for all the streams that share this snapshot.
+    # Made once for all who share this snapshot.
     outlines: dict[Language | None, View] = field(default_factory=dict)
+    tellings: list[tuple[object, list[Event]]] = field(default_factory=list)
 
     @property
     def tag(self) -> bytes:
@@ -36,24 +40,34 @@ class Snapshot(Struct, frozen=True):
 
     async def view(self, viewer: Viewer, until: int | None = None) -> View:
         """With the events of all the entries, or of those up to a version."""
-        language = viewer.language or "en"
+        session, seat, language = self.session, viewer.seat, viewer.language
         told = newest_events_first(
-            self.session, self.entries, viewer.seat, language, self.stand_ins, until
+            session, self.entries, seat, language or "en", self.stand_ins, until
         )
-        events = await in_slices(told) if len(self.entries) > LONG_LOG else list(told)
-        events.reverse()
-        if (outlined := self.outlines.get(viewer.language)) is None:
-            outlined = self.outlines[viewer.language] = outline(self.session, viewer.language)
-        return render(self.session, viewer, events, outlined)
+        if len(self.entries) > FEW_ENTRIES:
+            events = (await in_slices(told))[::-1]
+        else:
+            # Most moves hide nothing, and seats that may know the same are told the same.
+            facts = [fact for entry in self.entries for fact in entry.facts]
+            known = [session.rules.redact(session.dealt, fact, seat) for fact in facts]
+            events = self._once((known, len(self.entries), language, until), told)
+        if (outlined := self.outlines.get(language)) is None:
+            outlined = self.outlines[language] = outline(session, language)
+        return render(session, viewer, events, outlined)
+
+    def _once(self, asked: object, told: Iterator[Event]) -> list[Event]:
+        for earlier, events in self.tellings:
+            if earlier == asked:
+                return events
+        self.tellings.append((asked, events := [*told][::-1]))
+        return events
 
     async def view_for(self, caller: Caller) -> View:
         """The View for a token, which is checked against this very snapshot."""
         return await self.view(identify(self.session, caller))
 
     def followed_by(self, news: News) -> "Snapshot | None":
-        """The next snapshot, if the news is all that it needs."""
-        if news.follows != self.tag:
-            return None
+        """`None` if it takes more than the news to make it."""
         try:
             session = codec.unpack_session(news.head)
             entries = [codec.unpack_entry(session.game, entry) for entry in news.log]
@@ -61,7 +75,10 @@ class Snapshot(Struct, frozen=True):
             return None
         if needs_stand_ins(session, entries):
             return None
-        return Snapshot(session, (news.tag + self.tags)[: TAG_BYTES * TAGS_KEPT], entries)
+        return Snapshot(session, self.tags_after(news.tag), entries)
+
+    def tags_after(self, tag: bytes) -> bytes:
+        return (tag + self.tags)[: TAG_BYTES * TAGS_KEPT]
 
     def has_lost(self, tag: bytes, version: int) -> bool:
         """Whether the store no longer has the commit that made a version, as far as tags tell."""
