@@ -8,7 +8,7 @@ from io import BytesIO
 
 from PIL import Image, ImageDraw, ImageFont
 
-from startable_service.sessions.refusal import Refusal
+from startable_service.sessions.refusal import Overloaded
 
 _COLUMNS = 5
 _WIDTH, _HEIGHT = 240, 360  # half of a rendered card, a size at which JPEG decodes for less
@@ -30,7 +30,7 @@ class Composer:
         if len(cards) == 1:
             return cards[0]
         if self._waiting >= MAX_WAITING:
-            raise Refusal("overloaded", "Too many grids are waiting to be drawn.")
+            raise Overloaded("Too many grids are waiting to be drawn.")
         self._waiting += 1
         try:
             return await asyncio.wrap_future(self._thread.submit(compose, cards))

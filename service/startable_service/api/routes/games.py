@@ -4,7 +4,7 @@ from startable_engine.hosting import GAMES, listed
 from startable_service.api.call import Call
 from startable_service.api.catalogue import Game, Games, catalogue, described
 from startable_service.api.contract import Contract
-from startable_service.api.inputs import LANGUAGE
+from startable_service.api.parameters import LANGUAGE
 from startable_service.sessions.refusal import Refusal
 
 

@@ -5,7 +5,9 @@ from functools import cache, partial
 from hashlib import sha256
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
+import litestar
 from litestar import route
 from litestar.handlers import HTTPRouteHandler
 from litestar.params import FromPath
@@ -13,9 +15,10 @@ from litestar.types import ASGIApp
 
 from startable_service.api.answers import content, encode, no_content
 from startable_service.api.contract import Route
-from startable_service.api.inputs import Request
 from startable_service.api.openapi.document import document
 from startable_service.sessions.refusal import Refusal
+
+Request = litestar.Request[Any, Any, Any]
 
 _WEB = Path(__file__).parents[2] / "web"
 _SWAGGER_UI_FILES = ("swagger-ui-bundle.js", "swagger-ui.css")

@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 from startable_service.api import live
 from startable_service.api.call import Call
 from startable_service.api.contract import ANYONE, STREAM, Contract
-from startable_service.api.inputs import (
+from startable_service.api.parameters import (
     ACCESS_TOKEN,
     KEY,
     LANGUAGE,

@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 
 from startable_service.api.call import Call
 from startable_service.api.contract import Contract
-from startable_service.api.inputs import LANGUAGE, SECRET_KEY, Parameter
+from startable_service.api.parameters import LANGUAGE, SECRET_KEY, Parameter
 from startable_service.decoding import BadInput
 from startable_service.referee import changes, listing
 from startable_service.sessions.requests import AnySetup, AppsOwnId, Rematch

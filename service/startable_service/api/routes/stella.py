@@ -14,7 +14,7 @@ from startable_service.api.call import Call
 from startable_service.api.catalogue import Game, described
 from startable_service.api.contract import Contract
 from startable_service.api.grid import Composer
-from startable_service.api.inputs import LANGUAGE, Parameter
+from startable_service.api.parameters import LANGUAGE, Parameter
 from startable_service.sessions.refusal import Refusal
 
 _LANGUAGE = Parameter[Language](

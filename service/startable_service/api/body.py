@@ -1,0 +1,48 @@
+"""Reading a request's body."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from litestar.types import Receive
+
+from startable_service.decoding import BadInput, decode
+from startable_service.sessions.attempt import Attempt
+from startable_service.sessions.refusal import Refusal
+from startable_service.sessions.requests import Rematch
+
+MAX_BODY_BYTES = 1024 * 1024
+
+
+async def receive_body(receive: Receive, declared: Sequence[str]) -> bytes:
+    size = int(declared[0]) if declared else 0
+    body = bytearray()
+    more = True
+    while more and size <= MAX_BODY_BYTES:
+        message = await receive()
+        if message["type"] != "http.request":
+            raise BadInput("The connection closed before the body ended.")
+        body += message["body"]
+        size, more = len(body), message["more_body"]
+    if more or size > MAX_BODY_BYTES:
+        raise Refusal("too_large", f"A body may have {MAX_BODY_BYTES} bytes at most.")
+    return bytes(body)
+
+
+def parse_body(data: bytes, expected: Any, encodings: Sequence[str]) -> Any:
+    """Read JSON, whatever the `Content-Type` says. No body is the same as `{}`."""
+    try:
+        return _parse(data or b"{}", expected)
+    except BadInput:
+        if any(encoding.lower() != "identity" for encoding in encodings):
+            detail = "The body has a `Content-Encoding`. Send plain JSON, not gzip or br."
+            raise BadInput(detail) from None
+        raise
+
+
+def _parse(data: bytes, expected: Any) -> Any:
+    if expected is Attempt:
+        return Attempt.read(data)
+    # Release 1.0 took any body for a rematch, so one that names no field of ours is still ignored.
+    if expected is Rematch and b"return_seats" not in data.replace(b"\0", b""):
+        return Rematch()
+    return decode(data, expected)

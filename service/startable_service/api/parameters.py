@@ -1,0 +1,72 @@
+"""Values in a query or a header, read strictly. The OpenAPI document is written from these too."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Annotated, Any, Generic, Literal, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from startable_engine.hosting import Language
+from startable_service.decoding import BadInput, accepted
+from startable_service.sessions.requests import AppsOwnId
+
+T = TypeVar("T")
+
+
+class Parameter(Struct, Generic[T], frozen=True, eq=False, dict=True):
+    name: str
+    place: Literal["query", "header"]
+    type: Any
+    description: str
+    accepts: str | None = None  # where the type alone would not tell a person
+    required: bool = False
+
+    def parse(self, texts: Sequence[str]) -> T:
+        if len(texts) > 1:
+            raise BadInput(f"`{self.name}` may be given only once.")
+        try:
+            value: T = msgspec.convert(texts, self._holder, strict=False).value
+        except msgspec.ValidationError:
+            wanted = self.accepts or accepted(self.type)
+            raise BadInput(f"`{self.name}` must be {wanted}.") from None
+        return value
+
+    @cached_property
+    def _holder(self) -> Any:
+        """msgspec analyses a struct once, but any other type at each use."""
+        return msgspec.defstruct("Holder", [("value", self.type)], array_like=True)
+
+
+def _key_parameter(shortest: int, description: str) -> Parameter[str]:
+    bare = rf"[!#-~](?:[ -~]{{{max(shortest - 2, 0)},253}}[!-~]){'?' if shortest == 1 else ''}"
+    pattern = rf'^(?:{bare}|"[ -~]{{{shortest},255}}")$'
+    accepts = f"{shortest} to 255 printable ASCII characters, bare or in quotes"
+    key = Annotated[str, Meta(pattern=pattern)]
+    return Parameter("Idempotency-Key", "header", key, f"{description} It is {accepts}.", accepts)
+
+
+Version = Annotated[int, Meta(ge=0)]
+
+SEEN = Parameter[int](
+    "seen",
+    "query",
+    Version,
+    "The last version that you have. `events` then holds all that came after it.",
+)
+LANGUAGE = Parameter[Language](
+    "language",
+    "query",
+    Language,
+    "The language of events, labels and players' refusals. With it, a View has `text`.",
+)
+PLAYER = Parameter[str](
+    "player", "query", AppsOwnId, "With an app's key: act as this player's seat token."
+)
+ACCESS_TOKEN = Parameter[str](
+    "access_token", "query", str, "A seat's token, for an `EventSource`, which cannot set headers."
+)
+KEY = _key_parameter(1, "A repeat with the same key and body changes nothing, and succeeds.")
+SECRET_KEY = _key_parameter(
+    16, "A repeat with the same key and body gets the same tokens, so make it random and secret."
+)
