@@ -4,8 +4,7 @@ import logging
 import math
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Any
 
@@ -15,43 +14,10 @@ from structlog.typing import Processor
 
 _ENCODER = msgspec.json.Encoder(enc_hook=repr)
 # Workers share a pipe, which keeps a write whole only up to 4,096 bytes.
-_HELD_CHARACTERS = 3500
+_CHARACTERS_A_WRITE = 3500
+_LEVELS = {"info": logging.INFO, "warning": logging.WARNING}
 
 _log = structlog.get_logger()
-
-
-class _Lines:
-    """Where structlog's lines go: to standard error at once, unless they are being held."""
-
-    def __init__(self) -> None:
-        self.holding = False
-        self._text = ""
-
-    def write(self, line: str) -> None:
-        self._text += f"{line}\n"
-        if not self.holding or len(self._text) > _HELD_CHARACTERS:
-            self.flush()
-
-    debug = info = warning = error = critical = write
-
-    def flush(self) -> None:
-        text, self._text = self._text, ""
-        sys.stderr.write(text)
-        sys.stderr.flush()
-
-
-_LINES = _Lines()
-
-
-@contextmanager
-def lines_together() -> Iterator[None]:
-    """Write the lines that are logged within in as few system calls as will do."""
-    _LINES.holding = True
-    try:
-        yield
-    finally:
-        _LINES.holding = False
-        _LINES.flush()
 
 
 def configure_logs(level: str) -> None:
@@ -67,7 +33,7 @@ def configure_logs(level: str) -> None:
     structlog.configure(
         processors=processors,
         wrapper_class=structlog.make_filtering_bound_logger(level),
-        logger_factory=lambda *names: _LINES,
+        logger_factory=structlog.WriteLoggerFactory(sys.stderr),
         cache_logger_on_first_use=True,
     )
 
@@ -76,6 +42,21 @@ def configure_logs(level: str) -> None:
     strip = structlog.stdlib.ProcessorFormatter.remove_processors_meta
     handler.setFormatter(structlog.stdlib.ProcessorFormatter(processors=[strip, *processors]))
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
+
+
+def log_together(events: Iterable[tuple[str, dict[str, Any]]]) -> None:
+    """Log events, each with its level, in as few system calls as will do."""
+    processors, text = structlog.get_config()["processors"], ""
+    wanted = {name for name, level in _LEVELS.items() if _log.is_enabled_for(level)}
+    for level, event in events:
+        if level in wanted:
+            for processor in processors:
+                event = processor(None, level, event)
+            text += f"{event}\n"
+        if len(text) > _CHARACTERS_A_WRITE:
+            print(text, end="", file=sys.stderr, flush=True)
+            text = ""
+    print(text, end="", file=sys.stderr, flush=True)
 
 
 class Throttled:

@@ -3,24 +3,22 @@
 import asyncio
 import re
 from functools import cache
+from itertools import starmap
 from random import getrandbits
 from time import perf_counter
 from typing import Any
 
-import structlog
 from litestar.types import ASGIApp, Message, Receive, Send
 
 from startable_service import metrics
 from startable_service.api.gate import Gate, shed
-from startable_service.logs import lines_together, short_id
+from startable_service.logs import log_together, short_id
 from startable_service.store.ids import is_id
 
 # No underscore, so a token sent here by mistake is not logged.
 _REQUEST_ID = re.compile(rb"[A-Za-z0-9-]{1,64}")
 _METHODS = {"GET", "HEAD", "POST", "PUT", "DELETE", "OPTIONS"}
 _PROBES = {"/healthz", "/readyz", "/metrics"}
-
-_log = structlog.get_logger()
 
 
 class Observed:
@@ -54,9 +52,7 @@ class Observed:
     def _record_all(self) -> None:
         """Once for each turn of the event loop, which costs less than once for each answer."""
         answered, self._answered = self._answered, []
-        with lines_together():
-            for answer in answered:
-                _record(*answer)
+        log_together(filter(None, starmap(_record, answered)))
 
 
 def _is_urgent(scope: Any) -> bool:
@@ -71,7 +67,8 @@ def _request_id(scope: Any) -> bytes:
     return b"%016x" % getrandbits(64)
 
 
-def _record(scope: Any, status: int, seconds: float) -> None:
+def _record(scope: Any, status: int, seconds: float) -> tuple[str, dict[str, Any]] | None:
+    """Count an answer, and give its log line's level and fields if it has one."""
     method = scope["method"] if scope["method"] in _METHODS else "other"
     route = scope.get("path_template", "unmatched") or "/"
     state = scope["state"]
@@ -80,15 +77,21 @@ def _record(scope: Any, status: int, seconds: float) -> None:
     if "long_poll" not in state:
         latency.observe(seconds)
     if status == 200 and route in _PROBES:
-        return
+        return None
 
-    fields = {"request_id": state["request_id"]}
+    line = {
+        "event": "request",
+        "method": method,
+        "route": route,
+        "status": status,
+        "ms": round(seconds * 10_000) / 10,
+        "request_id": state["request_id"],
+    }
     if is_id(id := scope.get("path_params", {}).get("id", "")):
-        fields["session"] = short_id(id)
+        line["session"] = short_id(id)
     if "code" in state:
-        fields["code"] = state["code"]
-    log = _log.info if status < 500 else _log.warning
-    log("request", method=method, route=route, status=status, ms=round(seconds * 1000, 1), **fields)
+        line["code"] = state["code"]
+    return "info" if status < 500 else "warning", line
 
 
 @cache
