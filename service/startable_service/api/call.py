@@ -1,6 +1,6 @@
 """One request, read as its route's contract says."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any, Generic, TypeVar
 from urllib.parse import parse_qs
@@ -32,16 +32,13 @@ class Call(Generic[Body]):
         self.answer_headers: list[Header] = [NO_STORE]  # a View may hold a seat's secrets
         self._values: dict[Parameter[Any], Any] = {}
         self._headers: dict[bytes, bytes] = dict(scope["headers"])
-        self._query = _query(scope["query_string"])
 
-    def read(self, parameters: Iterable[Parameter[Any]]) -> None:
-        for parameter in parameters:
-            if parameter.place == "query":
-                texts = self._query.get(parameter.name)
-            else:
-                texts = self.header(parameter.name.lower().encode())
-            if texts or parameter.required:
-                self._values[parameter] = parameter.parse(texts or ())
+    def read(self, parameters: tuple[Parameter[Any], ...]) -> None:
+        in_query, in_headers = _sorted_out(parameters, self.scope["query_string"])
+        self._values |= in_query
+        for name, parameter in in_headers:
+            if texts := self.header(name):
+                self._values[parameter] = parameter.parse(texts)
 
     def __getitem__(self, parameter: Parameter[T]) -> T | None:
         return self._values.get(parameter)
@@ -74,6 +71,12 @@ class Call(Generic[Body]):
             self.answer_headers.append((b"idempotent-replayed", b"true"))
 
 
-@lru_cache(256)  # most are `seen` and a small number
-def _query(raw: bytes) -> Mapping[str, Sequence[str]]:
-    return parse_qs(raw.decode("latin-1"), keep_blank_values=True)
+@lru_cache(256)  # most queries are `seen` and a small number
+def _sorted_out(
+    parameters: tuple[Parameter[Any], ...], raw_query: bytes
+) -> tuple[Mapping[Parameter[Any], Any], Sequence[tuple[bytes, Parameter[Any]]]]:
+    """The values in the query, and the headers that are left to read."""
+    query = parse_qs(raw_query.decode("latin-1"), keep_blank_values=True)
+    given = [p for p in parameters if p.place == "query" and (p.name in query or p.required)]
+    values = {parameter: parameter.parse(query.get(parameter.name, ())) for parameter in given}
+    return values, [(p.name.lower().encode(), p) for p in parameters if p.place == "header"]

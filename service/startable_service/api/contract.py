@@ -88,7 +88,7 @@ class Route(Struct, frozen=True):
             return Caller(keyring.admit(token, contract.operator_key), app, language=language)
         token = token or call[ACCESS_TOKEN]  # never an app's key, since addresses get logged
         if "seat" not in contract.roles:
-            call.read([PLAYER])  # to refuse the player, who would otherwise act as the host
+            call.read((PLAYER,))  # to refuse the player, who would otherwise act as the host
         if (player := call[PLAYER]) and not app:
             raise needs_an_app("`player`")
         return Caller(token, app, player, language, contract.roles)
