@@ -1,7 +1,8 @@
 """The one way to read a session, and the one way to change it."""
 
-import secrets
+import os
 from collections.abc import Callable, Collection, Sequence
+from functools import cache
 
 from startable_service import metrics
 from startable_service.referee.memory import Memory
@@ -57,34 +58,15 @@ class Ledger:
         """
         if before and not draft.entries:
             return before
-        if all(seat.bot for seat in draft.session.seats):  # they will play to the end
-            await self.heavy.do(draft.bots_moves(), creating=before is None)
-        else:
-            list(draft.bots_moves())
+        if draft.bot_to_move():
+            await self._let_bots_move(draft, creating=before is None)
         draft.renew(self._ttl_ms)
         session = draft.session
-        entries = [*(before.entries if before else ()), *draft.entries]
+        entries = [*before.entries, *draft.entries] if before else draft.entries
         stand_ins = (
             await self._stand_ins(session, entries) if needs_stand_ins(session, entries) else ()
         )
-
-        receipt = None
-        if retry:
-            version = session.version - len(draft.entries) + 1
-            proof = Receipt(retry.fingerprint, version, None if before else session.id)
-            receipt = retry.key, codec.pack(proof)
-        commit = Commit(
-            id=session.id,
-            expected=before.tag if before else None,
-            tag=secrets.token_bytes(TAG_BYTES),
-            head=codec.pack_session(session),
-            log=[codec.pack(entry) for entry in draft.entries],
-            expires_at=session.expires_at,
-            deadline=session.deadline,
-            options=None if before or draft.options is None else codec.pack(draft.options),
-            receipt=receipt,
-            filing=self._filing(session, draft.now),
-        )
+        commit = self._packed(draft, before, retry)
         if before is None and not await self.store.has_room(session.id):
             raise StoreRefused("it is nearly full, and keeps its room for the games in progress")
         tags = before.tags_after(commit.tag) if before else commit.tag
@@ -97,6 +79,31 @@ class Ledger:
         _count(draft, before)
         self.on_commit(after, session.version - len(draft.entries))
         return after
+
+    async def _let_bots_move(self, draft: Draft, creating: bool) -> None:
+        if all(seat.bot for seat in draft.session.seats):  # they will play to the end
+            await self.heavy.do(draft.bots_moves(), creating=creating)
+        else:
+            list(draft.bots_moves())
+
+    def _packed(self, draft: Draft, before: Snapshot | None, retry: Retry | None) -> Commit:
+        session, receipt = draft.session, None
+        if retry:
+            version = session.version - len(draft.entries) + 1
+            proof = Receipt(retry.fingerprint, version, None if before else session.id)
+            receipt = retry.key, codec.pack(proof)
+        return Commit(
+            id=session.id,
+            expected=before.tag if before else None,
+            tag=os.urandom(TAG_BYTES),
+            head=codec.pack_session(session),
+            log=[codec.pack(entry) for entry in draft.entries],
+            expires_at=session.expires_at,
+            deadline=session.deadline,
+            options=None if before or draft.options is None else codec.pack(draft.options),
+            receipt=receipt,
+            filing=self._filing(session, draft.now),
+        )
 
     def _filing(self, session: Session, now: int) -> Filing | None:
         if session.app is None:
@@ -131,11 +138,14 @@ def too_contended() -> Refusal:
     return Overloaded("Too many requests are changing this session at once.")
 
 
+_moves_in = cache(metrics.MOVES.labels)
+
+
 def _count(draft: Draft, before: Snapshot | None) -> None:
     game = draft.session.game
     if before is None:
         metrics.CREATED.labels(game).inc()
     if moves := draft.session.moves - (before.session.moves if before else 0):
-        metrics.MOVES.labels(game).inc(moves)
+        _moves_in(game).inc(moves)
     if draft.entries[-1].final:
         metrics.FINISHED.labels(game).inc()

@@ -63,7 +63,7 @@ class Draft:
 
     def bots_moves(self) -> Iterator[None]:
         """Let the bots move until a person must, a step for each move."""
-        while turn := self._bot_to_move():
+        while turn := self.bot_to_move():
             self.move_by_bot(*turn)
             yield
 
@@ -71,7 +71,7 @@ class Draft:
         deadlines = [w.deadline + _DEADLINE_GRACE_MS for w in self.session.waiting if w.deadline]
         self.session = replace(self.session, expires_at=max([self.now + ttl_ms, *deadlines]))
 
-    def _bot_to_move(self) -> tuple[int, str] | None:
+    def bot_to_move(self) -> tuple[int, str] | None:
         for waiting in self.session.waiting:
             if bot := self.session.seats[waiting.seat].bot:
                 return waiting.seat, bot

@@ -79,6 +79,8 @@ class Session(Struct, frozen=True, array_like=True, kw_only=True, omit_defaults=
 
     @property
     def deadline(self) -> int | None:
+        if self.move_seconds is None:
+            return None
         return min([w.deadline for w in self.waiting if w.deadline], default=None)
 
     @property
