@@ -14,7 +14,7 @@ from litestar.types import Send
 
 from startable_service.api.turning_away import turn_away
 
-_STARTS_PER_TURN = 16
+_STARTS_PER_TURN = 32
 _STARTS_WHEN_OVERLOADED = 4  # an answer takes several turns, so this makes each one sooner
 
 # A queue is only a burst until it is both this long and this old, so a pause alone refuses nobody.
