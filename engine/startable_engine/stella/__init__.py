@@ -2,7 +2,7 @@
 
 from types import MappingProxyType
 
-from startable_engine.stella import _bot, _random_bot
+from startable_engine.stella import _bot
 from startable_engine.stella._actions import Action, Reveal, Select
 from startable_engine.stella._cards import Card, Deck
 from startable_engine.stella._deal import INFO, start
@@ -25,7 +25,7 @@ from startable_engine.stella._state import Result, State
 from startable_engine.stella._view import Player, RevealedMark, Table, view
 from startable_engine.stella._words import WORDS, tell
 
-BOTS = MappingProxyType({"random": _random_bot.random, "standard": _bot.standard})
+BOTS = MappingProxyType({"random": _bot.random, "standard": _bot.standard})
 
 __all__ = [
     "BOTS",

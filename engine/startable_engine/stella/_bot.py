@@ -1,4 +1,4 @@
-"""The bot that plays Stella as a person might: it marks what fits, and minds the dark."""
+"""Bots for Stella. `standard` plays as a person might: it marks what fits, and minds the dark."""
 
 from functools import cache
 from math import exp, prod
@@ -24,6 +24,12 @@ SMALL_SELECTION = 3
 NERVE = (0, 1, -1, 0, 1, -1)
 # How many marks to expect from a rival who has yet to show any.
 USUAL_MARKS = 5
+
+
+def random(decision: Decision[Table, Action], rng: Random) -> Action:
+    if pick := decision.pick:
+        return Select(tuple(sorted(rng.sample(pick.options, rng.randint(pick.min, pick.max)))))
+    return rng.choice(decision.legal_actions)
 
 
 def standard(decision: Decision[Table, Action], rng: Random) -> Action:
