@@ -5,7 +5,6 @@ else a new one, and are timed from when they were due.
 """
 
 import asyncio
-import resource
 from argparse import ArgumentParser
 from collections import defaultdict
 from pathlib import Path
@@ -16,6 +15,7 @@ from typing import cast
 import uvloop
 
 from bench.processes import Redis, Server
+from startable_service.cli.listener import allow_many_connections
 
 _MAX_CONNECTIONS = 8000
 _PROBE = b"GET /readyz HTTP/1.1\r\nHost: localhost\r\n\r\n"
@@ -120,8 +120,7 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=10)
     parser.add_argument("--no-reuse", action="store_true", help="a new connection for each request")
     options = parser.parse_args()
-    _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))
+    allow_many_connections()
     with (
         TemporaryDirectory(prefix="startable-overload-") as folder,
         Redis(Path(folder)) as redis,

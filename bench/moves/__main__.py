@@ -3,7 +3,6 @@
 import argparse
 import gc
 import platform
-import resource
 import subprocess
 import sys
 from collections import defaultdict
@@ -13,6 +12,7 @@ import uvloop
 from bench.moves import apps, costs, rows, turns
 from bench.moves.rows import Row
 from bench.moves.stacks import PEER
+from startable_service.cli.listener import allow_many_connections
 
 MEASURES = (
     costs.against_the_peer,
@@ -50,8 +50,7 @@ def main() -> None:
     chosen = [by_name[name] for name in arguments.only or by_name]
     if costs.against_the_peer in chosen:
         subprocess.run(["npm", "ci", "--silent", "--no-audit", "--no-fund"], cwd=PEER, check=True)
-    _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))
+    allow_many_connections()
     gc.disable()  # the driver's own pauses would be blamed on the server
     found: dict[str, list[Row]] = defaultdict(list)
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec import json
 
+from bench.longest import stalling_moves
 from startable_engine import GAMES, decision, startups, stella
 
 SEATS = 4
@@ -40,14 +41,8 @@ def startups_game(seed: int) -> Script:
 
 @cache
 def stalling_game(seed: int) -> Script:
-    """One draw, then market cards are swapped until the round stalls at its 300th turn."""
-    state, _ = startups.start(SEATS, long_seed(seed))
-    moves = []
-    while waiting := startups.waiting_on(state):
-        action = startups.legal_actions(state, waiting[0])[-1]
-        state, _ = startups.play(state, waiting[0], action)
-        moves.append((waiting[0], action))
-    return _script("startups", seed, startups.Options(), moves)
+    options = startups.Options()
+    return _script("startups", seed, options, stalling_moves(SEATS, long_seed(seed), options))
 
 
 @cache

@@ -10,6 +10,7 @@ from PIL import Image, ImageChops, ImageStat
 from startable_engine.stella import built_in_deck
 from startable_engine.stella.pictures import rendered
 from startable_service.api import grid
+from startable_service.sessions.refusal import Refusal
 from tests.support.client import Api, at_once, refused
 
 PATH = "/v1/games/stella/grid.jpg"
@@ -85,7 +86,7 @@ def test_grids_wait_off_the_loop_in_a_bounded_queue_that_single_cards_skip(monke
         composer = grid.Composer()
         asked = [asyncio.create_task(composer.grid([b"a", b"b"])) for _ in range(grid.MAX_WAITING)]
         await asyncio.sleep(0)
-        with pytest.raises(grid.Refusal) as refusal:
+        with pytest.raises(Refusal) as refusal:
             await composer.grid([b"a", b"b"])
         assert refusal.value.code == "overloaded"
         assert await composer.grid([b"a"]) == b"a"

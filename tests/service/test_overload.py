@@ -1,7 +1,6 @@
 """Load shedding. `bench/overload.py` measures it."""
 
 import asyncio
-import resource
 import signal
 from collections import Counter, deque
 from contextlib import ExitStack, contextmanager
@@ -9,6 +8,7 @@ from contextlib import ExitStack, contextmanager
 import pytest
 
 from startable_service.api import gate
+from startable_service.cli.listener import allow_many_connections
 from tests.support.client import Api, ok, refused
 from tests.support.metrics import metric
 from tests.support.wire import Wire, head, sized
@@ -67,8 +67,7 @@ def test_after_an_overload_a_burst_is_served_again(monkeypatch):
 @contextmanager
 def all_at_once(server, requests):
     """Each on a new connection, and all waiting in the kernel before the server sees the first."""
-    _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (min(hard, 8192), hard))
+    allow_many_connections()
     with ExitStack() as stack:
         server.signal(signal.SIGSTOP)
         wires = [stack.enter_context(Wire(server, request)) for request in requests]

@@ -2,6 +2,7 @@
 
 import asyncio
 import socket
+import sys
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -30,6 +31,16 @@ def listen(host: str, port: int) -> socket.socket:
         milliseconds = int(connection.PATIENCE_SECONDS * 1000)
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, milliseconds)
     return listener
+
+
+def allow_many_connections() -> None:
+    """Each stream is a file descriptor, and the usual soft limit is 1,024."""
+    if sys.platform != "win32":
+        import resource
+
+        _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))
 
 
 def accept(listener: socket.socket, **for_connection: Any) -> connection.Connection:

@@ -3,8 +3,6 @@
 import asyncio
 import os
 import socket
-import sys
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,7 +16,7 @@ from uvicorn.supervisors.multiprocess import Process
 from startable_service import metrics
 from startable_service.api.app import create_app
 from startable_service.cli.failure import Failure
-from startable_service.cli.listener import BACKLOG, accept, listen
+from startable_service.cli.listener import BACKLOG, accept, allow_many_connections, listen
 from startable_service.logs import configure_logs
 from startable_service.settings import Settings
 from startable_service.store import open_store
@@ -31,7 +29,7 @@ def serve(settings: Settings) -> None:
     # The port and the store are tried here, where a failure can still be one plain line.
     with listen(settings.host, settings.port) as listener:
         store, warnings = asyncio.run(_check_store(settings))
-        _allow_many_connections()
+        allow_many_connections()
         configure_logs(settings.log_level)
         print(f"Startable keeps its sessions in {store}.\nOpen {_address(listener)}", flush=True)
         for warning in warnings:
@@ -93,13 +91,3 @@ def _address(listener: socket.socket) -> str:
     host, port = listener.getsockname()[:2]
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
-
-
-def _allow_many_connections() -> None:
-    """Each stream is a file descriptor, and the usual soft limit is 1,024."""
-    if sys.platform != "win32":
-        import resource
-
-        _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        with suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))
