@@ -3,10 +3,12 @@
 import asyncio
 
 import pytest
+from redis import Redis
 
 from startable_service.now import now_ms
 from startable_service.store import open_store
 from startable_service.store.protocol import CLAIM_MS, Filing, StoreUnavailable
+from startable_service.store.redis import keys, news
 from tests.support.commits import after, due, first
 
 pytestmark = pytest.mark.anyio
@@ -152,3 +154,19 @@ async def test_a_commit_sent_again_to_redis_knows_itself_even_under_later_ones(o
 async def test_a_sound_store_has_room_and_nothing_to_warn_of(store):
     assert await store.has_room(first().id)
     assert await store.check() == []
+
+
+async def test_redis_sends_a_commit_with_its_notification_unless_nobody_heard_the_last(
+    own_redis, tmp_path
+):
+    store = open_store(own_redis.url, tmp_path)
+    await store.commit(made := first())
+    await store.commit(latest := after(made))
+    with Redis(port=own_redis.port) as redis, redis.pubsub() as follower:
+        follower.subscribe(keys.session(made.id))
+        assert follower.get_message(timeout=10)["type"] == "subscribe"
+        for head in (b"second", b"third"):
+            assert await store.commit(latest := after(latest, head=head))
+        second, third = (follower.get_message(timeout=10)["data"] for _ in range(2))
+    assert (second, news.read(third).head) == (b"", b"third")
+    await store.close()

@@ -22,7 +22,7 @@ found[5] = key ~= '' and redis.call('HGET', receipts, key)
 return found
 """)
 
-CONFLICT, COMMITTED, UNKNOWN = 0, 1, 2
+CONFLICT, COMMITTED, UNKNOWN, UNHEARD = range(4)  # the last is committed too
 # What both kinds of commit do. The tenth argument is the news, and the log's start at `entries`.
 _WRITE = f"""
 local id, expected, tag, head, expires_at, deadline, options, key, receipt = unpack(ARGV, 1, 9)
@@ -61,8 +61,7 @@ COMMIT = Script(f"""
 local session, log, receipts, clocks = unpack(KEYS)
 local entries = 11
 {_WRITE}
-redis.pcall('PUBLISH', session, ARGV[10])
-return {COMMITTED}
+return redis.pcall('PUBLISH', session, ARGV[10]) == 0 and {UNHEARD} or {COMMITTED}
 """)
 
 # A filing is "outbox,created,index index …". Its member of an index is "index:created:id".
@@ -95,8 +94,7 @@ end
 if owed_since ~= '' and redis.call('HSETNX', owed, id, owed_since) == 1 then
   redis.call('ZADD', outbox, owed_since + {CLAIM_MS}, id)
 end
-redis.pcall('PUBLISH', session, ARGV[10])
-return {COMMITTED}
+return redis.pcall('PUBLISH', session, ARGV[10]) == 0 and {UNHEARD} or {COMMITTED}
 """)
 
 # A script must be given its keys. So this one answers with the session's outbox, and does nothing,

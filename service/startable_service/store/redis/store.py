@@ -28,6 +28,7 @@ class RedisStore:
         self._link = Link(url, sharded_pubsub)
         self.description = f"Redis at {without_secrets(url)}"
         self._shards = Shards(self._link)
+        self._news = news.Writer()
         # Where every node is sent each notification, it stays empty.
         self._broadcast = self._link.clustered and not sharded_pubsub
 
@@ -65,14 +66,16 @@ class RedisStore:
             deadline or b"",
             commit.options or b"",
             *(commit.receipt or (b"", b"")),
-            b"" if self._broadcast else news.written(commit),
+            b"" if self._broadcast else self._news.written(commit),
             *filed,
             *commit.log,
         )
         verdict: int = await self._link.run(script, names, arguments)
         if verdict == scripts.UNKNOWN:
             raise StoreUnavailable("the session moved on too far to tell if this commit was made")
-        return verdict == scripts.COMMITTED
+        if verdict == scripts.UNHEARD:
+            self._news.went_unheard(commit)
+        return verdict != scripts.CONFLICT
 
     async def delete(self, id: str) -> None:
         shard = shard_of(id)
