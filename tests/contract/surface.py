@@ -13,6 +13,7 @@ import msgspec
 from msgspec import inspect as types
 
 import startable_engine
+from startable_engine import rl, startups, stella
 from startable_service import cli
 from startable_service.api.problems import CODES
 from startable_service.settings import Settings
@@ -32,7 +33,7 @@ def breaks(old, new):
 
 
 def _engine():
-    for package in (startable_engine, startable_engine.startups, startable_engine.stella):
+    for package in (startable_engine, startups, stella, rl):
         for name in package.__all__:
             path = f"{package.__name__}.{name}"
             yield f"{path} exists"

@@ -1,4 +1,4 @@
-"""A program written against 1.0 keeps working. Never edit the files in `release-1.0`."""
+"""A program written against any release keeps working. Never edit the files in `release-*`."""
 
 import copy
 import json
@@ -16,9 +16,7 @@ from startable_service.api.routes import API_ROUTES
 from tests.contract import surface
 from tests.contract.differences import Differences
 
-RELEASE = Path(__file__).with_name("release-1.0")
-OLD_DOCUMENT = json.loads((RELEASE / "openapi.json").read_text())
-OLD_SURFACE = (RELEASE / "surface.txt").read_text().splitlines()
+RELEASES = sorted(Path(__file__).parent.glob("release-*"))
 GONE = object()
 
 
@@ -27,12 +25,18 @@ def present():
     return msgspec.to_builtins(document(API_ROUTES))
 
 
-def test_the_api_keeps_what_1_0_promised(present):
-    assert list(Differences(OLD_DOCUMENT, present).breaks()) == []
+def api_breaks(release, now):
+    return list(Differences(json.loads((release / "openapi.json").read_text()), now).breaks())
 
 
-def test_the_engine_the_command_and_the_settings_keep_what_1_0_promised():
-    assert surface.breaks(OLD_SURFACE, surface.surface()) == []
+def other_breaks(release):
+    return surface.breaks((release / "surface.txt").read_text().splitlines(), surface.surface())
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
+def test_the_api_the_engine_the_command_and_the_settings_keep_what_was_promised(release, present):
+    assert api_breaks(release, present) == []
+    assert other_breaks(release) == []
 
 
 SCHEMAS = "components schemas"
@@ -75,7 +79,7 @@ def test_a_break_planted_in_the_api_is_found(present, place, value, found):
         del holder[last]
     else:
         holder[last] = value
-    assert found in "\n".join(Differences(OLD_DOCUMENT, broken).breaks())
+    assert found in "\n".join(api_breaks(RELEASES[0], broken))
 
 
 def struct(*fields, **config):
@@ -101,4 +105,4 @@ def struct(*fields, **config):
 )
 def test_a_break_planted_elsewhere_is_found(monkeypatch, package, name, value, found):
     monkeypatch.setattr(package, name, value)
-    assert found in "\n".join(surface.breaks(OLD_SURFACE, surface.surface()))
+    assert found in "\n".join(other_breaks(RELEASES[0]))
