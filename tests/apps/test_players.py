@@ -5,10 +5,9 @@ import pytest
 from redis import Redis
 
 from tests.support.apps import AppTable, players
-from tests.support.client import BOT, at_once, ok, people, refused
+from tests.support.client import BOT, DRAW, at_once, ok, people, refused
 
 KEY = "quiz-key"
-DRAW = {"type": "draw"}
 ASKED = {"group": "channel-4", "metadata": {"season": "3\n"}, "language": "ja"}
 
 

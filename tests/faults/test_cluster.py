@@ -14,10 +14,8 @@ from bench.slots import slot_of, slot_ranges
 from startable_service.store.ids import SHARDS, shard_of
 from startable_service.store.redis.link import Link
 from tests.support.acl import LOGIN, documented_acl
-from tests.support.client import Api, ok, refused, types
+from tests.support.client import DRAW, Api, ok, refused, types
 from tests.support.crowd import PatientApi
-
-DRAW = {"type": "draw"}
 
 
 class Cluster:
@@ -77,15 +75,6 @@ def api(servers):
     return Api(*(server.url for server in servers))
 
 
-@contextmanager
-def frozen(process):
-    process.signal(signal.SIGSTOP)
-    try:
-        yield
-    finally:
-        process.signal(signal.SIGCONT)
-
-
 def follows(stream, table):
     """Whether a move reaches the stream, long before the feed's own recheck would bring it."""
     version = table.play(1)["version"]
@@ -108,7 +97,7 @@ def test_a_frozen_master_stops_only_its_own_sessions(redis, servers, api):
     stuck, free = (redis.table_on(master, api) for master in redis.alone)
     with stuck.stream() as waiting, free.stream() as flowing, ThreadPoolExecutor() as pool:
         clocked = redis.table_on(redis.alone[1], api, move_seconds=1)
-        with frozen(redis.alone[0]):
+        with redis.alone[0].frozen():
             failing = pool.submit(stuck.act, 0, DRAW, key="k")
             # All of this happens within the one time-out that the frozen master costs.
             assert follows(flowing, free)
@@ -140,7 +129,7 @@ def test_the_service_starts_while_a_master_is_frozen(redis):
         finally:
             await link.close()
 
-    with frozen(redis.alone[0]):
+    with redis.alone[0].frozen():
         [warning] = asyncio.run(check())
     assert f"{redis.alone[0].port} could not be checked" in warning
 
@@ -197,7 +186,7 @@ def test_a_stream_is_told_when_a_failover_loses_a_version_that_it_sent(redis, se
         assert all(map(follows, (back, past), (set_back, overtaken)))
 
         # One server sleeps until other moves have taken the session past the lost number.
-        with frozen(asleep), redis.failing_over():
+        with asleep.frozen(), redis.failing_over():
             assert overtaken.view()["version"] == 2
             assert overtaken.play(2)["version"] == 4
             assert intact.play(2)["version"] == 4

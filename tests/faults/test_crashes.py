@@ -7,11 +7,9 @@ import pytest
 from redis import Redis
 
 from bench.processes import wait_until
-from tests.support.client import Api, at_once, ok, people, refused, types
+from tests.support.client import DRAW, Api, at_once, ok, people, refused, types
 from tests.support.crowd import Crowd
 from tests.support.metrics import metric
-
-DRAW = {"type": "draw"}
 
 
 def test_no_acknowledged_move_is_lost_or_doubled_while_replicas_and_redis_are_killed(

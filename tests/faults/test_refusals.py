@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -14,9 +13,7 @@ from bench.processes import Redis, Server, free_port, wait_until
 from bench.receiver import Receiver
 from tests.support.acl import LOGIN, documented_acl
 from tests.support.apps import AppTable, players
-from tests.support.client import Api, ok, refused, types
-
-DRAW = {"type": "draw"}
+from tests.support.client import DRAW, Api, ok, refused, types
 
 
 @pytest.fixture(scope="module")
@@ -139,9 +136,8 @@ def test_time_in_which_the_server_was_frozen_is_not_blamed_on_redis(redis, serve
         with between(redis, "CLIENT PAUSE 60000 WRITE", "CLIENT UNPAUSE"):
             move = pool.submit(table.act, 0, DRAW)
             wait_until(lambda: redis.admin.info()["blocked_clients"])
-            server.signal(signal.SIGSTOP)
-            time.sleep(2.5)
-            server.signal(signal.SIGCONT)
+            with server.frozen():
+                time.sleep(2.5)
             time.sleep(0.2)
         assert ok(move.result())["version"] == 2
     assert complaints() == before

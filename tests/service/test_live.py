@@ -7,11 +7,9 @@ import pytest
 from redis import Redis
 
 from bench.processes import wait_until
-from tests.support.client import BOT, Api, ok, people, refused, types
+from tests.support.client import BOT, DRAW, Api, ok, people, refused, types
 from tests.support.metrics import metric
 from tests.support.relay import Relay
-
-DRAW = {"type": "draw"}
 
 
 @pytest.fixture

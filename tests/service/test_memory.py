@@ -7,9 +7,7 @@ from bench.processes import wait_until
 from startable_service.referee import memory
 from startable_service.referee.snapshot import Snapshot
 from startable_service.sessions import codec
-from tests.support.client import Api, ok, refused, types
-
-DRAW = {"type": "draw"}
+from tests.support.client import DRAW, Api, ok, refused, types
 
 
 @pytest.fixture

@@ -1,7 +1,6 @@
 """Load shedding. `bench/overload.py` measures it."""
 
 import asyncio
-import signal
 from collections import Counter, deque
 from contextlib import ExitStack, contextmanager
 
@@ -69,9 +68,8 @@ def all_at_once(server, requests):
     """Each on a new connection, and all waiting in the kernel before the server sees the first."""
     allow_many_connections()
     with ExitStack() as stack:
-        server.signal(signal.SIGSTOP)
-        wires = [stack.enter_context(Wire(server, request)) for request in requests]
-        server.signal(signal.SIGCONT)
+        with server.frozen():
+            wires = [stack.enter_context(Wire(server, request)) for request in requests]
         yield [wire.answer() for wire in wires]
 
 

@@ -4,9 +4,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from startable_engine import startups
-from tests.support.client import BOT, Api, at_once, ok, people, refused, types
-
-DRAW = {"type": "draw"}
+from tests.support.client import BOT, DRAW, Api, at_once, ok, people, refused, types
 
 
 def select(*positions):

@@ -2,10 +2,9 @@ from uuid import uuid4
 
 import pytest
 
-from tests.support.client import BOT, Api, Table, at_once, ok, people, refused
+from tests.support.client import BOT, DRAW, Api, Table, at_once, ok, people, refused
 from tests.support.relay import Relay
 
-DRAW = {"type": "draw"}
 SETUP = {"game": "startups", "seats": [*people(2), {}, {}]}
 
 

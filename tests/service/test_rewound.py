@@ -3,9 +3,7 @@
 import pytest
 from redis import Redis
 
-from tests.support.client import ok
-
-DRAW = {"type": "draw"}
+from tests.support.client import DRAW, ok
 
 
 @pytest.mark.parametrize("true_versions", [0, 1, 2, 5])

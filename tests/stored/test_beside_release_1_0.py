@@ -1,7 +1,5 @@
 """A rolling upgrade: release 1.0, taken from the repository's history, shares a Redis with this."""
 
-import signal
-from contextlib import contextmanager
 from uuid import uuid4
 
 import pytest
@@ -58,15 +56,6 @@ def create(api, key=API_KEY, **setup):
     return Table(api, ok(api.post_setup(setup, key), 201))
 
 
-@contextmanager
-def frozen(server):
-    server.signal(signal.SIGSTOP)
-    try:
-        yield
-    finally:
-        server.signal(signal.SIGCONT)
-
-
 @pytest.mark.parametrize("game", ["startups", "stella"])
 def test_they_take_turns_at_a_game_and_both_stream_it(game, old, new):
     table = create(Api(old.url, new.url), game=game, seats=[*people(2), BOT])
@@ -114,7 +103,7 @@ def test_both_give_the_same_rematch(pair):
 
 def test_each_fires_the_others_clocks(pair):
     table = create(Api(pair[0].url), move_seconds=1).through(Api(pair[1].url))
-    with frozen(pair[0]):
+    with pair[0].frozen():
         assert types(table.view(seen=1, wait=10)["events"])[0] == "timed_out"
     ok(table.delete(), 204)
 
@@ -140,7 +129,7 @@ def test_the_old_one_refuses_new_sessions_and_leaves_them_as_they_are(old, new, 
         create(on_new, APP_KEY, seats=players, move_seconds=2, app={"remind_seconds": 1}),
         create(on_new, move_seconds=2, bot_after_timeouts=2),
     ]
-    with frozen(new):
+    with new.frozen():
         before, clocks = stored()
         assert clocks == [], "the old release would claim these, and so delay them"
         for table in (table.through(on_old) for table in tables):

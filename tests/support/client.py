@@ -13,6 +13,7 @@ import httpx
 
 NAMES = ("Aya", "Ben", "Cho", "Dee", "Eli", "Fay", "Gus")
 BOT = {"bot": "standard"}
+DRAW = {"type": "draw"}
 
 
 def people(count):

@@ -19,12 +19,10 @@ from startable_service.referee.webhooks.progress import Pending, Progress
 from startable_service.sessions.indexes import index
 from startable_service.store import open_store
 from startable_service.store.protocol import Filing
-from tests.support.client import Api, ok, types
+from tests.support.client import DRAW, Api, ok, types
 from tests.support.commits import first
 from tests.support.hooks import HANG, LOST, App, setting
 from tests.support.metrics import metric
-
-DRAW = {"type": "draw"}
 
 
 def test_each_answer_has_its_consequence(either_app):
