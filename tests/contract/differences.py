@@ -57,7 +57,7 @@ class Differences:
         was, now = _choices(self.old, old), _choices(self.new, new)
         yield from _lost(where, [kind for kind in was if sent or kind != "null"], now)
         for kind, schema in now.items():
-            if kind in was and schema["type"] == "object":
+            if kind in was and "properties" in was[kind]:
                 yield from self._object(kind, was[kind], schema, sent)
             elif kind in was:
                 yield from self._plain(where, was[kind], schema, sent)
@@ -81,8 +81,8 @@ class Differences:
             yield from self._value(f"{name}.{field}", *schemas, sent, echoed)
 
     def _plain(self, where, old, new, sent):
-        if "items" in old:
-            yield from self._value(f"{where}[]", old["items"], new["items"], sent)
+        for inner in old.keys() & {"items", "additionalProperties"}:  # a list's, or a map's
+            yield from self._value(f"{where}[]", old[inner], new[inner], sent)
         some, all_ = (old, new) if sent else (new, old)
         if "enum" in all_ and not set(some.get("enum", [None])) <= set(all_["enum"]):
             yield f"{where} has other values"

@@ -82,6 +82,13 @@ def test_a_break_planted_in_the_api_is_found(present, place, value, found):
     assert found in "\n".join(api_breaks(RELEASES[0], broken))
 
 
+def test_a_break_planted_in_a_map_is_found(present):
+    broken = copy.deepcopy(present)
+    metadata = broken["components"]["schemas"]["AppView"]["properties"]["metadata"]
+    metadata["additionalProperties"] = {"type": "integer"}
+    assert "AppView.metadata[] lost string" in api_breaks(RELEASES[1], broken)
+
+
 def struct(*fields, **config):
     return msgspec.defstruct("Planted", fields, **config)
 
