@@ -1,6 +1,7 @@
 """Print the bytes that a move puts on a Redis Cluster's bus, in Markdown. Linux only."""
 
 import random
+from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -27,6 +28,7 @@ def bytes_a_move(folder: Path, nodes: list[Node], sharded: bool) -> float:
     with (
         Server(folder, redis_url=url, sharded_pubsub=sharded, log_level="warning") as server,
         httpx.Client(base_url=f"{server.url}/v1/sessions", trust_env=False) as http,
+        ExitStack() as streams,
     ):
         # Twenty moves leave a game unfinished.
         tables = [
@@ -35,12 +37,15 @@ def bytes_a_move(folder: Path, nodes: list[Node], sharded: bool) -> float:
         before, rng = bus_bytes(nodes), random.Random(0)
         for table in (created.raise_for_status().json() for created in tables):
             view = table["session"]
+            # Followed, so that a sharded notification carries its commit.
+            streams.enter_context(http.stream("GET", f"{view['id']}/stream"))
             for _ in range(20):
                 token = table["tokens"]["seats"][view["waiting_on"][0]]
                 seat = {"Authorization": f"Bearer {token}"}
                 action = rng.choice(http.get(view["id"], headers=seat).json()["legal_actions"])
                 answer = http.post(f"{view['id']}/actions", headers=seat, json=action)
                 view = answer.raise_for_status().json()
+            streams.close()
         return (bus_bytes(nodes) - before) / MOVES
 
 
