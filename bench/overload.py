@@ -15,7 +15,7 @@ from typing import cast
 import uvloop
 
 from bench.processes import Redis, Server
-from startable_service.cli.listener import allow_many_connections
+from startable_service.server.listener import allow_many_connections
 
 _MAX_CONNECTIONS = 8000
 _PROBE = b"GET /readyz HTTP/1.1\r\nHost: localhost\r\n\r\n"

@@ -12,7 +12,7 @@ import uvloop
 from bench.moves import apps, costs, rows, turns
 from bench.moves.rows import Row
 from bench.moves.stacks import PEER
-from startable_service.cli.listener import allow_many_connections
+from startable_service.server.listener import allow_many_connections
 
 MEASURES = (
     costs.against_the_peer,

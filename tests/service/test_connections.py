@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 from bench.processes import Process, free_port, wait_until
-from startable_service.cli.listener import listen
+from startable_service.server.listener import listen
 from tests.support.client import Api, ok, people, refused
 from tests.support.metrics import metric
 from tests.support.wire import Wire, head, sized
@@ -38,7 +38,7 @@ def patched(folder, code, *flags):
 @pytest.fixture(scope="module", params=["uvloop", "asyncio"])
 def server(request, tmp_path_factory):
     """An impatient server. The second is as on Windows: no uvloop, and no help from the kernel."""
-    code = f"from startable_service.api import connection as c; c.PATIENCE_SECONDS = {PATIENCE}"
+    code = f"from startable_service.server import connection as c; c.PATIENCE_SECONDS = {PATIENCE}"
     code += "; import uvicorn; uvicorn.Config.timeout_keep_alive = property(*[lambda *_: 2.5] * 2)"
     if request.param == "asyncio":
         code += "; sys.modules['uvloop'] = None; import socket; del socket.TCP_USER_TIMEOUT"

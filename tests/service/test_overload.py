@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 import pytest
 
 from startable_service.api import gate
-from startable_service.cli.listener import allow_many_connections
+from startable_service.server.listener import allow_many_connections
 from tests.support.client import Api, ok, refused
 from tests.support.metrics import metric
 from tests.support.wire import Wire, head, sized

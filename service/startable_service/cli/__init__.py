@@ -7,7 +7,7 @@ from importlib.metadata import version
 from pkgutil import iter_modules
 
 from startable_service.cli import commands
-from startable_service.cli.failure import Failure
+from startable_service.failure import Failure
 from startable_service.settings import BadSetting
 
 

@@ -11,7 +11,7 @@ from types import ModuleType
 from typing import Any
 
 from startable_engine import GAMES, Decision
-from startable_service.cli.failure import Failure
+from startable_service.failure import Failure
 
 Bot = Callable[[Decision[Any, Any], Random], Any]
 

@@ -14,8 +14,8 @@ from msgspec import Struct
 
 from startable_engine import GAMES, IllegalMove, InvalidSetup, Outcome, decision
 from startable_service.cli.arena.bots import load, traceback
-from startable_service.cli.failure import Failure
 from startable_service.decoding import BadInput, decode
+from startable_service.failure import Failure
 
 USUAL_PLAYERS = 4
 

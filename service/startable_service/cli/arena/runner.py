@@ -12,7 +12,7 @@ from rich.console import Console
 from rich.progress import track
 
 from startable_service.cli.arena.contest import Contest, Tallies
-from startable_service.cli.failure import Failure
+from startable_service.failure import Failure
 
 MOST_BATCHES = 2000  # enough for a smooth progress bar
 

@@ -7,7 +7,7 @@ from base64 import b64encode
 from typing import Any
 
 from startable_service import apps
-from startable_service.cli.failure import Failure
+from startable_service.failure import Failure
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -5,7 +5,7 @@ import sqlite3
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from startable_service.cli.failure import Failure
+from startable_service.failure import Failure
 from startable_service.settings import HELP, read_settings
 
 

@@ -17,6 +17,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from startable_service.cli.server import serve
+    from startable_service.server.run import serve
 
     serve(read_settings(vars(arguments), os.environ))

@@ -9,8 +9,8 @@ from pathlib import Path
 from msgspec import Struct
 
 from startable_engine.hosting import GAMES, listed
-from startable_service.cli.failure import Failure
 from startable_service.decoding import BadInput, decode
+from startable_service.failure import Failure
 from startable_service.sessions.labels import labels
 from startable_service.sessions.movers import finished_by_bots
 from startable_service.sessions.record import RECORD_FORMAT, RECORDS, Mismatch, Record, replay

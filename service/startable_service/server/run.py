@@ -15,9 +15,9 @@ from uvicorn.supervisors.multiprocess import Process
 
 from startable_service import metrics
 from startable_service.api.app import create_app
-from startable_service.cli.failure import Failure
-from startable_service.cli.listener import BACKLOG, accept, allow_many_connections, listen
+from startable_service.failure import Failure
 from startable_service.logs import configure_logs
+from startable_service.server.listener import BACKLOG, accept, allow_many_connections, listen
 from startable_service.settings import Settings
 from startable_service.store import open_store
 from startable_service.store.protocol import StoreRefused, StoreUnavailable

@@ -15,8 +15,8 @@ from uvicorn.protocols.http.httptools_impl import (
     RequestResponseCycle,
 )
 
-from startable_service.api.outlet import Outlet
 from startable_service.api.turning_away import turn_away
+from startable_service.server.transport import Outlet
 
 PATIENCE_SECONDS = 25  # for a request to arrive, and for a client to read on
 _PARTING_SECONDS = 1  # the same, once the connection or the server is about to close

@@ -7,8 +7,8 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from startable_service.api import connection
-from startable_service.cli.failure import Failure
+from startable_service.failure import Failure
+from startable_service.server import connection
 
 BACKLOG = 4096
 

@@ -1,0 +1,1 @@
+"""Running the process: its socket, connections, workers and signals. Only this knows uvicorn."""
