@@ -15,7 +15,7 @@ from msgspec import inspect as types
 import startable_engine
 from startable_engine import rl, startups, stella
 from startable_service import cli
-from startable_service.api.problems import CODES
+from startable_service.api.http.problems import CODES
 from startable_service.settings import Settings
 
 DEMAND = " requires "

@@ -10,8 +10,8 @@ import msgspec
 import pytest
 
 from startable_engine import startups, stella
+from startable_service.api.http.problems import CODES
 from startable_service.api.openapi.document import document
-from startable_service.api.problems import CODES
 from startable_service.api.routes import API_ROUTES
 from tests.contract import surface
 from tests.contract.differences import Differences

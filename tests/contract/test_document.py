@@ -8,7 +8,7 @@ import pytest
 from openapi_spec_validator import validate
 
 from startable_engine import GAMES
-from startable_service.api.problems import CODES
+from startable_service.api.http.problems import CODES
 from tests.support.client import BOT, ok, people
 
 COMMITTED = Path("openapi/openapi.json").read_bytes()

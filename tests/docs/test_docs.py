@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from startable_service.api.problems import CODES
+from startable_service.api.http.problems import CODES
 from startable_service.settings import Settings
 from tests.support.shell import run
 

@@ -5,7 +5,7 @@ import gc
 
 import pytest
 
-from startable_service.api import live
+from startable_service.api.http import streams
 from startable_service.decoding import decode
 from startable_service.referee.referee import running
 from startable_service.sessions.callers import Caller
@@ -21,14 +21,14 @@ def no_collector():
 
 
 async def long_poll(referee, first):
-    await live.long_poll(referee, first, Caller(), 0.001, receive=asyncio.Event().wait)
+    await streams.long_poll(referee, first, Caller(), 0.001, receive=asyncio.Event().wait)
 
 
 async def stream(referee, first):
     async def hang_up():
         return {"type": "http.disconnect"}
 
-    await (await live.stream(referee.feeds, first, Caller()))({}, hang_up, asyncio.Queue().put)
+    await (await streams.stream(referee.feeds, first, Caller()))({}, hang_up, asyncio.Queue().put)
 
 
 @pytest.mark.parametrize("follow", [long_poll, stream])

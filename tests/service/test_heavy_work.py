@@ -7,7 +7,7 @@ from functools import partial
 import pytest
 
 from bench.longest import longest_setup
-from startable_service.api import live
+from startable_service.api.http import streams
 from startable_service.decoding import decode
 from startable_service.referee import pacing
 from startable_service.referee.history import history
@@ -96,7 +96,7 @@ async def test_a_stream_from_the_start_keeps_nothing_of_what_it_sent(referee):
 
     id = (await create(referee, longest_setup())).id
     entries, sessions, sent = alive(Entry), alive(Session), asyncio.Queue()
-    app = await live.stream(referee.feeds, await referee.ledger.load(id, after=0), Caller())
+    app = await streams.stream(referee.feeds, await referee.ledger.load(id, after=0), Caller())
     stream = asyncio.create_task(app({}, asyncio.Event().wait, sent.put))
     await sent.get()
     message = (await sent.get())["body"]

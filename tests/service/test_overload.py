@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 
 import pytest
 
-from startable_service.api import gate
+from startable_service.api.middleware import load_shedding
 from startable_service.server.listener import allow_many_connections
 from tests.support.client import Api, ok, refused
 from tests.support.metrics import metric
@@ -16,7 +16,7 @@ from tests.support.wire import Wire, head, sized
 def verdicts(monkeypatch, arrivals, cost):
     """Requests come at these times and take `cost` each. Give the waits of the served and shed."""
     now, waits = 0.0, {True: [], False: []}
-    monkeypatch.setattr(gate, "monotonic", lambda: now)
+    monkeypatch.setattr(load_shedding, "monotonic", lambda: now)
 
     async def request(door, came):
         nonlocal now
@@ -26,7 +26,7 @@ def verdicts(monkeypatch, arrivals, cost):
 
     async def run():
         nonlocal now
-        door, coming = gate.Gate(), deque(arrivals)
+        door, coming = load_shedding.Gate(), deque(arrivals)
         async with asyncio.TaskGroup() as requests:
             while coming:
                 while coming and coming[0] <= now:

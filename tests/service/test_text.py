@@ -6,7 +6,7 @@ import pytest
 
 from startable_engine import GAMES
 from startable_engine.hosting import LANGUAGES
-from startable_service.api.problems import CODES, GAMES_OWN
+from startable_service.api.http.problems import CODES, GAMES_OWN
 from startable_service.sessions.labels import labels
 from startable_service.sessions.words import PHRASES
 from tests.support.client import BOT, ok, refused

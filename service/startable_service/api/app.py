@@ -10,9 +10,9 @@ from types import FrameType
 from litestar import Litestar
 from litestar.config.cors import CORSConfig
 
-from startable_service.api.cors import Cors
-from startable_service.api.observe import Observed
-from startable_service.api.problems import answer_error
+from startable_service.api.http.problems import answer_error
+from startable_service.api.middleware.cors import Cors
+from startable_service.api.middleware.request_log import Observed
 from startable_service.api.routes import ROUTES
 from startable_service.api.routes.stella import PICTURE_PATHS
 from startable_service.logs import configure_logs

@@ -15,7 +15,7 @@ from uvicorn.protocols.http.httptools_impl import (
     RequestResponseCycle,
 )
 
-from startable_service.api.turning_away import turn_away
+from startable_service.api.http.rejection import turn_away
 from startable_service.server.transport import Outlet
 
 PATIENCE_SECONDS = 25  # for a request to arrive, and for a client to read on

@@ -9,12 +9,12 @@ from typing import Any
 import msgspec
 
 from startable_engine.hosting import BaseAction
-from startable_service.api import problems
-from startable_service.api.contract import Contract, Route
+from startable_service.api.http import problems
+from startable_service.api.http.contract import Contract, Route
+from startable_service.api.http.parameters import KEY, PLAYER, SECRET_KEY
 from startable_service.api.openapi import examples
 from startable_service.api.openapi.schemas import Json, Schemas, unwrapped
 from startable_service.api.openapi.webhooks import webhooks
-from startable_service.api.parameters import KEY, PLAYER, SECRET_KEY
 from startable_service.referee.webhooks.messages import WebhookMessage
 from startable_service.sessions.attempt import Attempt
 

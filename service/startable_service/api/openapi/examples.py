@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from startable_service.api.catalogue import catalogue, described
+from startable_service.api.content.catalogue import catalogue, described
 from startable_service.sessions import create, play, seats
 from startable_service.sessions.callers import Viewer
 from startable_service.sessions.draft import Draft

@@ -1,6 +1,6 @@
 """Every route, in the order in which the reference lists them."""
 
-from startable_service.api.contract import handlers
+from startable_service.api.http.contract import handlers
 from startable_service.api.routes import games, operations, pages, play, seats, sessions, stella
 
 API_ROUTES = [

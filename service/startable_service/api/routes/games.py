@@ -1,10 +1,10 @@
 """What can be played."""
 
 from startable_engine.hosting import GAMES, listed
-from startable_service.api.call import Call
-from startable_service.api.catalogue import Game, Games, catalogue, described
-from startable_service.api.contract import Contract
-from startable_service.api.parameters import LANGUAGE
+from startable_service.api.content.catalogue import Game, Games, catalogue, described
+from startable_service.api.http.call import Call
+from startable_service.api.http.contract import Contract
+from startable_service.api.http.parameters import LANGUAGE
 from startable_service.sessions.refusal import Refusal
 
 

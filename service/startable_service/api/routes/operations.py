@@ -6,9 +6,9 @@ from litestar.types import ASGIApp
 from msgspec import Struct
 
 from startable_service import metrics
-from startable_service.api.answers import content
-from startable_service.api.call import Call
-from startable_service.api.contract import Contract
+from startable_service.api.http.call import Call
+from startable_service.api.http.contract import Contract
+from startable_service.api.http.responses import content
 
 
 class Health(Struct, frozen=True):

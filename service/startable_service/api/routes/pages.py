@@ -13,8 +13,8 @@ from litestar.handlers import HTTPRouteHandler
 from litestar.params import FromPath
 from litestar.types import ASGIApp
 
-from startable_service.api.answers import content, encode, no_content
-from startable_service.api.contract import Route
+from startable_service.api.http.contract import Route
+from startable_service.api.http.responses import content, encode, no_content
 from startable_service.api.openapi.document import document
 from startable_service.sessions.refusal import Refusal
 

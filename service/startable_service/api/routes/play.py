@@ -6,10 +6,10 @@ from typing import Annotated
 from litestar.types import ASGIApp
 from msgspec import Meta, Struct
 
-from startable_service.api import live
-from startable_service.api.call import Call
-from startable_service.api.contract import ANYONE, STREAM, Contract
-from startable_service.api.parameters import (
+from startable_service.api.http import streams
+from startable_service.api.http.call import Call
+from startable_service.api.http.contract import ANYONE, STREAM, Contract
+from startable_service.api.http.parameters import (
     ACCESS_TOKEN,
     KEY,
     LANGUAGE,
@@ -18,7 +18,7 @@ from startable_service.api.parameters import (
     Parameter,
     Version,
 )
-from startable_service.api.problems import GAMES_OWN
+from startable_service.api.http.problems import GAMES_OWN
 from startable_service.api.routes.sessions import SESSION, PageSize
 from startable_service.referee import changes
 from startable_service.referee.history import history
@@ -61,7 +61,7 @@ async def get_state(call: Call[None]) -> AnyView:
     snapshot = await call.ledger.load(call.id, seen)
     if wait and seen == snapshot.session.version and call.scope["method"] != "HEAD":
         call.scope["state"]["long_poll"] = True
-        snapshot = await live.long_poll(call.referee, snapshot, call.caller, wait, call.receive)
+        snapshot = await streams.long_poll(call.referee, snapshot, call.caller, wait, call.receive)
     return await snapshot.view_for(call.caller)
 
 
@@ -104,7 +104,7 @@ async def stream_views(call: Call[None]) -> ASGIApp:
     resumed = call[_LAST_EVENT_ID]
     first = await call.ledger.load(call.id, call[SEEN] if resumed is None else resumed)
     rewound = (resumed or 0) > first.session.version
-    return await live.stream(call.referee.feeds, first, call.caller, rewound)
+    return await streams.stream(call.referee.feeds, first, call.caller, rewound)
 
 
 @Contract(

@@ -4,9 +4,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from startable_service.api.call import Call
-from startable_service.api.contract import Contract
-from startable_service.api.parameters import LANGUAGE, PLAYER, SECRET_KEY
+from startable_service.api.http.call import Call
+from startable_service.api.http.contract import Contract
+from startable_service.api.http.parameters import LANGUAGE, PLAYER, SECRET_KEY
 from startable_service.api.routes.sessions import SESSION
 from startable_service.referee import changes
 from startable_service.referee.snapshot import Snapshot

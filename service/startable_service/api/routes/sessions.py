@@ -5,9 +5,9 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from startable_service.api.call import Call
-from startable_service.api.contract import Contract
-from startable_service.api.parameters import LANGUAGE, SECRET_KEY, Parameter
+from startable_service.api.http.call import Call
+from startable_service.api.http.contract import Contract
+from startable_service.api.http.parameters import LANGUAGE, SECRET_KEY, Parameter
 from startable_service.decoding import BadInput
 from startable_service.referee import changes, listing
 from startable_service.sessions.requests import AnySetup, AppsOwnId, Rematch

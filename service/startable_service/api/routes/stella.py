@@ -9,12 +9,12 @@ from msgspec import Meta
 from startable_engine import stella
 from startable_engine.hosting import Language
 from startable_engine.stella.pictures import picture, rendered
-from startable_service.api.answers import content
-from startable_service.api.call import Call
-from startable_service.api.catalogue import Game, described
-from startable_service.api.contract import Contract
-from startable_service.api.grid import Composer
-from startable_service.api.parameters import LANGUAGE, Parameter
+from startable_service.api.content.catalogue import Game, described
+from startable_service.api.content.grid import Composer
+from startable_service.api.http.call import Call
+from startable_service.api.http.contract import Contract
+from startable_service.api.http.parameters import LANGUAGE, Parameter
+from startable_service.api.http.responses import content
 from startable_service.sessions.refusal import Refusal
 
 _LANGUAGE = Parameter[Language](

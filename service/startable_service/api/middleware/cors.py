@@ -6,7 +6,7 @@ from typing import Any
 from litestar import Litestar
 from litestar.types import Message, Receive, Send
 
-from startable_service.api.answers import no_content
+from startable_service.api.http.responses import no_content
 
 _PREFLIGHT = no_content(
     headers=[

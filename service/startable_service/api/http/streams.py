@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from litestar.types import ASGIApp, HTTPResponseBodyEvent, Receive, Scope, Send
 from msgspec.structs import replace
 
-from startable_service.api.answers import NO_STORE, encode
+from startable_service.api.http.responses import NO_STORE, encode
 from startable_service.referee.feeds import Feeds, Follower
 from startable_service.referee.referee import Referee
 from startable_service.referee.snapshot import Snapshot

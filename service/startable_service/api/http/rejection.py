@@ -3,8 +3,8 @@
 import secrets
 
 from startable_service import metrics
-from startable_service.api.answers import NO_STORE, Header, encode
-from startable_service.api.problems import MEDIA_TYPE, problem
+from startable_service.api.http.problems import MEDIA_TYPE, problem
+from startable_service.api.http.responses import NO_STORE, Header, encode
 from startable_service.logs import Throttled
 
 _WARNINGS = {code: Throttled("turned_away") for code in ("invalid_request", "overloaded")}

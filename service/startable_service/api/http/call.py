@@ -7,9 +7,9 @@ from urllib.parse import parse_qs
 
 from litestar.types import Receive
 
-from startable_service.api.answers import NO_STORE, Header
-from startable_service.api.parameters import Parameter
-from startable_service.api.sender import client_address
+from startable_service.api.http.identity import client_address
+from startable_service.api.http.parameters import Parameter
+from startable_service.api.http.responses import NO_STORE, Header
 from startable_service.referee.ledger import Ledger
 from startable_service.referee.referee import Referee
 from startable_service.sessions.callers import Caller

@@ -10,11 +10,11 @@ from litestar.handlers import HTTPRouteHandler
 from litestar.types import ASGIApp, Method, Receive, Scope, Send
 from msgspec import Struct
 
-from startable_service.api.answers import content, encode, no_content
-from startable_service.api.body import parse_body, receive_body
-from startable_service.api.call import Call
-from startable_service.api.parameters import ACCESS_TOKEN, LANGUAGE, PLAYER, Parameter
-from startable_service.api.sender import bearer
+from startable_service.api.http.body import parse_body, receive_body
+from startable_service.api.http.call import Call
+from startable_service.api.http.identity import bearer
+from startable_service.api.http.parameters import ACCESS_TOKEN, LANGUAGE, PLAYER, Parameter
+from startable_service.api.http.responses import content, encode, no_content
 from startable_service.referee.keyring import OperatorKey
 from startable_service.sessions.callers import Caller, needs_an_app
 from startable_service.sessions.tokens import Role

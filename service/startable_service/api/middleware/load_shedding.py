@@ -12,7 +12,7 @@ from time import monotonic
 
 from litestar.types import Send
 
-from startable_service.api.turning_away import turn_away
+from startable_service.api.http.rejection import turn_away
 
 _STARTS_PER_TURN = 32
 _STARTS_WHEN_OVERLOADED = 4  # an answer takes several turns, so this makes each one sooner

@@ -11,7 +11,7 @@ from typing import Any
 from litestar.types import ASGIApp, Message, Receive, Send
 
 from startable_service import metrics
-from startable_service.api.gate import Gate, shed
+from startable_service.api.middleware.load_shedding import Gate, shed
 from startable_service.logs import log_together, short_id
 from startable_service.store.ids import is_id
 

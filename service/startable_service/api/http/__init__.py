@@ -1,0 +1,1 @@
+"""Reading requests and writing responses: contracts, parameters, bodies, problems and streams."""

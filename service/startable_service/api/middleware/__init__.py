@@ -1,0 +1,1 @@
+"""What every request passes through: load shedding, the request log and CORS."""
