@@ -5,7 +5,7 @@ from contextlib import suppress
 from time import process_time
 
 from startable_service.decoding import BadInput, decode
-from startable_service.sessions.requests import AnySetup
+from startable_service.sessions.commands.requests import AnySetup
 
 _MIB = 2**20
 

@@ -10,7 +10,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType, inspect
 from bench.bodies import BODIES
 from startable_service.api.routes import API_ROUTES
 from startable_service.decoding import BadInput, accepted, decode
-from startable_service.sessions.requests import AnySetup, BotChoice
+from startable_service.sessions.commands.requests import AnySetup, BotChoice
 
 CARDS = [{"id": f"c{number}", "description": "A card"} for number in range(30)]
 SETUPS = [

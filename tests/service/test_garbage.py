@@ -8,8 +8,8 @@ import pytest
 from startable_service.api.http import streams
 from startable_service.decoding import decode
 from startable_service.referee.referee import running
-from startable_service.sessions.callers import Caller
-from startable_service.sessions.requests import AnySetup
+from startable_service.sessions.commands.requests import AnySetup
+from startable_service.sessions.model.callers import Caller
 from startable_service.settings import Settings
 
 

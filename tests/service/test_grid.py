@@ -10,7 +10,7 @@ from PIL import Image, ImageChops, ImageStat
 from startable_engine.stella import built_in_deck
 from startable_engine.stella.pictures import rendered
 from startable_service.api.content import grid
-from startable_service.sessions.refusal import Refusal
+from startable_service.sessions.model.refusal import Refusal
 from tests.support.client import Api, at_once, refused
 
 PATH = "/v1/games/stella/grid.jpg"

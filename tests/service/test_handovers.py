@@ -6,9 +6,9 @@ import msgspec
 import pytest
 
 from bench.processes import wait_until
-from startable_service.sessions import create, play, seats
-from startable_service.sessions.callers import Viewer
-from startable_service.sessions.requests import AnySetup
+from startable_service.sessions.commands import create, play, seats
+from startable_service.sessions.commands.requests import AnySetup
+from startable_service.sessions.model.callers import Viewer
 from tests.support.client import BOT, ok, people, refused, types
 from tests.support.shell import run
 

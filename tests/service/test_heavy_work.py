@@ -12,11 +12,11 @@ from startable_service.decoding import decode
 from startable_service.referee import pacing
 from startable_service.referee.history import history
 from startable_service.referee.referee import running
-from startable_service.sessions.callers import Caller, Viewer
-from startable_service.sessions.log import Entry
-from startable_service.sessions.refusal import Overloaded
-from startable_service.sessions.requests import AnySetup
-from startable_service.sessions.session import Session
+from startable_service.sessions.commands.requests import AnySetup
+from startable_service.sessions.model.callers import Caller, Viewer
+from startable_service.sessions.model.log import Entry
+from startable_service.sessions.model.refusal import Overloaded
+from startable_service.sessions.model.session import Session
 from startable_service.settings import Settings
 from tests.support.client import BOT, Api, at_once, ok, people, refused
 

@@ -6,7 +6,7 @@ from redis import Redis
 from bench.processes import wait_until
 from startable_service.referee import memory
 from startable_service.referee.snapshot import Snapshot
-from startable_service.sessions import codec
+from startable_service.sessions.model import codec
 from tests.support.client import DRAW, Api, ok, refused, types
 
 

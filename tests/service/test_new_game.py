@@ -88,9 +88,9 @@ def test_it_is_in_the_catalogue_and_the_document(api):
 
 MISTAKES = """
 from startable_engine import hosting
-from startable_service.sessions.log import Entry
-from startable_service.sessions.session import Session
-from startable_service.sessions.view import View
+from startable_service.sessions.model.log import Entry
+from startable_service.sessions.model.session import Session
+from startable_service.sessions.views.view import View
 
 def leak(session: Session, entry: Entry) -> None:
     rules, state = session.rules, session.dealt

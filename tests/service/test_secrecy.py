@@ -12,13 +12,13 @@ from redis import Redis
 from startable_engine import GAMES, decision, startups, stella
 from startable_engine.hosting import LANGUAGES, BaseFact
 from startable_engine.startups._state import Investor
-from startable_service.sessions import create, play
-from startable_service.sessions.callers import Viewer
-from startable_service.sessions.draft import Draft
-from startable_service.sessions.events import newest_events_first
-from startable_service.sessions.refusal import Refusal
-from startable_service.sessions.requests import MAX_MOVES, SETUPS
-from startable_service.sessions.view import render
+from startable_service.sessions.commands import create, play
+from startable_service.sessions.commands.draft import Draft
+from startable_service.sessions.commands.requests import MAX_MOVES, SETUPS
+from startable_service.sessions.model.callers import Viewer
+from startable_service.sessions.model.refusal import Refusal
+from startable_service.sessions.views.events import newest_events_first
+from startable_service.sessions.views.view import render
 from tests.support.client import any_move, ok, people, refused
 from tests.support.playouts import EVERY_ACTION
 from tests.support.twins import PUBLIC, differences, secrets, twin

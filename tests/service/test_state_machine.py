@@ -11,15 +11,16 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 from msgspec.structs import replace
 
 from startable_engine import GAMES, decision
-from startable_service.sessions import codec, create, play, seats
-from startable_service.sessions.callers import Caller, Viewer, identify
-from startable_service.sessions.draft import Draft
-from startable_service.sessions.events import newest_events_first
-from startable_service.sessions.history import past
-from startable_service.sessions.movers import movers
-from startable_service.sessions.refusal import Refusal
-from startable_service.sessions.requests import AnySetup, Join, NewPlayer
-from startable_service.sessions.view import render
+from startable_service.sessions.commands import create, play, seats
+from startable_service.sessions.commands.draft import Draft
+from startable_service.sessions.commands.requests import AnySetup, Join, NewPlayer
+from startable_service.sessions.model import codec
+from startable_service.sessions.model.callers import Caller, Viewer, identify
+from startable_service.sessions.model.movers import movers
+from startable_service.sessions.model.refusal import Refusal
+from startable_service.sessions.views.events import newest_events_first
+from startable_service.sessions.views.history import past
+from startable_service.sessions.views.view import render
 
 CLOCK_MS = 10_000
 HOST = Viewer("host")

@@ -7,8 +7,8 @@ import pytest
 from startable_engine import GAMES
 from startable_engine.hosting import LANGUAGES
 from startable_service.api.http.problems import CODES, GAMES_OWN
-from startable_service.sessions.labels import labels
 from startable_service.sessions.words import PHRASES
+from startable_service.sessions.words.labels import labels
 from tests.support.client import BOT, ok, refused
 
 FAMILY = "👨\u200d👩\u200d👧"

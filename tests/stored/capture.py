@@ -10,7 +10,7 @@ import redis
 
 from bench.processes import Redis, Server, wait_until
 from bench.receiver import Answer, Receiver
-from startable_service.sessions.codec import FORMAT
+from startable_service.sessions.model.codec import FORMAT
 from tests.support.client import BOT, Api, Table, any_move, ok
 
 API_KEY, APP_KEY = "stored-api-key", "stored-app-key"

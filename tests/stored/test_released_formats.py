@@ -12,7 +12,7 @@ from redis import Redis
 from bench.processes import wait_until
 from bench.receiver import Receiver
 from startable_service.now import now_ms
-from startable_service.sessions.codec import FORMAT
+from startable_service.sessions.model.codec import FORMAT
 from tests.stored.capture import APP_KEY, join_and_move, keys, listings
 from tests.support.client import Api, Table, ok, types
 from tests.support.shell import run

@@ -16,7 +16,7 @@ from bench.processes import wait_until
 from bench.receiver import Answer, Receiver
 from startable_service.now import now_ms
 from startable_service.referee.webhooks.progress import Pending, Progress
-from startable_service.sessions.indexes import index
+from startable_service.sessions.model.indexes import index
 from startable_service.store import open_store
 from startable_service.store.protocol import Filing
 from tests.support.client import DRAW, Api, ok, types

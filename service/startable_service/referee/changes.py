@@ -9,15 +9,15 @@ from startable_service.decoding import BadInput
 from startable_service.now import now_ms
 from startable_service.referee.ledger import ATTEMPTS, Ledger, too_contended
 from startable_service.referee.snapshot import Snapshot
-from startable_service.sessions import play, seats
-from startable_service.sessions.attempt import Attempt
-from startable_service.sessions.callers import Caller, Viewer, identify
-from startable_service.sessions.draft import Draft
-from startable_service.sessions.refusal import Refusal
-from startable_service.sessions.requests import Join
-from startable_service.sessions.retries import Retry, apps_own
-from startable_service.sessions.tokens import Role, mint
-from startable_service.sessions.view import View
+from startable_service.sessions.commands import play, seats
+from startable_service.sessions.commands.draft import Draft
+from startable_service.sessions.commands.posted_move import Attempt
+from startable_service.sessions.commands.requests import Join
+from startable_service.sessions.model.callers import Caller, Viewer, identify
+from startable_service.sessions.model.idempotency import Retry, apps_own
+from startable_service.sessions.model.refusal import Refusal
+from startable_service.sessions.model.tokens import Role, mint
+from startable_service.sessions.views.view import View
 
 Decide = Callable[[Draft, Viewer], None]
 

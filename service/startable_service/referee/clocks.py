@@ -5,8 +5,8 @@ import structlog
 from startable_service import metrics
 from startable_service.now import now_ms
 from startable_service.referee.rota import Rota
-from startable_service.sessions.draft import Draft
-from startable_service.sessions.play import time_out
+from startable_service.sessions.commands.draft import Draft
+from startable_service.sessions.commands.play import time_out
 from startable_service.store.protocol import Claim, StoreUnavailable
 
 _log = structlog.get_logger()

@@ -9,16 +9,17 @@ from msgspec import msgpack
 from startable_service.now import now_ms
 from startable_service.referee.ledger import ATTEMPTS, Ledger, too_contended
 from startable_service.referee.snapshot import LONG_LOG, Snapshot
-from startable_service.sessions import codec, create
-from startable_service.sessions.callers import Caller, Viewer, identify
-from startable_service.sessions.draft import Draft
-from startable_service.sessions.log import Rematched
-from startable_service.sessions.refusal import Refusal
-from startable_service.sessions.requests import Rematch, Setup
-from startable_service.sessions.retries import Retry, apps_own
-from startable_service.sessions.session import Session
-from startable_service.sessions.tokens import Tokens, digest
-from startable_service.sessions.view import View
+from startable_service.sessions.commands import create
+from startable_service.sessions.commands.draft import Draft
+from startable_service.sessions.commands.requests import Rematch, Setup
+from startable_service.sessions.model import codec
+from startable_service.sessions.model.callers import Caller, Viewer, identify
+from startable_service.sessions.model.idempotency import Retry, apps_own
+from startable_service.sessions.model.log import Rematched
+from startable_service.sessions.model.refusal import Refusal
+from startable_service.sessions.model.session import Session
+from startable_service.sessions.model.tokens import Tokens, digest
+from startable_service.sessions.views.view import View
 from startable_service.store.ids import new_id
 
 # A create counts towards the limit once more for each of these that it brings.

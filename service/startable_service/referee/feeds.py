@@ -14,7 +14,7 @@ from startable_service import metrics
 from startable_service.now import now_ms
 from startable_service.referee.ledger import Ledger
 from startable_service.referee.snapshot import Snapshot
-from startable_service.sessions.refusal import Overloaded, Refusal
+from startable_service.sessions.model.refusal import Overloaded, Refusal
 from startable_service.store.protocol import News, StoreUnavailable
 
 # In case a notification is lost in a way that nothing else notices.

@@ -6,13 +6,13 @@ from msgspec.structs import replace
 
 from startable_service.referee.ledger import Ledger
 from startable_service.referee.snapshot import LONG_LOG, Snapshot
-from startable_service.sessions.callers import Caller, Viewer, identify
-from startable_service.sessions.events import newest_events_first
-from startable_service.sessions.history import past
-from startable_service.sessions.refusal import Refusal
-from startable_service.sessions.seats import check_number
-from startable_service.sessions.session import Session
-from startable_service.sessions.view import View, render
+from startable_service.sessions.commands.seats import check_number
+from startable_service.sessions.model.callers import Caller, Viewer, identify
+from startable_service.sessions.model.refusal import Refusal
+from startable_service.sessions.model.session import Session
+from startable_service.sessions.views.events import newest_events_first
+from startable_service.sessions.views.history import past
+from startable_service.sessions.views.view import View, render
 
 # Making a View takes about as long as replaying this many moves.
 _MOVES_A_VIEW = 8

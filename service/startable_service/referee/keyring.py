@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import Literal
 
-from startable_service.sessions.callers import needs_an_app
-from startable_service.sessions.refusal import Refusal
-from startable_service.sessions.tokens import digest
+from startable_service.sessions.model.callers import needs_an_app
+from startable_service.sessions.model.refusal import Refusal
+from startable_service.sessions.model.tokens import digest
 
 OperatorKey = Literal["api_key", "app_key"]  # an app's key is an API key too
 

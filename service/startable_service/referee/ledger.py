@@ -8,13 +8,13 @@ from startable_service import metrics
 from startable_service.referee.memory import Memory
 from startable_service.referee.pacing import HeavyWork
 from startable_service.referee.snapshot import LONG_LOG, Snapshot, needs_stand_ins
-from startable_service.sessions import codec, movers
-from startable_service.sessions.draft import Draft
-from startable_service.sessions.indexes import index, indexes
-from startable_service.sessions.log import Entry
-from startable_service.sessions.refusal import Overloaded, Refusal
-from startable_service.sessions.retries import Receipt, Retry
-from startable_service.sessions.session import Session
+from startable_service.sessions.commands.draft import Draft
+from startable_service.sessions.model import codec, movers
+from startable_service.sessions.model.idempotency import Receipt, Retry
+from startable_service.sessions.model.indexes import index, indexes
+from startable_service.sessions.model.log import Entry
+from startable_service.sessions.model.refusal import Overloaded, Refusal
+from startable_service.sessions.model.session import Session
 from startable_service.store.ids import is_id
 from startable_service.store.protocol import TAG_BYTES, Commit, Filing, Store, Stored, StoreRefused
 

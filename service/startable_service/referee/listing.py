@@ -6,11 +6,11 @@ from msgspec import Struct
 
 from startable_service.referee.ledger import Ledger
 from startable_service.referee.pacing import in_slices
-from startable_service.sessions.callers import Caller, Viewer, seat_of
-from startable_service.sessions.indexes import index
-from startable_service.sessions.refusal import Refusal
-from startable_service.sessions.session import Session, Status
-from startable_service.sessions.view import View, render
+from startable_service.sessions.model.callers import Caller, Viewer, seat_of
+from startable_service.sessions.model.indexes import index
+from startable_service.sessions.model.refusal import Refusal
+from startable_service.sessions.model.session import Session, Status
+from startable_service.sessions.views.view import View, render
 from startable_service.store.protocol import Place
 
 CURSOR = r"^[0-9]{1,14}-[0-9a-f]{34}$"

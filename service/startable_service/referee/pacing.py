@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from time import perf_counter
 from typing import TypeVar
 
-from startable_service.sessions.refusal import Overloaded
+from startable_service.sessions.model.refusal import Overloaded
 
 T = TypeVar("T")
 

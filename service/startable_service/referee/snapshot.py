@@ -7,14 +7,14 @@ from msgspec import Struct, field
 from startable_engine import Event
 from startable_engine.hosting import BaseOptions, Language
 from startable_service.referee.pacing import in_slices
-from startable_service.sessions import codec
-from startable_service.sessions.callers import Caller, Viewer, identify
-from startable_service.sessions.events import newest_events_first
-from startable_service.sessions.log import Entry
-from startable_service.sessions.refusal import Refusal
-from startable_service.sessions.retries import Receipt
-from startable_service.sessions.session import Session
-from startable_service.sessions.view import View, outline, render
+from startable_service.sessions.model import codec
+from startable_service.sessions.model.callers import Caller, Viewer, identify
+from startable_service.sessions.model.idempotency import Receipt
+from startable_service.sessions.model.log import Entry
+from startable_service.sessions.model.refusal import Refusal
+from startable_service.sessions.model.session import Session
+from startable_service.sessions.views.events import newest_events_first
+from startable_service.sessions.views.view import View, outline, render
 from startable_service.store.protocol import TAG_BYTES, TAGS_KEPT, News
 
 # More entries than this take over a millisecond or two to read.

@@ -8,7 +8,7 @@ from io import BytesIO
 
 from PIL import Image, ImageDraw, ImageFont
 
-from startable_service.sessions.refusal import Overloaded
+from startable_service.sessions.model.refusal import Overloaded
 
 _COLUMNS = 5
 _WIDTH, _HEIGHT = 240, 360  # half of a rendered card, a size at which JPEG decodes for less

@@ -6,9 +6,9 @@ from typing import Any
 from litestar.types import Receive
 
 from startable_service.decoding import BadInput, decode
-from startable_service.sessions.attempt import Attempt
-from startable_service.sessions.refusal import Refusal
-from startable_service.sessions.requests import Rematch
+from startable_service.sessions.commands.posted_move import Attempt
+from startable_service.sessions.commands.requests import Rematch
+from startable_service.sessions.model.refusal import Refusal
 
 MAX_BODY_BYTES = 1024 * 1024
 

@@ -12,7 +12,7 @@ from startable_service.api.http.parameters import Parameter
 from startable_service.api.http.responses import NO_STORE, Header
 from startable_service.referee.ledger import Ledger
 from startable_service.referee.referee import Referee
-from startable_service.sessions.callers import Caller
+from startable_service.sessions.model.callers import Caller
 
 Body = TypeVar("Body")
 T = TypeVar("T")

@@ -16,8 +16,8 @@ from startable_service.api.http.identity import bearer
 from startable_service.api.http.parameters import ACCESS_TOKEN, LANGUAGE, PLAYER, Parameter
 from startable_service.api.http.responses import content, encode, no_content
 from startable_service.referee.keyring import OperatorKey
-from startable_service.sessions.callers import Caller, needs_an_app
-from startable_service.sessions.tokens import Role
+from startable_service.sessions.model.callers import Caller, needs_an_app
+from startable_service.sessions.model.tokens import Role
 
 Handler = Callable[[Call[Any]], Awaitable[Any]]
 ANYONE: tuple[Role, ...] = ("spectator", "seat", "host", "invite")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from ipaddress import IPv6Address, ip_address, ip_network
 
-from startable_service.sessions.refusal import Refusal
+from startable_service.sessions.model.refusal import Refusal
 
 _BEARER = re.compile(r"bearer +(\S+)", re.IGNORECASE)
 

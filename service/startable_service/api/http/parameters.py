@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 
 from startable_engine.hosting import Language
 from startable_service.decoding import BadInput, accepted
-from startable_service.sessions.requests import AppsOwnId
+from startable_service.sessions.commands.requests import AppsOwnId
 
 T = TypeVar("T")
 

@@ -9,7 +9,7 @@ from msgspec import Struct, json
 
 from startable_engine.hosting import GAMES
 from startable_service.decoding import BadInput
-from startable_service.sessions.refusal import Refusal
+from startable_service.sessions.model.refusal import Refusal
 from startable_service.sessions.words import saying
 from startable_service.store.protocol import StoreRefused, StoreUnavailable
 

@@ -11,8 +11,8 @@ from startable_service.api.http.responses import NO_STORE, encode
 from startable_service.referee.feeds import Feeds, Follower
 from startable_service.referee.referee import Referee
 from startable_service.referee.snapshot import Snapshot
-from startable_service.sessions.callers import Caller, identify
-from startable_service.sessions.refusal import Refusal
+from startable_service.sessions.model.callers import Caller, identify
+from startable_service.sessions.model.refusal import Refusal
 
 _HEARTBEAT_SECONDS = 15
 _STREAM_HEADERS = (

@@ -16,7 +16,7 @@ from startable_service.api.openapi import examples
 from startable_service.api.openapi.schemas import Json, Schemas, unwrapped
 from startable_service.api.openapi.webhooks import webhooks
 from startable_service.referee.webhooks.messages import WebhookMessage
-from startable_service.sessions.attempt import Attempt
+from startable_service.sessions.commands.posted_move import Attempt
 
 _INTRODUCTION = """An unofficial referee for the board games Startups and Stella: Dixit Universe.
 

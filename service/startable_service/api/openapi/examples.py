@@ -6,14 +6,14 @@ from typing import Any
 import msgspec
 
 from startable_service.api.content.catalogue import catalogue, described
-from startable_service.sessions import create, play, seats
-from startable_service.sessions.callers import Viewer
-from startable_service.sessions.draft import Draft
-from startable_service.sessions.events import newest_events_first
-from startable_service.sessions.record import record
-from startable_service.sessions.requests import AnySetup, Join
-from startable_service.sessions.tokens import Tokens, mint
-from startable_service.sessions.view import View, render
+from startable_service.sessions.commands import create, play, seats
+from startable_service.sessions.commands.draft import Draft
+from startable_service.sessions.commands.requests import AnySetup, Join
+from startable_service.sessions.model.callers import Viewer
+from startable_service.sessions.model.tokens import Tokens, mint
+from startable_service.sessions.views.events import newest_events_first
+from startable_service.sessions.views.record import record
+from startable_service.sessions.views.view import View, render
 
 SESSION_ID = "3f9c2a7be41d08c56a9e7f1b2c4d6e8a05"
 PATH_EXAMPLES: dict[str, Any] = {

@@ -10,10 +10,10 @@ from msgspec import Struct
 from msgspec import inspect as types
 
 from startable_engine.hosting import GAMES, BaseAction
-from startable_service.sessions.events import event_type
-from startable_service.sessions.record import AnyRecord
-from startable_service.sessions.requests import AnySetup
-from startable_service.sessions.view import AnyView
+from startable_service.sessions.commands.requests import AnySetup
+from startable_service.sessions.views.events import event_type
+from startable_service.sessions.views.record import AnyRecord
+from startable_service.sessions.views.view import AnyView
 
 Json = dict[str, Any]
 

@@ -5,7 +5,7 @@ from startable_service.api.content.catalogue import Game, Games, catalogue, desc
 from startable_service.api.http.call import Call
 from startable_service.api.http.contract import Contract
 from startable_service.api.http.parameters import LANGUAGE
-from startable_service.sessions.refusal import Refusal
+from startable_service.sessions.model.refusal import Refusal
 
 
 @Contract("GET", "/v1/games", "Games", parameters=(LANGUAGE,))

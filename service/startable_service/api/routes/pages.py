@@ -16,7 +16,7 @@ from litestar.types import ASGIApp
 from startable_service.api.http.contract import Route
 from startable_service.api.http.responses import content, encode, no_content
 from startable_service.api.openapi.document import document
-from startable_service.sessions.refusal import Refusal
+from startable_service.sessions.model.refusal import Refusal
 
 Request = litestar.Request[Any, Any, Any]
 

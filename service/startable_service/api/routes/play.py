@@ -22,10 +22,10 @@ from startable_service.api.http.problems import GAMES_OWN
 from startable_service.api.routes.sessions import SESSION, PageSize
 from startable_service.referee import changes
 from startable_service.referee.history import history
-from startable_service.sessions.attempt import Attempt
-from startable_service.sessions.record import AnyRecord, record
-from startable_service.sessions.requests import SeatNumber
-from startable_service.sessions.view import AnyView
+from startable_service.sessions.commands.posted_move import Attempt
+from startable_service.sessions.commands.requests import SeatNumber
+from startable_service.sessions.views.record import AnyRecord, record
+from startable_service.sessions.views.view import AnyView
 
 _WAIT = Parameter[float](
     "wait",

@@ -10,9 +10,9 @@ from startable_service.api.http.parameters import LANGUAGE, PLAYER, SECRET_KEY
 from startable_service.api.routes.sessions import SESSION
 from startable_service.referee import changes
 from startable_service.referee.snapshot import Snapshot
-from startable_service.sessions import seats
-from startable_service.sessions.requests import BotChoice, Join, NewPlayer, Start
-from startable_service.sessions.view import AnyView
+from startable_service.sessions.commands import seats
+from startable_service.sessions.commands.requests import BotChoice, Join, NewPlayer, Start
+from startable_service.sessions.views.view import AnyView
 
 _SEAT = f"{SESSION}/seats/{{seat:int}}"
 _SEAT_REFUSALS = ("game_over", "too_many_changes")

@@ -10,10 +10,10 @@ from startable_service.api.http.contract import Contract
 from startable_service.api.http.parameters import LANGUAGE, SECRET_KEY, Parameter
 from startable_service.decoding import BadInput
 from startable_service.referee import changes, listing
-from startable_service.sessions.requests import AnySetup, AppsOwnId, Rematch
-from startable_service.sessions.session import Status
-from startable_service.sessions.tokens import Tokens
-from startable_service.sessions.view import AnyView
+from startable_service.sessions.commands.requests import AnySetup, AppsOwnId, Rematch
+from startable_service.sessions.model.session import Status
+from startable_service.sessions.model.tokens import Tokens
+from startable_service.sessions.views.view import AnyView
 
 SESSION = "/v1/sessions/{id:str}"
 PageSize = Annotated[int, Meta(ge=1, le=100)]

@@ -15,7 +15,7 @@ from startable_service.api.http.call import Call
 from startable_service.api.http.contract import Contract
 from startable_service.api.http.parameters import LANGUAGE, Parameter
 from startable_service.api.http.responses import content
-from startable_service.sessions.refusal import Refusal
+from startable_service.sessions.model.refusal import Refusal
 
 _LANGUAGE = Parameter[Language](
     "language", "query", Language, "For words and descriptions. Default: `en`."

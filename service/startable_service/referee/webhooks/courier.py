@@ -18,7 +18,7 @@ from startable_service.referee.snapshot import Snapshot
 from startable_service.referee.webhooks.messages import compose
 from startable_service.referee.webhooks.progress import Progress, Step, next_step, unpack
 from startable_service.referee.webhooks.receiver import Receiver
-from startable_service.sessions.indexes import index
+from startable_service.sessions.model.indexes import index
 from startable_service.store.protocol import Claim, Delivery, StoreUnavailable
 
 # A receiver counts as down once it has failed this many different sessions in a row. It is then

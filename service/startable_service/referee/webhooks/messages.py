@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from startable_service.referee.snapshot import Snapshot
 from startable_service.referee.webhooks.progress import Progress, reminders_to_come
-from startable_service.sessions.callers import Viewer
-from startable_service.sessions.log import Reseated
-from startable_service.sessions.view import AnyView
+from startable_service.sessions.model.callers import Viewer
+from startable_service.sessions.model.log import Reseated
+from startable_service.sessions.views.view import AnyView
 
 
 class WebhookData(Struct, frozen=True, kw_only=True):

@@ -6,8 +6,8 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from startable_service.sessions.log import Entry
-from startable_service.sessions.session import Session, Waiting
+from startable_service.sessions.model.log import Entry
+from startable_service.sessions.model.session import Session, Waiting
 
 ATTEMPT_SECONDS = 15
 MAX_VERSIONS = 50  # in one message

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from startable_engine import IllegalMove, decision
 from startable_engine.hosting import BaseAction, BaseOptions, BaseState
-from startable_service.sessions.log import Began, Entry, Note
-from startable_service.sessions.refusal import Refusal
-from startable_service.sessions.session import Session, Waiting
+from startable_service.sessions.model.log import Began, Entry, Note
+from startable_service.sessions.model.refusal import Refusal
+from startable_service.sessions.model.session import Session, Waiting
 
 # A session outlives its last deadline by this much, so that a replica has time to fire it.
 _DEADLINE_GRACE_MS = 60_000

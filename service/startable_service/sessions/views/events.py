@@ -7,11 +7,11 @@ from msgspec.structs import asdict
 
 from startable_engine import Event, Outcome
 from startable_engine.hosting import GAMES, Language, Rules, with_item
-from startable_service.sessions import log
-from startable_service.sessions.labels import Names, labels
-from startable_service.sessions.per_game import subclass, union
-from startable_service.sessions.session import Session
+from startable_service.sessions.model import log
+from startable_service.sessions.model.per_game import subclass, union
+from startable_service.sessions.model.session import Session
 from startable_service.sessions.words import say, together
+from startable_service.sessions.words.labels import Names, labels
 
 
 class SeatChanged(Event, frozen=True, tag="seat_changed"):

@@ -11,13 +11,13 @@ from msgspec.structs import replace
 
 from startable_engine import Event, Outcome, Pick
 from startable_engine.hosting import BaseAction, BaseTable, Language, Rules
-from startable_service.sessions.callers import Viewer
-from startable_service.sessions.events import event_type
-from startable_service.sessions.labels import labels
-from startable_service.sessions.per_game import per_game, union
-from startable_service.sessions.session import Seat as StoredSeat
-from startable_service.sessions.session import Session, Status
-from startable_service.sessions.text import Text, text
+from startable_service.sessions.model.callers import Viewer
+from startable_service.sessions.model.per_game import per_game, union
+from startable_service.sessions.model.session import Seat as StoredSeat
+from startable_service.sessions.model.session import Session, Status
+from startable_service.sessions.views.events import event_type
+from startable_service.sessions.views.text import Text, text
+from startable_service.sessions.words.labels import labels
 
 
 class Seat(Struct, frozen=True):

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from startable_engine.hosting import BaseOptions, with_item
-from startable_service.sessions.log import Entry, Rematched, Reseated
-from startable_service.sessions.movers import beginning
-from startable_service.sessions.session import Session, Waiting
+from startable_service.sessions.model.log import Entry, Rematched, Reseated
+from startable_service.sessions.model.movers import beginning
+from startable_service.sessions.model.session import Session, Waiting
 
 
 def past(present: Session, log: Sequence[Entry], options: BaseOptions) -> Iterator[Session]:

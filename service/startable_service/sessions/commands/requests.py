@@ -16,7 +16,7 @@ from startable_engine.hosting import (
     Strict,
     plain_text,
 )
-from startable_service.sessions.per_game import per_game, union
+from startable_service.sessions.model.per_game import per_game, union
 
 MAX_MOVES = 2400
 

@@ -5,7 +5,7 @@ from hashlib import sha256
 import msgspec
 from msgspec import Struct
 
-from startable_service.sessions.refusal import Refusal
+from startable_service.sessions.model.refusal import Refusal
 
 
 class Receipt(Struct, frozen=True, array_like=True, omit_defaults=True):

@@ -7,12 +7,18 @@ from msgspec import Struct
 
 from startable_engine import IllegalMove, InvalidSetup, Outcome
 from startable_engine.hosting import GAMES, BaseOptions
-from startable_service.sessions.log import Entry
-from startable_service.sessions.movers import Mover, beginning, movers
-from startable_service.sessions.per_game import per_game, union
-from startable_service.sessions.refusal import Refusal
-from startable_service.sessions.requests import Move, SeatNumber, Seed, moves_type, seats_type
-from startable_service.sessions.session import Session
+from startable_service.sessions.commands.requests import (
+    Move,
+    SeatNumber,
+    Seed,
+    moves_type,
+    seats_type,
+)
+from startable_service.sessions.model.log import Entry
+from startable_service.sessions.model.movers import Mover, beginning, movers
+from startable_service.sessions.model.per_game import per_game, union
+from startable_service.sessions.model.refusal import Refusal
+from startable_service.sessions.model.session import Session
 
 RECORD_FORMAT: Literal[1] = 1
 

@@ -4,7 +4,7 @@ from hashlib import sha256
 
 from msgspec import json
 
-from startable_service.sessions.session import Session
+from startable_service.sessions.model.session import Session
 
 
 def index(app: str, *, group: str | None = None, player: str | None = None) -> bytes:

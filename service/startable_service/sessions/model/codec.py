@@ -7,10 +7,10 @@ from msgspec import Struct
 from msgspec.msgpack import Decoder
 
 from startable_engine.hosting import GAMES, BaseOptions
-from startable_service.sessions.log import Entry
-from startable_service.sessions.refusal import Refusal
-from startable_service.sessions.retries import Receipt
-from startable_service.sessions.session import Session
+from startable_service.sessions.model.idempotency import Receipt
+from startable_service.sessions.model.log import Entry
+from startable_service.sessions.model.refusal import Refusal
+from startable_service.sessions.model.session import Session
 
 # The newest. Only a session itself has a second form: all else is still in the first.
 FORMAT = 2

@@ -3,10 +3,11 @@
 from functools import partial
 
 from startable_engine.hosting import BaseAction
-from startable_service.sessions import seats, text
-from startable_service.sessions.draft import Draft
-from startable_service.sessions.log import RanOut
-from startable_service.sessions.refusal import Refusal
+from startable_service.sessions.commands import seats
+from startable_service.sessions.commands.draft import Draft
+from startable_service.sessions.model.log import RanOut
+from startable_service.sessions.model.refusal import Refusal
+from startable_service.sessions.views import text
 
 
 def act(draft: Draft, seat: int, action: BaseAction, seen: int | None) -> None:

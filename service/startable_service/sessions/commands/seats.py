@@ -3,13 +3,13 @@
 from msgspec.structs import replace
 
 from startable_engine.hosting import with_item
-from startable_service.sessions.callers import Viewer, needs_an_app
-from startable_service.sessions.draft import Draft
-from startable_service.sessions.log import Reseated
-from startable_service.sessions.refusal import Refusal
-from startable_service.sessions.requests import Join, NewPlayer
-from startable_service.sessions.session import Seat, Session
-from startable_service.sessions.tokens import digest
+from startable_service.sessions.commands.draft import Draft
+from startable_service.sessions.commands.requests import Join, NewPlayer
+from startable_service.sessions.model.callers import Viewer, needs_an_app
+from startable_service.sessions.model.log import Reseated
+from startable_service.sessions.model.refusal import Refusal
+from startable_service.sessions.model.session import Seat, Session
+from startable_service.sessions.model.tokens import digest
 from startable_service.sessions.words import saying
 
 MAX_CHANGES = 1000

@@ -3,9 +3,9 @@
 from msgspec import Struct
 
 from startable_engine.hosting import Language
-from startable_service.sessions.refusal import Refusal
-from startable_service.sessions.session import Session
-from startable_service.sessions.tokens import Role, digest
+from startable_service.sessions.model.refusal import Refusal
+from startable_service.sessions.model.session import Session
+from startable_service.sessions.model.tokens import Role, digest
 from startable_service.sessions.words import saying
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
-from startable_service.sessions.log import Began, Entry, RanOut, Reseated
+from startable_service.sessions.model.log import Began, Entry, RanOut, Reseated
 
 Mover = Literal["person", "bot", "clock"]
 

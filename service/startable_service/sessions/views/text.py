@@ -6,9 +6,9 @@ from msgspec import Struct
 
 from startable_engine import decision
 from startable_engine.hosting import BaseAction, Language
-from startable_service.sessions.labels import labels
-from startable_service.sessions.session import Session
+from startable_service.sessions.model.session import Session
 from startable_service.sessions.words import say, together
+from startable_service.sessions.words.labels import labels
 
 
 class Text(Struct, frozen=True):

@@ -8,7 +8,7 @@ from msgspec import Struct, defstruct
 
 from startable_engine.hosting import GAMES, BaseAction
 from startable_service.decoding import BadInput, decode
-from startable_service.sessions.per_game import union
+from startable_service.sessions.model.per_game import union
 
 # Two games may each have an action of one name.
 _ACTIONS: dict[str, dict[str, type[BaseAction]]] = defaultdict(dict)

@@ -6,13 +6,13 @@ from msgspec import Struct
 
 from startable_engine import InvalidSetup
 from startable_engine.hosting import GAMES, BaseOptions
-from startable_service.sessions.callers import needs_an_app
-from startable_service.sessions.draft import Draft
-from startable_service.sessions.refusal import Refusal
-from startable_service.sessions.requests import AppSetup, Move, Setup
-from startable_service.sessions.seats import bot_name
-from startable_service.sessions.session import App, Seat, Session
-from startable_service.sessions.tokens import Tokens, digest, mint
+from startable_service.sessions.commands.draft import Draft
+from startable_service.sessions.commands.requests import AppSetup, Move, Setup
+from startable_service.sessions.commands.seats import bot_name
+from startable_service.sessions.model.callers import needs_an_app
+from startable_service.sessions.model.refusal import Refusal
+from startable_service.sessions.model.session import App, Seat, Session
+from startable_service.sessions.model.tokens import Tokens, digest, mint
 
 
 class Chance(Struct, frozen=True):

@@ -1,0 +1,1 @@
+"""What changes a session: creating it, moves, and changes to its seats."""

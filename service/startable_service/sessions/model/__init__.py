@@ -1,0 +1,1 @@
+"""What a session is, who may use it, and how it is stored."""

@@ -1,0 +1,1 @@
+"""What a caller sees of a session: Views, events, text, history and records."""
