@@ -10,7 +10,7 @@ from bench.longest import longest_setup
 from startable_service.api.http import streams
 from startable_service.decoding import decode
 from startable_service.referee import pacing
-from startable_service.referee.history import history
+from startable_service.referee.operations.history import history
 from startable_service.referee.referee import running
 from startable_service.sessions.commands.requests import AnySetup
 from startable_service.sessions.model.callers import Caller, Viewer

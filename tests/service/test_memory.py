@@ -4,8 +4,8 @@ import pytest
 from redis import Redis
 
 from bench.processes import wait_until
-from startable_service.referee import memory
-from startable_service.referee.snapshot import Snapshot
+from startable_service.referee.repository import cache
+from startable_service.referee.repository.snapshot import Snapshot
 from startable_service.sessions.model import codec
 from tests.support.client import DRAW, Api, ok, refused, types
 
@@ -78,8 +78,8 @@ def test_a_used_key_is_known_even_with_the_present_version(replicas, embedded):
 
 
 def test_the_memory_holds_the_latest_games_in_progress_and_no_more(replicas, redis, monkeypatch):
-    monkeypatch.setattr(memory, "_SESSIONS", 2)
-    api, kept = Api(replicas[0].url), memory.Memory()
+    monkeypatch.setattr(cache, "_SESSIONS", 2)
+    api, kept = Api(replicas[0].url), cache.Memory()
     oldest, older, newest, over = made = [api.create() for _ in range(4)]
     version = over.play()["version"]
     with Redis(port=redis.port) as client:

@@ -4,8 +4,8 @@ import asyncio
 
 import pytest
 
-from startable_service.referee.ledger import Ledger
-from startable_service.referee.rota import Rota
+from startable_service.referee.jobs.leased_worker import Rota
+from startable_service.referee.repository.repository import Ledger
 from tests.support.commits import after, first
 
 pytestmark = pytest.mark.anyio

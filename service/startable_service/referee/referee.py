@@ -6,11 +6,11 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from startable_service.referee.chores import run_chores
-from startable_service.referee.creator import Creator
-from startable_service.referee.feeds import Feeds
+from startable_service.referee.jobs.background import run_chores
 from startable_service.referee.keyring import Keyring
-from startable_service.referee.ledger import Ledger
+from startable_service.referee.live.feeds import Feeds
+from startable_service.referee.operations.creator import Creator
+from startable_service.referee.repository.repository import Ledger
 from startable_service.settings import Settings
 from startable_service.store import open_store
 

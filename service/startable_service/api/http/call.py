@@ -10,8 +10,8 @@ from litestar.types import Receive
 from startable_service.api.http.identity import client_address
 from startable_service.api.http.parameters import Parameter
 from startable_service.api.http.responses import NO_STORE, Header
-from startable_service.referee.ledger import Ledger
 from startable_service.referee.referee import Referee
+from startable_service.referee.repository.repository import Ledger
 from startable_service.sessions.model.callers import Caller
 
 Body = TypeVar("Body")

@@ -8,9 +8,9 @@ from litestar.types import ASGIApp, HTTPResponseBodyEvent, Receive, Scope, Send
 from msgspec.structs import replace
 
 from startable_service.api.http.responses import NO_STORE, encode
-from startable_service.referee.feeds import Feeds, Follower
+from startable_service.referee.live.feeds import Feeds, Follower
 from startable_service.referee.referee import Referee
-from startable_service.referee.snapshot import Snapshot
+from startable_service.referee.repository.snapshot import Snapshot
 from startable_service.sessions.model.callers import Caller, identify
 from startable_service.sessions.model.refusal import Refusal
 

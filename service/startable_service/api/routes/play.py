@@ -20,8 +20,8 @@ from startable_service.api.http.parameters import (
 )
 from startable_service.api.http.problems import GAMES_OWN
 from startable_service.api.routes.sessions import SESSION, PageSize
-from startable_service.referee import changes
-from startable_service.referee.history import history
+from startable_service.referee.operations import changes
+from startable_service.referee.operations.history import history
 from startable_service.sessions.commands.posted_move import Attempt
 from startable_service.sessions.commands.requests import SeatNumber
 from startable_service.sessions.views.record import AnyRecord, record

@@ -8,8 +8,8 @@ from startable_service.api.http.call import Call
 from startable_service.api.http.contract import Contract
 from startable_service.api.http.parameters import LANGUAGE, PLAYER, SECRET_KEY
 from startable_service.api.routes.sessions import SESSION
-from startable_service.referee import changes
-from startable_service.referee.snapshot import Snapshot
+from startable_service.referee.operations import changes
+from startable_service.referee.repository.snapshot import Snapshot
 from startable_service.sessions.commands import seats
 from startable_service.sessions.commands.requests import BotChoice, Join, NewPlayer, Start
 from startable_service.sessions.views.view import AnyView

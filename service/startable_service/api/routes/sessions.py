@@ -9,7 +9,7 @@ from startable_service.api.http.call import Call
 from startable_service.api.http.contract import Contract
 from startable_service.api.http.parameters import LANGUAGE, SECRET_KEY, Parameter
 from startable_service.decoding import BadInput
-from startable_service.referee import changes, listing
+from startable_service.referee.operations import changes, listing
 from startable_service.sessions.commands.requests import AnySetup, AppsOwnId, Rematch
 from startable_service.sessions.model.session import Status
 from startable_service.sessions.model.tokens import Tokens

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from startable_service.referee.snapshot import Snapshot
+from startable_service.referee.repository.snapshot import Snapshot
 from startable_service.referee.webhooks.progress import Progress, reminders_to_come
 from startable_service.sessions.model.callers import Viewer
 from startable_service.sessions.model.log import Reseated

@@ -5,9 +5,9 @@ from collections.abc import Callable, Collection, Sequence
 from functools import cache
 
 from startable_service import metrics
-from startable_service.referee.memory import Memory
 from startable_service.referee.pacing import HeavyWork
-from startable_service.referee.snapshot import LONG_LOG, Snapshot, needs_stand_ins
+from startable_service.referee.repository.cache import Memory
+from startable_service.referee.repository.snapshot import LONG_LOG, Snapshot, needs_stand_ins
 from startable_service.sessions.commands.draft import Draft
 from startable_service.sessions.model import codec, movers
 from startable_service.sessions.model.idempotency import Receipt, Retry

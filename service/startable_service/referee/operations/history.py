@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from startable_service.referee.ledger import Ledger
-from startable_service.referee.snapshot import LONG_LOG, Snapshot
+from startable_service.referee.repository.repository import Ledger
+from startable_service.referee.repository.snapshot import LONG_LOG, Snapshot
 from startable_service.sessions.commands.seats import check_number
 from startable_service.sessions.model.callers import Caller, Viewer, identify
 from startable_service.sessions.model.refusal import Refusal

@@ -4,8 +4,8 @@ import asyncio
 
 from msgspec import Struct
 
-from startable_service.referee.ledger import Ledger
 from startable_service.referee.pacing import in_slices
+from startable_service.referee.repository.repository import Ledger
 from startable_service.sessions.model.callers import Caller, Viewer, seat_of
 from startable_service.sessions.model.indexes import index
 from startable_service.sessions.model.refusal import Refusal

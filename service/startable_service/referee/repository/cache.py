@@ -2,7 +2,7 @@
 
 from collections import OrderedDict
 
-from startable_service.referee.snapshot import FEW_ENTRIES, Snapshot
+from startable_service.referee.repository.snapshot import FEW_ENTRIES, Snapshot
 from startable_service.store.protocol import News
 
 _SESSIONS = 2048

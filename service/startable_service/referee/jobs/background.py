@@ -6,9 +6,9 @@ from collections.abc import Mapping
 import structlog
 
 from startable_service.apps import AppSettings, Webhook
-from startable_service.referee.clocks import Clocks
-from startable_service.referee.ledger import Ledger
-from startable_service.referee.snapshot import Snapshot
+from startable_service.referee.jobs.clocks import Clocks
+from startable_service.referee.repository.repository import Ledger
+from startable_service.referee.repository.snapshot import Snapshot
 
 
 async def run_chores(ledger: Ledger, apps: Mapping[str, AppSettings]) -> None:
@@ -25,7 +25,7 @@ def _start_couriers(
     ledger: Ledger, webhooks: dict[str, Webhook], chores: asyncio.TaskGroup
 ) -> None:
     # Its HTTP client is slow to import, and most servers have no use for it.
-    from startable_service.referee.webhooks.courier import Courier
+    from startable_service.referee.webhooks.sender import Courier
 
     couriers = {app: Courier(ledger, app, webhook) for app, webhook in webhooks.items()}
     for courier in couriers.values():

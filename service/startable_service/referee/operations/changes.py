@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from startable_service.decoding import BadInput
 from startable_service.now import now_ms
-from startable_service.referee.ledger import ATTEMPTS, Ledger, too_contended
-from startable_service.referee.snapshot import Snapshot
+from startable_service.referee.repository.repository import ATTEMPTS, Ledger, too_contended
+from startable_service.referee.repository.snapshot import Snapshot
 from startable_service.sessions.commands import play, seats
 from startable_service.sessions.commands.draft import Draft
 from startable_service.sessions.commands.posted_move import Attempt

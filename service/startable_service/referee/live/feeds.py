@@ -12,8 +12,8 @@ from msgspec.structs import replace
 
 from startable_service import metrics
 from startable_service.now import now_ms
-from startable_service.referee.ledger import Ledger
-from startable_service.referee.snapshot import Snapshot
+from startable_service.referee.repository.repository import Ledger
+from startable_service.referee.repository.snapshot import Snapshot
 from startable_service.sessions.model.refusal import Overloaded, Refusal
 from startable_service.store.protocol import News, StoreUnavailable
 

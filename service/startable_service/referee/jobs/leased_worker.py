@@ -12,7 +12,7 @@ import structlog
 
 from startable_service.logs import short_id
 from startable_service.now import now_ms
-from startable_service.referee.ledger import Ledger
+from startable_service.referee.repository.repository import Ledger
 from startable_service.sessions.model.refusal import Refusal
 from startable_service.store.protocol import Claim, StoreUnavailable
 

@@ -12,9 +12,9 @@ from startable_service import metrics
 from startable_service.apps import Webhook
 from startable_service.logs import Throttled, short_id
 from startable_service.now import now_ms
-from startable_service.referee.ledger import ATTEMPTS, Ledger, too_contended
-from startable_service.referee.rota import Rota
-from startable_service.referee.snapshot import Snapshot
+from startable_service.referee.jobs.leased_worker import Rota
+from startable_service.referee.repository.repository import ATTEMPTS, Ledger, too_contended
+from startable_service.referee.repository.snapshot import Snapshot
 from startable_service.referee.webhooks.messages import compose
 from startable_service.referee.webhooks.progress import Progress, Step, next_step, unpack
 from startable_service.referee.webhooks.receiver import Receiver

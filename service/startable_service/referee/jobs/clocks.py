@@ -4,7 +4,7 @@ import structlog
 
 from startable_service import metrics
 from startable_service.now import now_ms
-from startable_service.referee.rota import Rota
+from startable_service.referee.jobs.leased_worker import Rota
 from startable_service.sessions.commands.draft import Draft
 from startable_service.sessions.commands.play import time_out
 from startable_service.store.protocol import Claim, StoreUnavailable

@@ -7,8 +7,8 @@ import secrets
 from msgspec import msgpack
 
 from startable_service.now import now_ms
-from startable_service.referee.ledger import ATTEMPTS, Ledger, too_contended
-from startable_service.referee.snapshot import LONG_LOG, Snapshot
+from startable_service.referee.repository.repository import ATTEMPTS, Ledger, too_contended
+from startable_service.referee.repository.snapshot import LONG_LOG, Snapshot
 from startable_service.sessions.commands import create
 from startable_service.sessions.commands.draft import Draft
 from startable_service.sessions.commands.requests import Rematch, Setup

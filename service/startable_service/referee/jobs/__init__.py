@@ -1,0 +1,1 @@
+"""Background work that every process shares, such as firing clocks."""

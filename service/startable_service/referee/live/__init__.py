@@ -1,0 +1,1 @@
+"""Tells open streams and long polls that their session has changed."""

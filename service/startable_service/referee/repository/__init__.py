@@ -1,0 +1,1 @@
+"""Loading sessions from the store, and committing changes to them."""
