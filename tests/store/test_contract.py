@@ -8,7 +8,7 @@ from redis import Redis
 from startable_service.now import now_ms
 from startable_service.store import open_store
 from startable_service.store.protocol import CLAIM_MS, Filing, StoreUnavailable
-from startable_service.store.redis import keys, news
+from startable_service.store.redis import keys, notifications
 from tests.support.commits import after, due, first
 
 pytestmark = pytest.mark.anyio
@@ -168,5 +168,5 @@ async def test_redis_sends_a_commit_with_its_notification_unless_nobody_heard_th
         for head in (b"second", b"third"):
             assert await store.commit(latest := after(latest, head=head))
         second, third = (follower.get_message(timeout=10)["data"] for _ in range(2))
-    assert (second, news.read(third).head) == (b"", b"third")
+    assert (second, notifications.read(third).head) == (b"", b"third")
     await store.close()

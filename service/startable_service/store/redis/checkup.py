@@ -6,9 +6,10 @@ from typing import Any
 from redis.exceptions import ClusterCrossSlotError, ClusterDownError, ResponseError
 
 from startable_service.store.protocol import StoreRefused
-from startable_service.store.redis import errors, keys, scripts
-from startable_service.store.redis.batcher import Batcher, Command
-from startable_service.store.redis.room import free_for_new, read_memory
+from startable_service.store.redis import keys, scripts
+from startable_service.store.redis.client import errors
+from startable_service.store.redis.client.batcher import Batcher, Command
+from startable_service.store.redis.memory_reserve import free_for_new, read_memory
 
 _NO_SCRIPT = "0" * 40
 # Tries commands on one spare key, and returns each one's error. Redis counts a command's arguments

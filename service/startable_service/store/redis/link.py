@@ -20,15 +20,16 @@ from redis.exceptions import (
 
 from startable_service.logs import Throttled
 from startable_service.store.protocol import StoreRefused, StoreUnavailable
-from startable_service.store.redis import errors, keys
-from startable_service.store.redis.batcher import TIMEOUT_SECONDS, Batcher, Command
+from startable_service.store.redis import keys
 from startable_service.store.redis.checkup import examine
-from startable_service.store.redis.clients import client_for
-from startable_service.store.redis.patience import Patience
-from startable_service.store.redis.room import Room
+from startable_service.store.redis.client import errors
+from startable_service.store.redis.client.batcher import TIMEOUT_SECONDS, Batcher, Command
+from startable_service.store.redis.client.subscriber import Subscriber
+from startable_service.store.redis.client.timeout import Patience
+from startable_service.store.redis.client.topology import Cluster, OneMaster, Topology
+from startable_service.store.redis.client.urls import client_for
+from startable_service.store.redis.memory_reserve import Room
 from startable_service.store.redis.scripts import Script
-from startable_service.store.redis.subscriber import Subscriber
-from startable_service.store.redis.topology import Cluster, OneMaster, Topology
 
 _MOVING_RETRY_SECONDS = 0.05
 _NO_MASTER = "no master holds the session's slot"

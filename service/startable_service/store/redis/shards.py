@@ -9,7 +9,7 @@ from typing import Any
 from startable_service.store.ids import SHARDS
 from startable_service.store.protocol import Claim, StoreUnavailable
 from startable_service.store.redis import keys, scripts
-from startable_service.store.redis.batcher import Command
+from startable_service.store.redis.client.batcher import Command
 from startable_service.store.redis.link import Link
 
 # How long a claim waits for the slowest Cluster master, once another has answered.

@@ -16,9 +16,9 @@ from startable_service.store.protocol import (
     StoreUnavailable,
     Wake,
 )
-from startable_service.store.redis import keys, news, scripts
-from startable_service.store.redis.batcher import Command
-from startable_service.store.redis.clients import without_secrets
+from startable_service.store.redis import keys, notifications, scripts
+from startable_service.store.redis.client.batcher import Command
+from startable_service.store.redis.client.urls import without_secrets
 from startable_service.store.redis.link import Link
 from startable_service.store.redis.shards import Shards
 
@@ -28,7 +28,7 @@ class RedisStore:
         self._link = Link(url, sharded_pubsub)
         self.description = f"Redis at {without_secrets(url)}"
         self._shards = Shards(self._link)
-        self._news = news.Writer()
+        self._news = notifications.Writer()
         # Where every node is sent each notification, it stays empty.
         self._broadcast = self._link.clustered and not sharded_pubsub
 

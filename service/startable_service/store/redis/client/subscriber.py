@@ -10,10 +10,11 @@ from redis.exceptions import ResponseError
 
 from startable_service.store.ids import shard_of
 from startable_service.store.protocol import Wake
-from startable_service.store.redis import errors, keys, news
-from startable_service.store.redis.batcher import pack
-from startable_service.store.redis.patience import Patience
-from startable_service.store.redis.topology import Topology
+from startable_service.store.redis import keys, notifications
+from startable_service.store.redis.client import errors
+from startable_service.store.redis.client.batcher import pack
+from startable_service.store.redis.client.timeout import Patience
+from startable_service.store.redis.client.topology import Topology
 
 _PING_SECONDS = 0.4
 _SILENCE_SECONDS = 1
@@ -131,7 +132,7 @@ class _Subscription:
             self._heard.set()
             match reply:
                 case [b"message" | b"smessage", channel, message]:
-                    wake(keys.id_in(channel), news.read(message))
+                    wake(keys.id_in(channel), notifications.read(message))
                 case [b"subscribe" | b"ssubscribe", channel, _]:
                     self._confirmed.add(id := keys.id_in(channel))
                     self._trouble = None

@@ -9,7 +9,7 @@ from redis.asyncio.connection import Connection, SSLConnection, parse_url
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 
-from startable_service.store.redis.patience import Patience
+from startable_service.store.redis.client.timeout import Patience
 
 # Short, so that one frozen sentinel or node leaves time to ask the next for the way.
 _ASKING_SECONDS = 0.5

@@ -4,8 +4,8 @@ import asyncio
 import re
 import time
 
-from startable_service.store.redis import errors
-from startable_service.store.redis.batcher import Batcher
+from startable_service.store.redis.client import errors
+from startable_service.store.redis.client.batcher import Batcher
 
 _SHARE_FOR_NEW = 0.8
 # Until it reads the memory again, a process admits one session for each 16 MiB that were free. The

@@ -8,7 +8,7 @@ import hiredis
 from redis import exceptions
 from redis.asyncio.connection import AbstractConnection
 
-from startable_service.store.redis.patience import Patience
+from startable_service.store.redis.client.timeout import Patience
 
 TIMEOUT_SECONDS = 2
 

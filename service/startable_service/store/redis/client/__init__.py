@@ -1,0 +1,1 @@
+"""Talking to Redis: connections, pipelines, subscriptions and finding the masters."""
