@@ -8,8 +8,8 @@ from tempfile import TemporaryDirectory
 import httpx
 import psutil
 
-from bench.cluster import Node, cluster
-from bench.processes import Server
+from harness.cluster import Node, cluster
+from harness.processes import Server
 
 MOVES = 3000
 _SETUP = {"game": "startups", "seats": [{"name": name} for name in ("Aya", "Ben", "Cho", "Dee")]}

@@ -14,7 +14,7 @@ from typing import cast
 
 import uvloop
 
-from bench.processes import Redis, Server
+from harness.processes import Redis, Server
 from startable_service.server.listener import allow_many_connections
 
 _MAX_CONNECTIONS = 8000

@@ -2,7 +2,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from bench.processes import Redis, Server
+from harness.processes import Redis, Server
 
 pytest.register_assert_rewrite("tests.support")
 

@@ -9,9 +9,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bench.load.run import ROOT, run_locust
-from bench.processes import free_port
-from bench.proxy import running_stack
-from bench.receiver import new_secret
+from harness.processes import free_port
+from harness.proxy import running_stack
+from harness.receiver import new_secret
 
 
 def main() -> int:

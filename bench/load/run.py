@@ -10,8 +10,8 @@ from pathlib import Path
 
 import psutil
 
-from bench.processes import Process
-from bench.proxy import Stack
+from harness.processes import Process
+from harness.proxy import Stack
 
 ROOT = Path(__file__).parents[2]
 _SAMPLE_SECONDS = 15

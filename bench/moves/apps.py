@@ -11,7 +11,7 @@ from bench.moves.costs import whole_games
 from bench.moves.driver import APP_KEY, Connection, Table
 from bench.moves.rows import Row, Rows, alternate, ratio
 from bench.moves.stacks import Ours
-from bench.receiver import Receiver
+from harness.receiver import Receiver
 
 _RATE = 200  # moves a second
 _TABLES = 50

@@ -14,7 +14,7 @@ from typing import Any
 import psutil
 
 from bench.moves.driver import API_KEY, Driver
-from bench.processes import Process, Redis, Server, free_port
+from harness.processes import Process, Redis, Server, free_port
 
 PEER = Path(__file__).parents[1] / "peer"
 

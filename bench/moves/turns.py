@@ -12,7 +12,7 @@ from msgspec import json
 
 from bench.longest import longest_setup
 from bench.moves.rows import Row, Rows
-from bench.processes import Redis
+from harness.processes import Redis
 from startable_service.api.app import create_app
 from startable_service.settings import Settings
 

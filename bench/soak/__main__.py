@@ -15,10 +15,10 @@ from time import monotonic
 
 import uvloop
 
-from bench.processes import Redis, Server, free_port
-from bench.receiver import new_secret
 from bench.soak.run import Plan, Soak
 from bench.soak.table import API_KEY, APP_KEY
+from harness.processes import Redis, Server, free_port
+from harness.receiver import new_secret
 
 # A small file, often rewritten, keeps each reload short.
 _REDIS = "--appendonly yes --appendfsync always --auto-aof-rewrite-min-size 16mb"

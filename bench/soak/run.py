@@ -14,10 +14,10 @@ from redis.backoff import ConstantBackoff
 from redis.retry import Retry
 
 from bench.moves.games import SEATS, startups_game, stella_game
-from bench.processes import Process, Redis, Server
 from bench.soak.accounts import Receiver
 from bench.soak.client import Client, Fault
 from bench.soak.table import Table
+from harness.processes import Process, Redis, Server
 
 _DEALS = 100  # different games of each kind
 _MOST_FAULTS = 20

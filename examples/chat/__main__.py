@@ -12,8 +12,8 @@ from tempfile import TemporaryDirectory
 
 from httpx import Client
 
-from bench.processes import Server
-from bench.receiver import new_secret
+from harness.processes import Server
+from harness.receiver import new_secret
 
 from .bot import on_command, on_webhook
 from .listener import listening

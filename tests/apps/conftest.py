@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from bench.processes import Server
+from harness.processes import Server
 from tests.support.client import Api
 
 APPS = {"quiz": {"keys": ["quiz-key", "quiz-next"]}, "other": {"keys": ["other-key"]}}

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from bench.processes import wait_until
+from harness.processes import wait_until
 from tests.browser.visitor import as_stream, finish_round, stop_time
 from tests.support.client import BOT, any_move, ok, people
 

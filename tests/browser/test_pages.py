@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 
-from bench.processes import Process, free_port
+from harness.processes import Process, free_port
 from tests.support.client import ok
 
 NGINX = """

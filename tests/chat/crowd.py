@@ -7,8 +7,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import monotonic
 
-from bench.processes import wait_until
-from bench.proxy import running_stack
+from harness.processes import wait_until
+from harness.proxy import running_stack
 from tests.chat.room import KEY, open_room
 from tests.support.client import Api, ok
 

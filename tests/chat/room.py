@@ -12,12 +12,12 @@ from uuid import uuid4
 
 import httpx
 
-from bench.processes import wait_until
-from bench.receiver import new_secret
 from examples.chat import bot
 from examples.chat.chat import Command
 from examples.chat.listener import listening
 from examples.chat.words import WORDS
+from harness.processes import wait_until
+from harness.receiver import new_secret
 
 KEY, SECRET = "chat-key", new_secret()
 

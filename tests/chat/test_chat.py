@@ -8,11 +8,11 @@ import httpx
 import pytest
 from standardwebhooks import Webhook
 
-from bench.processes import wait_until
-from bench.proxy import running_stack
-from bench.receiver import new_secret
 from examples.chat import bot
 from examples.chat.words import WORDS
+from harness.processes import wait_until
+from harness.proxy import running_stack
+from harness.receiver import new_secret
 from tests.chat.crowd import host
 from tests.chat.room import KEY, open_room
 from tests.support.client import Api, ok

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import yaml
 
-from bench.processes import free_port
+from harness.processes import free_port
 from startable_service.settings import Settings
 
 ROOT = Path(__file__).parents[2]

@@ -9,8 +9,8 @@ import httpx
 import pytest
 
 from bench.load.run import ROOT, run_locust
-from bench.processes import Process, free_port, wait_until
-from bench.proxy import running_stack
+from harness.processes import Process, free_port, wait_until
+from harness.proxy import running_stack
 
 ONE_TABLE = ["--users", "3", "--seats", "3", "--think", "0", "--run-time", "60s"]
 

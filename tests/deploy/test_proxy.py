@@ -8,8 +8,8 @@ from http.client import HTTPConnection
 import pytest
 from redis import Redis
 
-from bench.processes import Process, free_port, wait_until
-from bench.proxy import Proxy, nginx_command, running_stack
+from harness.processes import Process, free_port, wait_until
+from harness.proxy import Proxy, nginx_command, running_stack
 from tests.support.client import Api, ok, people, refused
 
 SETUP = {"game": "startups", "seats": people(3)}

@@ -7,7 +7,7 @@ import sys
 import pytest
 import redis as redis_py
 
-from bench.processes import Redis, free_port, wait_until
+from harness.processes import Redis, free_port, wait_until
 from startable_service.store.protocol import StoreUnavailable
 from startable_service.store.redis.link import Link
 

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from redis import Redis
 
-from bench.processes import wait_until
+from harness.processes import wait_until
 from tests.support.client import DRAW, Api, at_once, ok, people, refused, types
 from tests.support.crowd import Crowd
 from tests.support.metrics import metric

@@ -6,7 +6,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
-from bench.processes import Redis
+from harness.processes import Redis
 from tests.support.client import BOT, Api, people
 from tests.support.wire import Wire, sized
 

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 import pytest
 import redis as redis_py
 
-from bench.processes import Redis, Server, free_port, wait_until
-from bench.receiver import Receiver
+from harness.processes import Redis, Server, free_port, wait_until
+from harness.receiver import Receiver
 from tests.support.acl import LOGIN, documented_acl
 from tests.support.apps import AppTable, players
 from tests.support.client import DRAW, Api, ok, refused, types

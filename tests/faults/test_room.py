@@ -5,7 +5,7 @@ import asyncio
 import pytest
 import redis as redis_py
 
-from bench.processes import Redis, wait_until
+from harness.processes import Redis, wait_until
 from startable_service.store.protocol import StoreRefused
 from startable_service.store.redis.link import Link
 from startable_service.store.redis.scripts import Script

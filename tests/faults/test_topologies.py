@@ -7,7 +7,7 @@ import pytest
 import redis as redis_py
 import trustme
 
-from bench.processes import Redis, free_port, wait_until
+from harness.processes import Redis, free_port, wait_until
 from tests.support.client import Api, ok, types
 from tests.support.crowd import Crowd, PatientApi
 

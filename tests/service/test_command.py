@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from bench.processes import free_port
+from harness.processes import free_port
 from startable_service.settings import HELP, Settings, read_settings
 
 

@@ -12,7 +12,7 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from bench.processes import Process, free_port, wait_until
+from harness.processes import Process, free_port, wait_until
 from startable_service.server.listener import listen
 from tests.support.client import Api, ok, people, refused
 from tests.support.metrics import metric

@@ -5,7 +5,7 @@ import json
 import msgspec
 import pytest
 
-from bench.processes import wait_until
+from harness.processes import wait_until
 from startable_service.sessions.commands import create, play, seats
 from startable_service.sessions.commands.requests import AnySetup
 from startable_service.sessions.model.callers import Viewer

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from bench.processes import Process, free_port
+from harness.processes import Process, free_port
 from tests.support.client import BOT, Api, people
 from tests.support.shell import UV, run
 

@@ -6,7 +6,7 @@ import psutil
 import pytest
 from redis import Redis
 
-from bench.processes import wait_until
+from harness.processes import wait_until
 from tests.support.client import BOT, DRAW, Api, ok, people, refused, types
 from tests.support.metrics import metric
 from tests.support.relay import Relay

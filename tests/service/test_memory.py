@@ -3,7 +3,7 @@
 import pytest
 from redis import Redis
 
-from bench.processes import wait_until
+from harness.processes import wait_until
 from startable_service.referee.repository import cache
 from startable_service.referee.repository.snapshot import Snapshot
 from startable_service.sessions.model import codec

@@ -9,7 +9,7 @@ from subprocess import PIPE, STDOUT
 import pytest
 from openapi_spec_validator import validate
 
-from bench.processes import Server
+from harness.processes import Server
 from startable_engine import GAMES
 from tests.support.client import BOT, Api, ok, people, refused, types
 

@@ -13,7 +13,7 @@ import psutil
 import redis as redis_py
 from structlog.testing import capture_logs
 
-from bench.processes import Redis, wait_until
+from harness.processes import Redis, wait_until
 from startable_service.logs import Throttled
 from tests.support.client import BOT, Api, Table, at_once, ok, people
 from tests.support.metrics import metric, samples

@@ -8,8 +8,8 @@ from tempfile import TemporaryDirectory
 
 import redis
 
-from bench.processes import Redis, Server, wait_until
-from bench.receiver import Answer, Receiver
+from harness.processes import Redis, Server, wait_until
+from harness.receiver import Answer, Receiver
 from startable_service.sessions.model.codec import FORMAT
 from tests.support.client import BOT, Api, Table, any_move, ok
 

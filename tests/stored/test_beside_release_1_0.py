@@ -5,8 +5,8 @@ from uuid import uuid4
 import pytest
 from redis import Redis as RedisClient
 
-from bench.processes import Redis, Server, wait_until
-from bench.receiver import Answer, Receiver
+from harness.processes import Redis, Server, wait_until
+from harness.receiver import Answer, Receiver
 from tests.stored.capture import API_KEY, APP_KEY, keys
 from tests.stored.test_released_formats import holds
 from tests.support.client import BOT, Api, Table, any_move, ok, people, refused, types

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 from redis import Redis
 
-from bench.processes import wait_until
-from bench.receiver import Receiver
+from harness.processes import wait_until
+from harness.receiver import Receiver
 from startable_service.now import now_ms
 from startable_service.sessions.model.codec import FORMAT
 from tests.stored.capture import APP_KEY, join_and_move, keys, listings

@@ -8,7 +8,7 @@ from uuid import uuid4
 
 import httpx
 
-from bench.processes import wait_until
+from harness.processes import wait_until
 from tests.support.client import Api, Table, any_move, ok, people
 
 

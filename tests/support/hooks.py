@@ -6,8 +6,8 @@ from uuid import uuid4
 
 from standardwebhooks import Webhook
 
-from bench.processes import wait_until
-from bench.receiver import Answer
+from harness.processes import wait_until
+from harness.receiver import Answer
 from tests.support.client import Table, ok, people
 
 PLAYERS = [seat | {"player": f"player-{n}"} for n, seat in enumerate(people(3))]

@@ -4,8 +4,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from bench.processes import Redis, Server
-from bench.receiver import Receiver, new_secret
+from harness.processes import Redis, Server
+from harness.receiver import Receiver, new_secret
 from tests.support.client import Api
 from tests.support.hooks import App
 

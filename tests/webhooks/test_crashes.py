@@ -5,9 +5,9 @@ from functools import partial
 
 import redis as redis_py
 
-from bench.cluster import cluster
-from bench.processes import Redis, wait_until
-from bench.receiver import Answer, Receiver
+from harness.cluster import cluster
+from harness.processes import Redis, wait_until
+from harness.receiver import Answer, Receiver
 from tests.support.client import any_move, at_once, ok
 from tests.support.crowd import PatientApi
 from tests.support.hooks import HANG, LOST, App, setting

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 from standardwebhooks import Webhook
 
-from bench.processes import Process, Server, free_port, wait_until
-from bench.receiver import Answer
+from harness.processes import Process, Server, free_port, wait_until
+from harness.receiver import Answer
 from tests.support.client import BOT, at_once, ok, types
 from tests.support.hooks import PLAYERS
 from tests.support.shell import run

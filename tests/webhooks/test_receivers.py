@@ -11,9 +11,9 @@ import psutil
 from msgspec.structs import replace
 from redis import Redis
 
-from bench import processes
-from bench.processes import wait_until
-from bench.receiver import Answer, Receiver
+from harness import processes
+from harness.processes import wait_until
+from harness.receiver import Answer, Receiver
 from startable_service.now import now_ms
 from startable_service.referee.webhooks.progress import Pending, Progress
 from startable_service.sessions.model.indexes import index

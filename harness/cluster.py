@@ -7,8 +7,8 @@ from typing import Any
 
 import redis
 
-from bench.processes import Redis, free_port, wait_until
 from bench.slots import slot_ranges
+from harness.processes import Redis, free_port, wait_until
 
 
 class Node(Redis):

@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from bench.processes import Process, Redis, Server, free_port
+from harness.processes import Process, Redis, Server, free_port
 
 DEPLOY = Path(__file__).parents[1] / "deploy"
 

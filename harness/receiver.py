@@ -13,7 +13,7 @@ from typing import Any, Self
 
 from aiohttp import web
 
-from bench.processes import free_port
+from harness.processes import free_port
 
 
 def new_secret() -> str:

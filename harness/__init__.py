@@ -1,0 +1,1 @@
+"""Starts real processes on loopback, for the tests, the benchmarks and the examples."""
