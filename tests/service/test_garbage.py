@@ -37,7 +37,7 @@ def test_a_follower_that_leaves_needs_no_collection(follow, tmp_path, no_collect
         async with running(Settings(data_dir=str(tmp_path))) as referee:
             setup = decode(b'{"game": "stella", "seats": [{}, {}, {}]}', AnySetup)
             view, _, _ = await referee.creator.create(setup, Caller(), None, "client")
-            first = await referee.ledger.load(view.id)
+            first = await referee.repository.load(view.id)
             gc.collect()
             for _ in range(50):
                 await follow(referee, first)

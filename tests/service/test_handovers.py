@@ -19,7 +19,9 @@ HOST = Viewer("host")
 def draft():
     body = {"game": "startups", "seats": people(3), "move_seconds": 1, "bot_after_timeouts": 2}
     setup = msgspec.convert(body, AnySetup)
-    return create.create(setup, create.first_tokens(setup, "", b""), create.Chance("", "s", b""), 0)
+    return create.create(
+        setup, create.first_tokens(setup, "", b""), create.Randomness("", "s", b""), 0
+    )
 
 
 def let_time_run_out(draft):

@@ -51,14 +51,14 @@ async def turns_given_away(work):
 
 async def test_each_kind_of_heavy_work_lets_others_in_between_its_steps(referee, monkeypatch):
     longest = await create(referee, longest_setup())
-    whole = await referee.ledger.load(longest.id, after=0)
+    whole = await referee.repository.load(longest.id, after=0)
     monkeypatch.setattr(pacing, "_SLICE_SECONDS", 0)
     for work, steps in [
         (create(referee, json.dumps(BOTS_MATCH).encode()), 100),
         (create(referee, longest_setup()), 2 * 2400),
-        (referee.ledger.load(longest.id, after=0), 2400),
+        (referee.repository.load(longest.id, after=0), 2400),
         (whole.view(Viewer()), 2400),
-        (history(referee.ledger, longest.id, Caller(), 0, 2300, 100), 2 * 2400),
+        (history(referee.repository, longest.id, Caller(), 0, 2300, 100), 2 * 2400),
     ]:
         assert await turns_given_away(work) > steps
     ordinary = json.dumps({"game": "startups", "seats": [BOT, BOT, *people(1)]}).encode()
@@ -66,7 +66,7 @@ async def test_each_kind_of_heavy_work_lets_others_in_between_its_steps(referee,
 
 
 async def test_the_queue_is_bounded_and_keeps_places_from_creates():
-    heavy = pacing.HeavyWork()
+    heavy = pacing.HeavyWorkQueue()
     creates = [heavy.do(range(3), creating=True) for _ in range(20)]
     others = [heavy.do(range(3)) for _ in range(50)]
     results = await asyncio.gather(*creates, *others, return_exceptions=True)
@@ -96,7 +96,7 @@ async def test_a_stream_from_the_start_keeps_nothing_of_what_it_sent(referee):
 
     id = (await create(referee, longest_setup())).id
     entries, sessions, sent = alive(Entry), alive(Session), asyncio.Queue()
-    app = await streams.stream(referee.feeds, await referee.ledger.load(id, after=0), Caller())
+    app = await streams.stream(referee.feeds, await referee.repository.load(id, after=0), Caller())
     stream = asyncio.create_task(app({}, asyncio.Event().wait, sent.put))
     await sent.get()
     message = (await sent.get())["body"]

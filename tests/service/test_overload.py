@@ -26,7 +26,7 @@ def verdicts(monkeypatch, arrivals, cost):
 
     async def run():
         nonlocal now
-        door, coming = load_shedding.Gate(), deque(arrivals)
+        door, coming = load_shedding.LoadShedder(), deque(arrivals)
         async with asyncio.TaskGroup() as requests:
             while coming:
                 while coming and coming[0] <= now:

@@ -51,7 +51,7 @@ def check_secrecy(id, moves=MAX_MOVES, **options):
     body = {"game": id, "seats": people(PLAYERS), "options": options, "seed": "s"}
     setup = msgspec.convert(body, SETUPS[id])
     tokens = create.first_tokens(setup, "secret", b"")
-    draft = create.create(setup, tokens, create.Chance("id", "", b""), now=0)
+    draft = create.create(setup, tokens, create.Randomness("id", "", b""), now=0)
     varied = set()
     while (session := draft.session).waiting and session.moves < moves:
         mover = rng.choice(session.waiting).seat

@@ -47,7 +47,7 @@ class Table(RuleBasedStateMachine):
         self.people = [Person(tokens.seats[0]), "open", "bot", "open"]
         self.limit, self.now, self.revoked, self.fresh = limit, 1, [], map("t{}".format, count())
         self.log, self.served, self.deadlines, self.own_moves = [], {}, {}, 0
-        self.save(create.create(setup, tokens, create.Chance("id", "seed", b""), self.now))
+        self.save(create.create(setup, tokens, create.Randomness("id", "seed", b""), self.now))
 
     def save(self, draft):
         list(draft.bots_moves())

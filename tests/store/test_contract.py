@@ -7,7 +7,7 @@ from redis import Redis
 
 from startable_service.now import now_ms
 from startable_service.store import open_store
-from startable_service.store.protocol import CLAIM_MS, Filing, StoreUnavailable
+from startable_service.store.protocol import CLAIM_MS, IndexEntries, StoreUnavailable
 from startable_service.store.redis import keys, notifications
 from tests.support.commits import after, due, first
 
@@ -76,9 +76,11 @@ async def test_a_key_is_used_once(store):
     assert (stored.tag, stored.receipt) == (moved.tag, b"first")
 
 
-@pytest.mark.parametrize("filing", [None, Filing()])
-async def test_a_deadline_is_claimed_when_due_and_offered_again_until_it_is_moved(store, filing):
-    await store.commit(made := first(deadline=1000, filing=filing))
+@pytest.mark.parametrize("index_entries", [None, IndexEntries()])
+async def test_a_deadline_is_claimed_when_due_and_offered_again_until_it_is_moved(
+    store, index_entries
+):
+    await store.commit(made := first(deadline=1000, index_entries=index_entries))
     assert await due(store, 999) == []
     assert await due(store, 1000) == [made.id]
     assert await due(store, 1000) == []

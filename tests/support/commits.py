@@ -18,7 +18,7 @@ def first(key=None, **fields):
 
 def after(commit, **fields):
     fields = {"head": b"next", "log": [b"2"], "expires_at": commit.expires_at, **fields}
-    fields.setdefault("filing", commit.filing)
+    fields.setdefault("index_entries", commit.index_entries)
     return Commit(id=commit.id, expected=commit.tag, tag=secrets.token_bytes(8), **fields)
 
 

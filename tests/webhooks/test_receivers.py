@@ -18,7 +18,7 @@ from startable_service.now import now_ms
 from startable_service.referee.webhooks.progress import Pending, Progress
 from startable_service.sessions.model.indexes import index
 from startable_service.store import open_store
-from startable_service.store.protocol import Filing
+from startable_service.store.protocol import IndexEntries
 from tests.support.client import DRAW, Api, ok, types
 from tests.support.commits import first
 from tests.support.hooks import HANG, LOST, App, setting
@@ -129,8 +129,14 @@ def test_ten_thousand_sessions_wait_at_little_cost_and_all_drain(serve, owned, t
 async def copy(id, times, redis):
     """Much quicker than creating them."""
     store = open_store(redis.url, redis.folder)
-    stored, filing = await store.load(id, after=0), Filing(1, (), index("quiz"), now_ms())
-    made = [first(log=stored.log, filing=filing, expires_at=now_ms() * 2) for _ in range(times)]
+    stored, index_entries = (
+        await store.load(id, after=0),
+        IndexEntries(1, (), index("quiz"), now_ms()),
+    )
+    made = [
+        first(log=stored.log, index_entries=index_entries, expires_at=now_ms() * 2)
+        for _ in range(times)
+    ]
     made = [replace(c, head=stored.head.replace(id.encode(), c.id.encode())) for c in made]
     for start in range(0, times, 200):
         await asyncio.gather(*map(store.commit, made[start : start + 200]))

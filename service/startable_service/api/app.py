@@ -12,7 +12,7 @@ from litestar.config.cors import CORSConfig
 
 from startable_service.api.http.problems import answer_error
 from startable_service.api.middleware.cors import Cors
-from startable_service.api.middleware.request_log import Observed
+from startable_service.api.middleware.request_log import RequestLog
 from startable_service.api.routes import ROUTES
 from startable_service.api.routes.stella import PICTURE_PATHS
 from startable_service.logs import configure_logs
@@ -20,7 +20,7 @@ from startable_service.referee.referee import running
 from startable_service.settings import Settings
 
 
-def create_app(settings: Settings) -> Observed:
+def create_app(settings: Settings) -> RequestLog:
     configure_logs(settings.log_level)
 
     @asynccontextmanager
@@ -46,7 +46,7 @@ def create_app(settings: Settings) -> Observed:
         openapi_config=None,  # see `openapi/`
     )
     app.asgi_handler = Cors(app, PICTURE_PATHS)
-    return Observed(app)
+    return RequestLog(app)
 
 
 def _on_stop_signal(callback: Callable[[], None]) -> None:

@@ -25,7 +25,7 @@ async def in_slices(steps: Iterable[T]) -> list[T]:
     return done
 
 
-class HeavyWork:
+class HeavyWorkQueue:
     """A bounded queue. One job runs at a time, so a turn of the loop holds one slice at most."""
 
     def __init__(self) -> None:

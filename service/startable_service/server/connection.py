@@ -16,7 +16,7 @@ from uvicorn.protocols.http.httptools_impl import (
 )
 
 from startable_service.api.http.rejection import turn_away
-from startable_service.server.transport import Outlet
+from startable_service.server.transport import CoalescingTransport
 
 PATIENCE_SECONDS = 25  # for a request to arrive, and for a client to read on
 _PARTING_SECONDS = 1  # the same, once the connection or the server is about to close
@@ -44,7 +44,7 @@ class Connection(HttpToolsProtocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        self._outlet = Outlet(transport)
+        self._outlet = CoalescingTransport(transport)
         self._allow(PATIENCE_SECONDS)
 
     def connection_lost(self, exc: Exception | None) -> None:

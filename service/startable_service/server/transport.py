@@ -3,7 +3,7 @@
 import asyncio
 
 
-class Outlet:
+class CoalescingTransport:
     """Stands in for a transport, to send an answer's head and body in one packet and not two."""
 
     def __init__(self, transport: asyncio.Transport) -> None:

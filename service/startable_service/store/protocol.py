@@ -38,7 +38,7 @@ class Stored(Struct, frozen=True):
         return self.tags[:TAG_BYTES]
 
 
-class Filing(Struct, frozen=True):
+class IndexEntries(Struct, frozen=True):
     """Where a session can be found, other than by its id. It leaves all of them when it goes.
 
     Release 1.0 cannot read a session that has a filing, so its deadline is kept out of 1.0's sight.
@@ -75,7 +75,7 @@ class Commit(Struct, frozen=True, kw_only=True):
     options: bytes | None = None  # written at creation only
     # An idempotency key's digest and its receipt. A create's outlives the session.
     receipt: tuple[bytes, bytes] | None = None
-    filing: Filing | None = None  # on all of a session's commits, or on none
+    index_entries: IndexEntries | None = None  # on all of a session's commits, or on none
 
     @property
     def small(self) -> bool:
@@ -83,7 +83,7 @@ class Commit(Struct, frozen=True, kw_only=True):
         return len(self.head) + sum(map(len, self.log)) <= 8192
 
 
-class News(Struct, frozen=True, array_like=True):
+class Notification(Struct, frozen=True, array_like=True):
     """A commit, as a notification may carry it. It saves a read only if it follows the last."""
 
     follows: bytes  # a tag
@@ -92,8 +92,8 @@ class News(Struct, frozen=True, array_like=True):
     log: Sequence[bytes]
 
 
-class Wake(Protocol):
-    def __call__(self, id: str, news: News | None = None, /) -> None: ...
+class ChangeListener(Protocol):
+    def __call__(self, id: str, notification: Notification | None = None, /) -> None: ...
 
 
 class Store(Protocol):
@@ -145,7 +145,7 @@ class Store(Protocol):
     async def has_room(self, id: str) -> bool:
         """Whether a new session with this id would leave room for the games in progress."""
 
-    async def listen(self, wake: Wake) -> None:
+    async def listen(self, wake: ChangeListener) -> None:
         """Until cancelled, call `wake` with each watched session that may have changed."""
 
     def watch(self, id: str) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 from litestar.types import Receive
 
 from startable_service.decoding import BadInput, decode
-from startable_service.sessions.commands.posted_move import Attempt
+from startable_service.sessions.commands.posted_move import PostedMove
 from startable_service.sessions.commands.requests import Rematch
 from startable_service.sessions.model.refusal import Refusal
 
@@ -40,8 +40,8 @@ def parse_body(data: bytes, expected: Any, encodings: Sequence[str]) -> Any:
 
 
 def _parse(data: bytes, expected: Any) -> Any:
-    if expected is Attempt:
-        return Attempt.read(data)
+    if expected is PostedMove:
+        return PostedMove.read(data)
     # Release 1.0 took any body for a rematch, so one that names no field of ours is still ignored.
     if expected is Rematch and b"return_seats" not in data.replace(b"\0", b""):
         return Rematch()

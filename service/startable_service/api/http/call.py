@@ -11,7 +11,7 @@ from startable_service.api.http.identity import client_address
 from startable_service.api.http.parameters import Parameter
 from startable_service.api.http.responses import NO_STORE, Header
 from startable_service.referee.referee import Referee
-from startable_service.referee.repository.repository import Ledger
+from startable_service.referee.repository.repository import SessionRepository
 from startable_service.sessions.model.callers import Caller
 
 Body = TypeVar("Body")
@@ -48,8 +48,8 @@ class Call(Generic[Body]):
         return str(self.path["id"])
 
     @property
-    def ledger(self) -> Ledger:
-        return self.referee.ledger
+    def repository(self) -> SessionRepository:
+        return self.referee.repository
 
     @property
     def client(self) -> str:

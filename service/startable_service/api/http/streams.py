@@ -29,7 +29,7 @@ async def long_poll(
     with _following(referee.feeds, first, receive, patience=seconds) as follower:
         changed = await follower.next()
     # Even with no news, read again: the token is checked against the present.
-    return changed or await referee.ledger.load(first.session.id, first.session.version)
+    return changed or await referee.repository.load(first.session.id, first.session.version)
 
 
 async def stream(feeds: Feeds, first: Snapshot, caller: Caller, rewound: bool = False) -> ASGIApp:

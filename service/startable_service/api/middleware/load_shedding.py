@@ -25,7 +25,7 @@ _OVERLOAD_SECONDS = 0.1
 _CALM_SECONDS = 1
 
 
-class Gate:
+class LoadShedder:
     def __init__(self) -> None:
         self._room = _STARTS_PER_TURN
         self._queue: deque[tuple[float, asyncio.Future[bool]]] = deque()

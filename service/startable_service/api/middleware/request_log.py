@@ -11,7 +11,7 @@ from typing import Any
 from litestar.types import ASGIApp, Message, Receive, Send
 
 from startable_service import metrics
-from startable_service.api.middleware.load_shedding import Gate, shed
+from startable_service.api.middleware.load_shedding import LoadShedder, shed
 from startable_service.logs import log_together, short_id
 from startable_service.store.ids import is_id
 
@@ -21,12 +21,12 @@ _METHODS = {"GET", "HEAD", "POST", "PUT", "DELETE", "OPTIONS"}
 _PROBES = {"/healthz", "/readyz", "/metrics"}
 
 
-class Observed:
+class RequestLog:
     """Wraps the whole app, to see stray URLs too. Routes are named by template, never by URL."""
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
-        self._gate = Gate()
+        self._gate = LoadShedder()
         self._answered: list[tuple[Any, int, float]] = []
 
     async def __call__(self, scope: Any, receive: Receive, send: Send) -> None:

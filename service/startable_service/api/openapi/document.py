@@ -16,7 +16,7 @@ from startable_service.api.openapi import examples
 from startable_service.api.openapi.schemas import Json, Schemas, unwrapped
 from startable_service.api.openapi.webhooks import webhooks
 from startable_service.referee.webhooks.messages import WebhookMessage
-from startable_service.sessions.commands.posted_move import Attempt
+from startable_service.sessions.commands.posted_move import PostedMove
 
 _INTRODUCTION = """An unofficial referee for the board games Startups and Stella: Dixit Universe.
 
@@ -92,7 +92,7 @@ def document(routes: Sequence[Route]) -> Json:
 
 
 def _body(route: Route) -> Any:
-    return BaseAction if route.body is Attempt else route.body
+    return BaseAction if route.body is PostedMove else route.body
 
 
 def _media(route: Route) -> dict[str, Any]:

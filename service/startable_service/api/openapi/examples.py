@@ -26,7 +26,7 @@ PATH_EXAMPLES: dict[str, Any] = {
 
 _NEW_YEAR_2027 = 1_798_761_600_000
 _WEEK = 604_800_000
-_CHANCE = create.Chance(SESSION_ID, seed="5eed" * 16, salt=b"")
+_CHANCE = create.Randomness(SESSION_ID, seed="5eed" * 16, salt=b"")
 _PEOPLE = [{"name": "Aya"}, {"name": "Ben"}, {"name": "Cho"}]
 _BOT = {"bot": "standard"}
 

@@ -32,7 +32,7 @@ async def check_readiness(call: Call[None]) -> Health:
 
     A full store still answers reads, and so still counts as ready.
     """
-    await call.ledger.store.ping()
+    await call.repository.store.ping()
     return Health("ok")
 
 

@@ -22,7 +22,7 @@ from startable_service.api.http.problems import GAMES_OWN
 from startable_service.api.routes.sessions import SESSION, PageSize
 from startable_service.referee.operations import changes
 from startable_service.referee.operations.history import history
-from startable_service.sessions.commands.posted_move import Attempt
+from startable_service.sessions.commands.posted_move import PostedMove
 from startable_service.sessions.commands.requests import SeatNumber
 from startable_service.sessions.views.record import AnyRecord, record
 from startable_service.sessions.views.view import AnyView
@@ -58,7 +58,7 @@ async def get_state(call: Call[None]) -> AnyView:
     With `seen` and `wait` this is a long poll: it answers as soon as the version is not `seen`.
     """
     seen, wait = call[SEEN], call[_WAIT]
-    snapshot = await call.ledger.load(call.id, seen)
+    snapshot = await call.repository.load(call.id, seen)
     if wait and seen == snapshot.session.version and call.scope["method"] != "HEAD":
         call.scope["state"]["long_poll"] = True
         snapshot = await streams.long_poll(call.referee, snapshot, call.caller, wait, call.receive)
@@ -73,14 +73,14 @@ async def get_state(call: Call[None]) -> AnyView:
     parameters=(SEEN, KEY, LANGUAGE, PLAYER),
     refusals=(*_OUT_OF_TURN, *GAMES_OWN),
 )
-async def act(call: Call[Attempt]) -> AnyView:
+async def act(call: Call[PostedMove]) -> AnyView:
     """Make a move.
 
     Post one of the View's `legal_actions`, or the move that its `pick` describes. The answer holds
     the bots' replies. With `seen`, a move chosen for an earlier decision is refused.
     """
     view, replayed = await changes.act(
-        call.ledger, call.id, call.caller, call.body, call.key(KEY), call[SEEN]
+        call.repository, call.id, call.caller, call.body, call.key(KEY), call[SEEN]
     )
     call.mark_replayed(replayed)
     return view
@@ -102,7 +102,7 @@ async def stream_views(call: Call[None]) -> ASGIApp:
     or expires, its token is revoked, or the server stops.
     """
     resumed = call[_LAST_EVENT_ID]
-    first = await call.ledger.load(call.id, call[SEEN] if resumed is None else resumed)
+    first = await call.repository.load(call.id, call[SEEN] if resumed is None else resumed)
     rewound = (resumed or 0) > first.session.version
     return await streams.stream(call.referee.feeds, first, call.caller, rewound)
 
@@ -122,7 +122,7 @@ async def get_history(call: Call[None]) -> History:
     on. Draw them in turn to animate or replay a game. Past versions have no `deadline`.
     """
     seen, limit = call[_AFTER] or 0, call[_LIMIT] or 100
-    return History(await history(call.ledger, call.id, call.caller, call[_SEAT], seen, limit))
+    return History(await history(call.repository, call.id, call.caller, call[_SEAT], seen, limit))
 
 
 @Contract("GET", f"{SESSION}/record", "Play", parameters=(LANGUAGE,), refusals=("not_finished",))
@@ -131,7 +131,7 @@ async def get_record(call: Call[None]) -> AnyRecord:
 
     `startable verify` replays it with no server.
     """
-    whole = await call.ledger.load(call.id, after=0, options=True)
+    whole = await call.repository.load(call.id, after=0, options=True)
     assert whole.options is not None
     return record(whole.session, whole.entries, whole.options)
 

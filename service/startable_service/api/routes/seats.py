@@ -38,7 +38,7 @@ class Invite(Struct, frozen=True):
 
 
 async def _change(call: Call[Any], decide: changes.Decide) -> Snapshot:
-    after, _ = await changes.change(call.ledger, call.id, call.caller, decide)
+    after, _ = await changes.change(call.repository, call.id, call.caller, decide)
     return after
 
 
@@ -57,7 +57,7 @@ async def join(call: Call[Join]) -> Joined:
     You get the lowest open seat of the lobby. Taking the last one starts the game.
     """
     view, token, replayed = await changes.join(
-        call.ledger, call.id, call.caller, call.body, call.key(SECRET_KEY)
+        call.repository, call.id, call.caller, call.body, call.key(SECRET_KEY)
     )
     call.mark_replayed(replayed)
     return Joined(view, token)

@@ -90,7 +90,7 @@ async def list_sessions(call: Call[None]) -> Listing:
         raise BadInput("`waiting` needs a `player`.")
     wanted = listing.Wanted(call[_GROUP], call[_PLAYER], call[_STATUS], bool(call[_WAITING]))
     return Listing(
-        *await listing.page(call.ledger, call.caller, wanted, call[_CURSOR], call[_LIMIT] or 20)
+        *await listing.page(call.repository, call.caller, wanted, call[_CURSOR], call[_LIMIT] or 20)
     )
 
 
@@ -117,7 +117,7 @@ async def delete_session(call: Call[None]) -> None:
 
     Its record goes with it, and its streams end.
     """
-    await changes.delete(call.ledger, call.id, call.caller)
+    await changes.delete(call.repository, call.id, call.caller)
 
 
 ROUTES = [create_session, list_sessions, create_rematch, delete_session]

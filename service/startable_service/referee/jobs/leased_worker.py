@@ -12,20 +12,20 @@ import structlog
 
 from startable_service.logs import short_id
 from startable_service.now import now_ms
-from startable_service.referee.repository.repository import Ledger
+from startable_service.referee.repository.repository import SessionRepository
 from startable_service.sessions.model.refusal import Refusal
 from startable_service.store.protocol import Claim, StoreUnavailable
 
 _log = structlog.get_logger()
 
 
-class Rota(ABC):
+class LeasedWorker(ABC):
     capacity: int  # sessions attended to at once
     poll_seconds: float
     failure: str  # the log's name for one
 
-    def __init__(self, ledger: Ledger) -> None:
-        self.ledger = ledger
+    def __init__(self, repository: SessionRepository) -> None:
+        self.repository = repository
         self._tasks: dict[str, asyncio.Task[bool]] = {}
 
     @abstractmethod
@@ -73,7 +73,7 @@ class Rota(ABC):
             except Refusal as refusal:
                 if refusal.code != "not_found":
                     raise
-                await self.ledger.store.delete(id)  # it expired, and left its entries behind
+                await self.repository.store.delete(id)  # it expired, and left its entries behind
         except Exception as error:
             _report_once(self.failure, id, repr(error))
             return False

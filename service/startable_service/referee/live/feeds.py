@@ -12,10 +12,10 @@ from msgspec.structs import replace
 
 from startable_service import metrics
 from startable_service.now import now_ms
-from startable_service.referee.repository.repository import Ledger
+from startable_service.referee.repository.repository import SessionRepository
 from startable_service.referee.repository.snapshot import Snapshot
 from startable_service.sessions.model.refusal import Overloaded, Refusal
-from startable_service.store.protocol import News, StoreUnavailable
+from startable_service.store.protocol import Notification, StoreUnavailable
 
 # In case a notification is lost in a way that nothing else notices.
 _RECHECK_SECONDS = 20
@@ -25,8 +25,8 @@ _OUTAGE_RETRY_SECONDS = 0.5
 class _Feed:
     """The latest snapshot of one session."""
 
-    def __init__(self, ledger: Ledger, first: Snapshot) -> None:
-        self.ledger = ledger
+    def __init__(self, repository: SessionRepository, first: Snapshot) -> None:
+        self.repository = repository
         self.id = first.session.id
         self.latest: Snapshot | None = replace(first, entries=())  # `None`: gone or unreadable
         self.followers: set[Follower] = set()
@@ -34,12 +34,12 @@ class _Feed:
         self._reader: asyncio.Task[None] | None = None
         self._recheck = self._schedule_recheck()
 
-    def hear(self, news: News) -> None:
+    def hear(self, notification: Notification) -> None:
         """Follow on from the last snapshot if that can be done. After a gap, the log is read."""
         if self.latest and self._reader is None:
-            if news.tag in self.latest.tags:
+            if notification.tag in self.latest.tags:
                 return None
-            if following := self.ledger.memory.after(self.latest, news):
+            if following := self.repository.cache.after(self.latest, notification):
                 return self._announce(following)
         return self.wake()
 
@@ -59,7 +59,9 @@ class _Feed:
             self._stale = False
             known = self.latest
             try:
-                found = await self.ledger.load(self.id, known.session.version if known else None)
+                found = await self.repository.load(
+                    self.id, known.session.version if known else None
+                )
             except (StoreUnavailable, Overloaded):
                 self._stale = True
                 await asyncio.sleep(_OUTAGE_RETRY_SECONDS)
@@ -139,7 +141,7 @@ class Follower:
             return None
         if snapshot and 0 < snapshot.session.version - self._version == len(snapshot.entries):
             return snapshot
-        snapshot = await self._feed.ledger.load(self._feed.id, self._version)
+        snapshot = await self._feed.repository.load(self._feed.id, self._version)
         return None if snapshot.tag == self._tag else snapshot
 
     def _ring(self, patience: float) -> None:
@@ -153,15 +155,15 @@ class Follower:
 
 
 class Feeds:
-    def __init__(self, ledger: Ledger, max_followers: int) -> None:
-        self._ledger = ledger
+    def __init__(self, repository: SessionRepository, max_followers: int) -> None:
+        self._repository = repository
         self._room = max_followers
         self._feeds: dict[str, _Feed] = {}
         self._stopped = False
 
-    def wake(self, id: str, news: News | None = None) -> None:
-        if (feed := self._feeds.get(id)) and news:
-            feed.hear(news)
+    def wake(self, id: str, notification: Notification | None = None) -> None:
+        if (feed := self._feeds.get(id)) and notification:
+            feed.hear(notification)
         elif feed:
             feed.wake()
 
@@ -179,8 +181,8 @@ class Feeds:
             raise Overloaded("This server has as many streams and long polls as it allows.")
         id = first.session.id
         if (feed := self._feeds.get(id)) is None:
-            feed = self._feeds[id] = _Feed(self._ledger, first)
-            self._ledger.store.watch(id)
+            feed = self._feeds[id] = _Feed(self._repository, first)
+            self._repository.store.watch(id)
         follower = Follower(feed, first, patience)
         del first  # this frame lasts as long as the follower
         follower.stopped = self._stopped
@@ -196,4 +198,4 @@ class Feeds:
             feed.followers.remove(follower)
             if not feed.followers:
                 self._feeds.pop(id).stop()
-                self._ledger.store.unwatch(id)
+                self._repository.store.unwatch(id)

@@ -7,14 +7,18 @@ import secrets
 from msgspec import msgpack
 
 from startable_service.now import now_ms
-from startable_service.referee.repository.repository import ATTEMPTS, Ledger, too_contended
+from startable_service.referee.repository.repository import (
+    ATTEMPTS,
+    SessionRepository,
+    too_contended,
+)
 from startable_service.referee.repository.snapshot import LONG_LOG, Snapshot
 from startable_service.sessions.commands import create
 from startable_service.sessions.commands.draft import Draft
 from startable_service.sessions.commands.requests import Rematch, Setup
 from startable_service.sessions.model import codec
 from startable_service.sessions.model.callers import Caller, Viewer, identify
-from startable_service.sessions.model.idempotency import Retry, apps_own
+from startable_service.sessions.model.idempotency import KeyedRequest, apps_own
 from startable_service.sessions.model.log import Rematched
 from startable_service.sessions.model.refusal import Refusal
 from startable_service.sessions.model.session import Session
@@ -27,8 +31,8 @@ _BYTES_A_HIT = 16 * 1024
 
 
 class Creator:
-    def __init__(self, ledger: Ledger, per_minute: int) -> None:
-        self._ledger = ledger
+    def __init__(self, repository: SessionRepository, per_minute: int) -> None:
+        self._repository = repository
         self._per_minute = per_minute
 
     async def create(
@@ -40,52 +44,52 @@ class Creator:
         """
         secret = key or secrets.token_hex()
         owner = apps_own("create", caller.app) if caller.app else f"create:{caller.token or ''}"
-        retry = Retry.of(key, owner, setup)
+        keyed = KeyedRequest.of(key, owner, setup)
         made = None
-        if not (earlier := await self._made_by(retry)):
-            made = await self._make(setup, caller, secret, retry, client)
-        if not (found := made or earlier or await self._made_by(retry)):
+        if not (earlier := await self._made_by(keyed)):
+            made = await self._make(setup, caller, secret, keyed, client)
+        if not (found := made or earlier or await self._made_by(keyed)):
             raise too_contended()
         view = await found.view(Viewer(app=caller.app is not None, language=caller.language))
         return view, create.first_tokens(setup, secret, found.session.salt), made is None
 
     async def rematch(self, id: str, caller: Caller, asked: Rematch, client: str) -> View:
-        ledger = self._ledger
+        repository = self._repository
         for _ in range(ATTEMPTS):
-            old = await ledger.load(id, options=True)
+            old = await repository.load(id, options=True)
             identify(old.session, caller)
             if old.session.status != "finished":
                 raise Refusal("not_finished", "A rematch waits for the end of this game.")
             if old.session.rematch:
-                return await (await ledger.load(old.session.rematch, after=0)).view_for(caller)
+                return await (await repository.load(old.session.rematch, after=0)).view_for(caller)
             # The new session is saved first, so the old one never points at nothing.
             if new := await self._made_after(old, asked, client):
                 link = Draft(old.session, now_ms())
                 link.change(Rematched(new.session.id), rematch=new.session.id)
-                if await ledger.commit(link, old):
+                if await repository.commit(link, old):
                     return await new.view_for(caller)
         raise too_contended()
 
     async def _make(
-        self, setup: Setup, caller: Caller, secret: str, retry: Retry | None, client: str
+        self, setup: Setup, caller: Caller, secret: str, keyed: KeyedRequest | None, client: str
     ) -> Snapshot | None:
-        chance, trusted = _chance(new_id(retry.key if retry else None)), caller.token is not None
+        chance, trusted = _chance(new_id(keyed.key if keyed else None)), caller.token is not None
         if not trusted:
             await self._limit(client, (setup.options, setup.moves))
         tokens = create.first_tokens(setup, secret, chance.salt)
         draft = create.create(setup, tokens, chance, now_ms(), trusted=trusted, app=caller.app)
         moves = create.supplied_moves(draft, setup.moves)
         if len(setup.moves) > LONG_LOG:
-            await self._ledger.heavy.do(moves, creating=True)
+            await self._repository.heavy.do(moves, creating=True)
         else:
             list(moves)
-        return await self._ledger.commit(draft, None, retry)
+        return await self._repository.commit(draft, None, keyed)
 
     async def _made_after(self, old: Snapshot, asked: Rematch, client: str) -> Snapshot | None:
         """The rematch that an earlier request made and did not link, or else a new one."""
         id = _rematch_id(old.session)
         try:
-            return await self._ledger.load(id, after=0)
+            return await self._repository.load(id, after=0)
         except Refusal as refusal:
             if refusal.code != "not_found":
                 raise
@@ -95,20 +99,20 @@ class Creator:
         draft = create.rematch(
             old.session, old.options, _chance(id), now_ms(), return_seats=asked.return_seats
         )
-        return await self._ledger.commit(draft, None)
+        return await self._repository.commit(draft, None)
 
-    async def _made_by(self, retry: Retry | None) -> Snapshot | None:
-        if retry is None or not (stored := await self._ledger.store.create_receipt(retry.key)):
+    async def _made_by(self, keyed: KeyedRequest | None) -> Snapshot | None:
+        if keyed is None or not (stored := await self._repository.store.create_receipt(keyed.key)):
             return None
         receipt = codec.unpack_receipt(stored)
-        retry.check(receipt)
-        return await self._ledger.load(receipt.id or "", after=0)
+        keyed.check(receipt)
+        return await self._repository.load(receipt.id or "", after=0)
 
     async def _limit(self, client: str, contents: object) -> None:
         if not self._per_minute:
             return
         weight = 1 + len(msgpack.encode(contents)) // _BYTES_A_HIT
-        hits, left_ms = await self._ledger.store.count(digest(client), 60_000, weight)
+        hits, left_ms = await self._repository.store.count(digest(client), 60_000, weight)
         # Whoever has any allowance left gets in, so that no limit rules a legal Setup out.
         if hits - weight >= self._per_minute:
             raise Refusal(
@@ -119,8 +123,8 @@ class Creator:
             )
 
 
-def _chance(id: str) -> create.Chance:
-    return create.Chance(id, seed=secrets.token_hex(32), salt=secrets.token_bytes(16))
+def _chance(id: str) -> create.Randomness:
+    return create.Randomness(id, seed=secrets.token_hex(32), salt=secrets.token_bytes(16))
 
 
 def _rematch_id(old: Session) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from startable_service.referee.repository.repository import Ledger
+from startable_service.referee.repository.repository import SessionRepository
 from startable_service.referee.repository.snapshot import LONG_LOG, Snapshot
 from startable_service.sessions.commands.seats import check_number
 from startable_service.sessions.model.callers import Caller, Viewer, identify
@@ -19,9 +19,9 @@ _MOVES_A_VIEW = 8
 
 
 async def history(
-    ledger: Ledger, id: str, caller: Caller, seat: int | None, seen: int, limit: int
+    repository: SessionRepository, id: str, caller: Caller, seat: int | None, seen: int, limit: int
 ) -> list[View]:
-    whole = await ledger.load(id, after=0, options=True)
+    whole = await repository.load(id, after=0, options=True)
     viewer = identify(whole.session, caller)
     if seat is not None:
         _check_seat(whole.session, seat)
@@ -31,7 +31,7 @@ async def history(
         return []
     steps = _steps(whole, viewer, seen, limit)
     if version + _MOVES_A_VIEW * min(limit, version - seen) > LONG_LOG:
-        return [view for view in await ledger.heavy.do(steps) if view]
+        return [view for view in await repository.heavy.do(steps) if view]
     return [view for view in steps if view]
 
 
@@ -50,7 +50,9 @@ def _steps(whole: Snapshot, viewer: Viewer, seen: int, limit: int) -> Iterator[V
             continue
         entry = whole.entries[session.version - 1]
         language = viewer.language or "en"
-        events = newest_events_first(session, [entry], viewer.seat, language, whole.stand_ins)
+        events = newest_events_first(
+            session, [entry], viewer.seat, language, whole.bot_finished_seats
+        )
         yield render(session, viewer, [*events][::-1])
         if (limit := limit - 1) == 0:
             return

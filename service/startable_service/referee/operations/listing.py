@@ -5,7 +5,7 @@ import asyncio
 from msgspec import Struct
 
 from startable_service.referee.pacing import in_slices
-from startable_service.referee.repository.repository import Ledger
+from startable_service.referee.repository.repository import SessionRepository
 from startable_service.sessions.model.callers import Caller, Viewer, seat_of
 from startable_service.sessions.model.indexes import index
 from startable_service.sessions.model.refusal import Refusal
@@ -40,7 +40,7 @@ class Wanted(Struct, frozen=True):
 
 
 async def page(
-    ledger: Ledger, caller: Caller, wanted: Wanted, cursor: str | None, limit: int
+    repository: SessionRepository, caller: Caller, wanted: Wanted, cursor: str | None, limit: int
 ) -> tuple[list[View], str | None]:
     """The Views, and the cursor of the next page."""
     assert caller.app
@@ -49,11 +49,11 @@ async def page(
     )
     filtered = wanted.status or wanted.waiting or (wanted.group and wanted.player)
     most = _MOST_READ if filtered else limit
-    places = await ledger.store.listed(narrowest, _place(cursor), most + 1)
+    places = await repository.store.listed(narrowest, _place(cursor), most + 1)
     found: list[tuple[Session, Viewer]] = []
     read = 0
     while batch := places[read : min(read + limit - len(found), read + _READ_AT_ONCE, most)]:
-        for session in await asyncio.gather(*(_session(ledger, id) for _, id in batch)):
+        for session in await asyncio.gather(*(_session(repository, id) for _, id in batch)):
             if session and (viewer := wanted.viewer(session, caller)):
                 found.append((session, viewer))
         read += len(batch)
@@ -68,8 +68,8 @@ def _place(cursor: str | None) -> Place | None:
     return int(created_at), id
 
 
-async def _session(ledger: Ledger, id: str) -> Session | None:
+async def _session(repository: SessionRepository, id: str) -> Session | None:
     try:
-        return (await ledger.load(id)).session
+        return (await repository.load(id)).session
     except Refusal:  # it has just gone, or is unreadable: neither should hide the rest
         return None

@@ -3,12 +3,12 @@
 from collections import OrderedDict
 
 from startable_service.referee.repository.snapshot import FEW_ENTRIES, Snapshot
-from startable_service.store.protocol import News
+from startable_service.store.protocol import Notification
 
 _SESSIONS = 2048
 
 
-class Memory:
+class SessionCache:
     """Each snapshot may be out of date, or never have been committed. Only its tag can tell."""
 
     def __init__(self) -> None:
@@ -28,14 +28,14 @@ class Memory:
             return Snapshot(known.session, known.tags, ())
         return None
 
-    def after(self, previous: Snapshot, news: News) -> Snapshot | None:
+    def after(self, previous: Snapshot, notification: Notification) -> Snapshot | None:
         """The next snapshot, if the news is all that it needs."""
-        if news.follows != previous.tag:
+        if notification.follows != previous.tag:
             return None
         # A commit that was made here needs no decoding, and has its outline already.
         known = self._latest.get(previous.session.id)
-        if known and known.tag == news.tag and len(known.entries) == len(news.log):
+        if known and known.tag == notification.tag and len(known.entries) == len(notification.log):
             return known
-        if heard := previous.followed_by(news):
+        if heard := previous.followed_by(notification):
             self.keep(heard)
         return heard

@@ -5,52 +5,69 @@ from collections.abc import Callable, Collection, Sequence
 from functools import cache
 
 from startable_service import metrics
-from startable_service.referee.pacing import HeavyWork
-from startable_service.referee.repository.cache import Memory
-from startable_service.referee.repository.snapshot import LONG_LOG, Snapshot, needs_stand_ins
+from startable_service.referee.pacing import HeavyWorkQueue
+from startable_service.referee.repository.cache import SessionCache
+from startable_service.referee.repository.snapshot import (
+    LONG_LOG,
+    Snapshot,
+    needs_bot_finished_seats,
+)
 from startable_service.sessions.commands.draft import Draft
 from startable_service.sessions.model import codec, movers
-from startable_service.sessions.model.idempotency import Receipt, Retry
+from startable_service.sessions.model.idempotency import KeyedRequest, Receipt
 from startable_service.sessions.model.indexes import index, indexes
 from startable_service.sessions.model.log import Entry
 from startable_service.sessions.model.refusal import Overloaded, Refusal
 from startable_service.sessions.model.session import Session
 from startable_service.store.ids import is_id
-from startable_service.store.protocol import TAG_BYTES, Commit, Filing, Store, Stored, StoreRefused
+from startable_service.store.protocol import (
+    TAG_BYTES,
+    Commit,
+    IndexEntries,
+    Store,
+    Stored,
+    StoreRefused,
+)
 
 # There are no locks: a change that loses a race loads and decides again, this many times at most.
 ATTEMPTS = 100
 _BEYOND_ANY_VERSION = 2**31
 
 
-class Ledger:
+class SessionRepository:
     def __init__(self, store: Store, ttl_seconds: int, silent_apps: Collection[str] = ()) -> None:
         self.store = store
-        self.heavy = HeavyWork()
-        self.memory = Memory()
+        self.heavy = HeavyWorkQueue()
+        self.cache = SessionCache()
         # Told of each commit made here, with the version that it followed.
         self.on_commit: Callable[[Snapshot, int], None] = lambda after, version: None
         self._ttl_ms = ttl_seconds * 1000
         self._silent_apps = silent_apps  # those with no webhook
 
     async def load(
-        self, id: str, after: int | None = None, retry: Retry | None = None, options: bool = False
+        self,
+        id: str,
+        after: int | None = None,
+        keyed: KeyedRequest | None = None,
+        options: bool = False,
     ) -> Snapshot:
         """Read a session, with the entries that follow the version `after`, if it is given."""
-        stored = await self._stored(id, after, retry.key if retry else None, options)
+        stored = await self._stored(id, after, keyed.key if keyed else None, options)
         session = codec.unpack_session(stored.head)
         entries = await self._entries(session, stored.log) if stored.log else ()
         return Snapshot(
             session,
             stored.tags,
             entries,
-            await self._stand_ins(session, entries) if needs_stand_ins(session, entries) else (),
+            await self._bot_finished_seats(session, entries)
+            if needs_bot_finished_seats(session, entries)
+            else (),
             codec.unpack_options(session.game, stored.options or b"") if options else None,
             codec.unpack_receipt(stored.receipt) if stored.receipt else None,
         )
 
     async def commit(
-        self, draft: Draft, before: Snapshot | None, retry: Retry | None = None
+        self, draft: Draft, before: Snapshot | None, keyed: KeyedRequest | None = None
     ) -> Snapshot | None:
         """Save a draft of `before`, or of a new session, with the bots' replies.
 
@@ -63,16 +80,18 @@ class Ledger:
         draft.renew(self._ttl_ms)
         session = draft.session
         entries = [*before.entries, *draft.entries] if before else draft.entries
-        stand_ins = (
-            await self._stand_ins(session, entries) if needs_stand_ins(session, entries) else ()
+        bot_finished_seats = (
+            await self._bot_finished_seats(session, entries)
+            if needs_bot_finished_seats(session, entries)
+            else ()
         )
-        commit = self._packed(draft, before, retry)
+        commit = self._packed(draft, before, keyed)
         if before is None and not await self.store.has_room(session.id):
             raise StoreRefused("it is nearly full, and keeps its room for the games in progress")
         tags = before.tags_after(commit.tag) if before else commit.tag
-        after = Snapshot(session, tags, entries, stand_ins)
+        after = Snapshot(session, tags, entries, bot_finished_seats)
         if commit.small:  # first, since the notification may come before the reply
-            self.memory.keep(after)
+            self.cache.keep(after)
         if not await self.store.commit(commit):
             metrics.CONFLICTS.inc()
             return None
@@ -86,12 +105,12 @@ class Ledger:
         else:
             list(draft.bots_moves())
 
-    def _packed(self, draft: Draft, before: Snapshot | None, retry: Retry | None) -> Commit:
+    def _packed(self, draft: Draft, before: Snapshot | None, keyed: KeyedRequest | None) -> Commit:
         session, receipt = draft.session, None
-        if retry:
+        if keyed:
             version = session.version - len(draft.entries) + 1
-            proof = Receipt(retry.fingerprint, version, None if before else session.id)
-            receipt = retry.key, codec.pack(proof)
+            proof = Receipt(keyed.fingerprint, version, None if before else session.id)
+            receipt = keyed.key, codec.pack(proof)
         return Commit(
             id=session.id,
             expected=before.tag if before else None,
@@ -102,15 +121,17 @@ class Ledger:
             deadline=session.deadline,
             options=None if before or draft.options is None else codec.pack(draft.options),
             receipt=receipt,
-            filing=self._filing(session, draft.now),
+            index_entries=self._index_entries(session, draft.now),
         )
 
-    def _filing(self, session: Session, now: int) -> Filing | None:
+    def _index_entries(self, session: Session, now: int) -> IndexEntries | None:
         if session.app is None:
-            return None if session.format == 1 else Filing()
+            return None if session.format == 1 else IndexEntries()
         # An app that this replica has not heard of may have a webhook on the others.
         owed_since = None if session.app.name in self._silent_apps else now
-        return Filing(session.created_at, indexes(session), index(session.app.name), owed_since)
+        return IndexEntries(
+            session.created_at, indexes(session), index(session.app.name), owed_since
+        )
 
     async def _stored(
         self, id: str, after: int | None, key: bytes | None = None, options: bool = False
@@ -126,12 +147,12 @@ class Ledger:
         entries = (codec.unpack_entry(session.game, entry) for entry in log)
         return await self.heavy.do(entries) if len(log) > LONG_LOG else list(entries)
 
-    async def _stand_ins(self, session: Session, latest: Sequence[Entry]) -> Sequence[int]:
+    async def _bot_finished_seats(self, session: Session, latest: Sequence[Entry]) -> Sequence[int]:
         earlier: list[Entry] = []
         if missing := session.version - len(latest):
             log = (await self._stored(session.id, after=0)).log
             earlier = await self._entries(session, log[:missing])
-        return movers.stand_ins([*earlier, *latest])
+        return movers.bot_finished_seats([*earlier, *latest])
 
 
 def too_contended() -> Refusal:

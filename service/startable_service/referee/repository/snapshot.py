@@ -15,7 +15,7 @@ from startable_service.sessions.model.refusal import Refusal
 from startable_service.sessions.model.session import Session
 from startable_service.sessions.views.events import newest_events_first
 from startable_service.sessions.views.view import View, outline, render
-from startable_service.store.protocol import TAG_BYTES, TAGS_KEPT, News
+from startable_service.store.protocol import TAG_BYTES, TAGS_KEPT, Notification
 
 # More entries than this take over a millisecond or two to read.
 LONG_LOG = 300
@@ -27,12 +27,14 @@ class Snapshot(Struct, frozen=True):
     session: Session
     tags: bytes  # of the latest commits, newest first
     entries: Sequence[Entry]
-    stand_ins: Sequence[int] = ()  # whose game a bot finished; known if `entries` hold the end
+    bot_finished_seats: Sequence[
+        int
+    ] = ()  # whose game a bot finished; known if `entries` hold the end
     options: BaseOptions | None = None
     receipt: Receipt | None = None
     # Made once for all who share this snapshot.
     outlines: dict[Language | None, View] = field(default_factory=dict)
-    tellings: list[tuple[object, list[Event]]] = field(default_factory=list)
+    event_cache: list[tuple[object, list[Event]]] = field(default_factory=list)
 
     @property
     def tag(self) -> bytes:
@@ -42,7 +44,7 @@ class Snapshot(Struct, frozen=True):
         """With the events of all the entries, or of those up to a version."""
         session, seat, language = self.session, viewer.seat, viewer.language
         told = newest_events_first(
-            session, self.entries, seat, language or "en", self.stand_ins, until
+            session, self.entries, seat, language or "en", self.bot_finished_seats, until
         )
         if len(self.entries) > FEW_ENTRIES:
             events = (await in_slices(told))[::-1]
@@ -56,26 +58,26 @@ class Snapshot(Struct, frozen=True):
         return render(session, viewer, events, outlined)
 
     def _once(self, asked: object, told: Iterator[Event]) -> list[Event]:
-        for earlier, events in self.tellings:
+        for earlier, events in self.event_cache:
             if earlier == asked:
                 return events
-        self.tellings.append((asked, events := [*told][::-1]))
+        self.event_cache.append((asked, events := [*told][::-1]))
         return events
 
     async def view_for(self, caller: Caller) -> View:
         """The View for a token, which is checked against this very snapshot."""
         return await self.view(identify(self.session, caller))
 
-    def followed_by(self, news: News) -> "Snapshot | None":
+    def followed_by(self, notification: Notification) -> "Snapshot | None":
         """`None` if it takes more than the news to make it."""
         try:
-            session = codec.unpack_session(news.head)
-            entries = [codec.unpack_entry(session.game, entry) for entry in news.log]
+            session = codec.unpack_session(notification.head)
+            entries = [codec.unpack_entry(session.game, entry) for entry in notification.log]
         except Refusal:
             return None
-        if needs_stand_ins(session, entries):
+        if needs_bot_finished_seats(session, entries):
             return None
-        return Snapshot(session, self.tags_after(news.tag), entries)
+        return Snapshot(session, self.tags_after(notification.tag), entries)
 
     def tags_after(self, tag: bytes) -> bytes:
         return (tag + self.tags)[: TAG_BYTES * TAGS_KEPT]
@@ -89,6 +91,6 @@ class Snapshot(Struct, frozen=True):
         return self.session.version - version < kept or 1 < kept < TAGS_KEPT
 
 
-def needs_stand_ins(session: Session, entries: Sequence[Entry]) -> bool:
+def needs_bot_finished_seats(session: Session, entries: Sequence[Entry]) -> bool:
     """Only the whole log tells whose game a bot finished, and only if seats ever changed."""
     return not session.waiting and session.changes > 0 and any(entry.final for entry in entries)

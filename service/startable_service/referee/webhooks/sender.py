@@ -12,8 +12,12 @@ from startable_service import metrics
 from startable_service.apps import Webhook
 from startable_service.logs import Throttled, short_id
 from startable_service.now import now_ms
-from startable_service.referee.jobs.leased_worker import Rota
-from startable_service.referee.repository.repository import ATTEMPTS, Ledger, too_contended
+from startable_service.referee.jobs.leased_worker import LeasedWorker
+from startable_service.referee.repository.repository import (
+    ATTEMPTS,
+    SessionRepository,
+    too_contended,
+)
 from startable_service.referee.repository.snapshot import Snapshot
 from startable_service.referee.webhooks.messages import compose
 from startable_service.referee.webhooks.progress import Progress, Step, next_step, unpack
@@ -29,13 +33,13 @@ _OUTAGE_RETRIES = 10
 _ENCODER = msgspec.json.Encoder()
 
 
-class Courier(Rota):
+class WebhookSender(LeasedWorker):
     capacity = 64
     poll_seconds = 0.5
     failure = "delivery_failed"
 
-    def __init__(self, ledger: Ledger, app: str, webhook: Webhook) -> None:
-        super().__init__(ledger)
+    def __init__(self, repository: SessionRepository, app: str, webhook: Webhook) -> None:
+        super().__init__(repository)
         self._app, self._outbox = app, index(app)
         self._receiver = Receiver(webhook)
         # For the sessions being attended to, the last commit made here and the version before it.
@@ -62,13 +66,13 @@ class Courier(Rota):
     async def measure_backlog(self) -> None:
         while True:
             with suppress(StoreUnavailable):
-                backlog = await self.ledger.store.backlog(self._outbox)
+                backlog = await self.repository.store.backlog(self._outbox)
                 metrics.WEBHOOK_BACKLOG.labels(self._app).set(backlog)
             await asyncio.sleep(_BACKLOG_SECONDS)
 
     async def claim(self, now: int, limit: int) -> Claim:
         down = self._down
-        claim = await self.ledger.store.claim(now, 1 if down else limit, self._outbox)
+        claim = await self.repository.store.claim(now, 1 if down else limit, self._outbox)
         return Claim(claim.ids[:1], more=False) if down else claim
 
     async def attend(self, id: str) -> None:
@@ -98,13 +102,13 @@ class Courier(Rota):
             if id in self._news:
                 snapshot = _after(self._news.pop(id)[0], progress.told)
             if snapshot is None or stored is None:
-                found = await self.ledger.store.delivery(id, self._outbox)
+                found = await self.repository.store.delivery(id, self._outbox)
                 if found.progress != stored:
                     stored, progress = found.progress, unpack(found.progress)
                     since = found.owed_since or now_ms()
                     if progress.must_wait(now_ms()):
                         return
-                snapshot = await self.ledger.load(id, None if progress.ended else progress.told)
+                snapshot = await self.repository.load(id, None if progress.ended else progress.told)
 
             now, new_id = now_ms(), f"msg_{secrets.token_hex(16)}"
             step = next_step(progress, snapshot.session, snapshot.entries, now, new_id)
@@ -129,9 +133,9 @@ class Courier(Rota):
         # To give up would leave the session waiting for the end of a lease.
         for _ in range(_OUTAGE_RETRIES):
             with suppress(StoreUnavailable):
-                return await self.ledger.store.advance(*arguments)
+                return await self.repository.store.advance(*arguments)
             await asyncio.sleep(self.poll_seconds)
-        return await self.ledger.store.advance(*arguments)
+        return await self.repository.store.advance(*arguments)
 
     async def _attempt(self, progress: Progress, snapshot: Snapshot, now: int) -> Progress:
         assert progress.pending

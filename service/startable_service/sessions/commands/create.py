@@ -15,7 +15,7 @@ from startable_service.sessions.model.session import App, Seat, Session
 from startable_service.sessions.model.tokens import Tokens, digest, mint
 
 
-class Chance(Struct, frozen=True):
+class Randomness(Struct, frozen=True):
     """The random values that a new session needs, passed in like the time."""
 
     id: str
@@ -34,7 +34,7 @@ def first_tokens(setup: Setup, secret: str, salt: bytes) -> Tokens:
 def create(
     setup: Setup,
     tokens: Tokens,
-    chance: Chance,
+    chance: Randomness,
     now: int,
     *,
     trusted: bool = False,
@@ -88,7 +88,7 @@ def supplied_moves(draft: Draft, moves: Sequence[Move]) -> Iterator[None]:
 
 
 def rematch(
-    old: Session, options: BaseOptions, chance: Chance, now: int, *, return_seats: bool
+    old: Session, options: BaseOptions, chance: Randomness, now: int, *, return_seats: bool
 ) -> Draft:
     seats = tuple(
         Seat(seat.name, None if return_seats else seat.bot, seat.token, seat.player)

@@ -21,13 +21,13 @@ _TYPES = {defstruct(tag, [], tag=tag): actions for tag, actions in _ACTIONS.item
 _AnyType = union(_TYPES)
 
 
-class Attempt(Struct, frozen=True):
+class PostedMove(Struct, frozen=True):
     """What the body means to each game that has an action of its `type`."""
 
     readings: dict[str, BaseAction | str]  # an action, or what is wrong with it
 
     @staticmethod
-    def read(data: bytes) -> "Attempt":
+    def read(data: bytes) -> "PostedMove":
         """Raises `BadInput` unless it is an action of some game."""
         return _read_short(data) if len(data) < 100 else _read(data)
 
@@ -40,9 +40,9 @@ class Attempt(Struct, frozen=True):
         raise BadInput(readings[0])
 
 
-def _read(data: bytes) -> Attempt:
+def _read(data: bytes) -> PostedMove:
     actions = _TYPES[type(decode(data, _AnyType))]
-    attempt = Attempt({game: _reading(data, action) for game, action in actions.items()})
+    attempt = PostedMove({game: _reading(data, action) for game, action in actions.items()})
     attempt.action_in(None)
     return attempt
 

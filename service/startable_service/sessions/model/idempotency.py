@@ -16,14 +16,14 @@ class Receipt(Struct, frozen=True, array_like=True, omit_defaults=True):
     id: str | None = None  # of the session that a create made
 
 
-class Retry(Struct, frozen=True):
+class KeyedRequest(Struct, frozen=True):
     """A keyed request. Only digests are kept, as the key may be a secret."""
 
     key: bytes
     fingerprint: bytes
 
     @classmethod
-    def of(cls, key: str | None, owner: str, body: Struct) -> "Retry | None":
+    def of(cls, key: str | None, owner: str, body: Struct) -> "KeyedRequest | None":
         """Keys of different owners never meet."""
         if key is None:
             return None

@@ -41,6 +41,6 @@ def finished_by_bots(bots: Sequence[str | None], moves: Iterable[tuple[int, Move
     return [seat for seat in sorted(people) if last.get(seat) == "bot"]
 
 
-def stand_ins(log: Sequence[Entry]) -> list[int]:
+def bot_finished_seats(log: Sequence[Entry]) -> list[int]:
     """The same, from a whole log."""
     return finished_by_bots([bot for _, bot in beginning(log)[1].seats], movers(log))

@@ -69,7 +69,7 @@ def newest_events_first(
     entries: Sequence[log.Entry],
     seat: int | None,
     language: Language,
-    stand_ins: Sequence[int] = (),
+    bot_finished_seats: Sequence[int] = (),
     until: int | None = None,
 ) -> Iterator[Event]:
     """Tell `entries`, which must run up to the session's present version, or those `until` one.
@@ -91,7 +91,9 @@ def newest_events_first(
         version = session.version - age
         wanted = until is None or version <= until
         if wanted and entry.final and (outcome := rules.outcome(session.dealt)):
-            yield told(Finished(outcome, text=""), _ending(outcome, stand_ins, shown, language))
+            yield told(
+                Finished(outcome, text=""), _ending(outcome, bot_finished_seats, shown, language)
+            )
         for fact in reversed(entry.facts if wanted else ()):
             event = rules.redact(session.dealt, fact, seat)
             yield told(event, words.event(event, shown))
@@ -142,10 +144,14 @@ def _seat_phrase(change: log.Reseated) -> str:
 
 
 def _ending(
-    outcome: Outcome, stand_ins: Sequence[int], shown: Sequence[str], language: Language
+    outcome: Outcome, bot_finished_seats: Sequence[int], shown: Sequence[str], language: Language
 ) -> str:
     def about(phrase: str, seats: Sequence[int]) -> str:
         return say(language, phrase, names=together(language, [shown[seat] for seat in seats]))
 
     text = about("wins" if len(outcome.winners) == 1 else "share_the_win", outcome.winners)
-    return text + say(language, "space") + about("bot_finished", stand_ins) if stand_ins else text
+    return (
+        text + say(language, "space") + about("bot_finished", bot_finished_seats)
+        if bot_finished_seats
+        else text
+    )

@@ -25,7 +25,7 @@ from startable_service.store.redis.checkup import examine
 from startable_service.store.redis.client import errors
 from startable_service.store.redis.client.batcher import TIMEOUT_SECONDS, Batcher, Command
 from startable_service.store.redis.client.subscriber import Subscriber
-from startable_service.store.redis.client.timeout import Patience
+from startable_service.store.redis.client.timeout import LoopAwareTimeout
 from startable_service.store.redis.client.topology import Cluster, OneMaster, Topology
 from startable_service.store.redis.client.urls import client_for
 from startable_service.store.redis.memory_reserve import Room
@@ -123,7 +123,7 @@ class Link:
             return StoreUnavailable("it has become a node of a Cluster")
         reply = None
         try:
-            with Patience(TIMEOUT_SECONDS):
+            with LoopAwareTimeout(TIMEOUT_SECONDS):
                 if not cluster.masters:
                     await cluster.discover()
                 while (node := cluster.master_of(name)) is not None:
@@ -160,7 +160,7 @@ class Link:
         """Each master, with one of its shards."""
         if not self._topology.masters:
             try:
-                with Patience(TIMEOUT_SECONDS):
+                with LoopAwareTimeout(TIMEOUT_SECONDS):
                     await self._topology.discover()
             except (RedisError, RedisClusterException) as error:
                 raise errors.explained(error) from None

@@ -2,10 +2,10 @@
 
 from msgspec import DecodeError, msgpack
 
-from startable_service.store.protocol import Commit, News
+from startable_service.store.protocol import Commit, Notification
 
 _MOST_UNHEARD = 4096
-_ENCODER, _DECODER = msgpack.Encoder(), msgpack.Decoder(News)
+_ENCODER, _DECODER = msgpack.Encoder(), msgpack.Decoder(Notification)
 
 
 class Writer:
@@ -18,7 +18,9 @@ class Writer:
         if commit.expected in self._unheard:
             self._unheard.remove(commit.expected)
         elif commit.expected and commit.small:
-            return _ENCODER.encode(News(commit.expected, commit.tag, commit.head, commit.log))
+            return _ENCODER.encode(
+                Notification(commit.expected, commit.tag, commit.head, commit.log)
+            )
         return b""
 
     def went_unheard(self, commit: Commit) -> None:
@@ -28,7 +30,7 @@ class Writer:
             self._unheard.add(commit.tag)
 
 
-def read(message: bytes) -> News | None:
+def read(message: bytes) -> Notification | None:
     try:
         return _DECODER.decode(message)
     except DecodeError:

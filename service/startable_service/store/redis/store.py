@@ -7,14 +7,14 @@ from typing import Any
 
 from startable_service.store.ids import shard_of
 from startable_service.store.protocol import (
+    ChangeListener,
     Claim,
     Commit,
     Delivery,
-    Filing,
+    IndexEntries,
     Place,
     Stored,
     StoreUnavailable,
-    Wake,
 )
 from startable_service.store.redis import keys, notifications, scripts
 from startable_service.store.redis.client.batcher import Command
@@ -45,16 +45,16 @@ class RedisStore:
         return Stored(tags, head or b"", log or (), stored_options, receipt)
 
     async def commit(self, commit: Commit) -> bool:
-        shard, filing = shard_of(commit.id), commit.filing
+        shard, index_entries = shard_of(commit.id), commit.index_entries
         filed: Command = ()
-        if filing is None:
+        if index_entries is None:
             script, deadline = scripts.COMMIT, commit.deadline
             names = [*keys.of_session(commit.id), keys.clocks(shard)]
         else:
             # Redis expires the session's own keys. Whoever claims it then removes the rest.
             script, deadline = scripts.COMMIT_FILED, commit.deadline or commit.expires_at + 1
-            names = [*keys.of_session(commit.id), *keys.of_filing(shard, filing.outbox)]
-            filed = (_written(filing), filing.owed_since or b"")
+            names = [*keys.of_session(commit.id), *keys.of_filing(shard, index_entries.outbox)]
+            filed = (_written(index_entries), index_entries.owed_since or b"")
         if commit.expected is None and commit.receipt:
             names.append(keys.create(commit.receipt[0]))
         arguments = (
@@ -137,7 +137,7 @@ class RedisStore:
     async def has_room(self, id: str) -> bool:
         return await self._link.has_room(keys.session(id))
 
-    async def listen(self, wake: Wake) -> None:
+    async def listen(self, wake: ChangeListener) -> None:
         await self._link.subscriber.listen(wake)
 
     def watch(self, id: str) -> None:
@@ -151,9 +151,9 @@ class RedisStore:
         await self._link.close()
 
 
-def _written(filing: Filing) -> str:
-    indexes = " ".join(sorted(index.hex() for index in filing.indexes))
-    return f"{(filing.outbox or b'').hex()},{_sortable(filing.created_at)},{indexes}"
+def _written(index_entries: IndexEntries) -> str:
+    indexes = " ".join(sorted(index.hex() for index in index_entries.indexes))
+    return f"{(index_entries.outbox or b'').hex()},{_sortable(index_entries.created_at)},{indexes}"
 
 
 def _sortable(moment: int) -> str:

@@ -19,7 +19,7 @@ from startable_service.store.protocol import (
     Claim,
     Commit,
     Delivery,
-    Filing,
+    IndexEntries,
     Place,
     Stored,
     StoreUnavailable,
@@ -86,8 +86,8 @@ class SqliteStore:
             (last,) = db.execute(query, (commit.id,)).fetchone()
             rows = [(commit.id, n, entry) for n, entry in enumerate(commit.log, start=last + 1)]
             db.executemany("INSERT INTO log VALUES (?, ?, ?)", rows)
-            if commit.filing:
-                _file(db, commit.id, commit.filing)
+            if commit.index_entries:
+                _file(db, commit.id, commit.index_entries)
         self._wake(commit.id)
         return True
 
@@ -197,16 +197,21 @@ def _update(db: sqlite3.Connection, commit: Commit) -> bool:
     return True
 
 
-def _file(db: sqlite3.Connection, id: str, filing: Filing) -> None:
+def _file(db: sqlite3.Connection, id: str, index_entries: IndexEntries) -> None:
     filed = {digest for (digest,) in db.execute("SELECT digest FROM places WHERE id = ?", (id,))}
-    for digest in filed.difference(filing.indexes):
+    for digest in filed.difference(index_entries.indexes):
         db.execute("DELETE FROM places WHERE id = ? AND digest = ?", (id, digest))
-    for digest in set(filing.indexes) - filed:
-        db.execute("INSERT INTO places VALUES (?, ?, ?)", (id, digest, filing.created_at))
-    if filing.owed_since:
+    for digest in set(index_entries.indexes) - filed:
+        db.execute("INSERT INTO places VALUES (?, ?, ?)", (id, digest, index_entries.created_at))
+    if index_entries.owed_since:
         # A session that is already owed a delivery keeps its turn, or goes on waiting to retry.
         db.execute(
             """INSERT INTO deliveries VALUES (?, ?, x'', ?, ?) ON CONFLICT (id) DO UPDATE
             SET owed_since = excluded.owed_since, due = excluded.due WHERE owed_since IS NULL""",
-            (id, filing.outbox, filing.owed_since, filing.owed_since + CLAIM_MS),
+            (
+                id,
+                index_entries.outbox,
+                index_entries.owed_since,
+                index_entries.owed_since + CLAIM_MS,
+            ),
         )

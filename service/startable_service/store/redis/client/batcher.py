@@ -8,7 +8,7 @@ import hiredis
 from redis import exceptions
 from redis.asyncio.connection import AbstractConnection
 
-from startable_service.store.redis.client.timeout import Patience
+from startable_service.store.redis.client.timeout import LoopAwareTimeout
 
 TIMEOUT_SECONDS = 2
 
@@ -52,7 +52,7 @@ class Batcher:
             batch, self._queue = self._queue, []
             silence = None
             try:
-                with Patience(TIMEOUT_SECONDS):
+                with LoopAwareTimeout(TIMEOUT_SECONDS):
                     replies = await self._send([command for command, _ in batch])
             except Exception as error:
                 # Those who queued meanwhile fail now too, not after a second wait of their own.

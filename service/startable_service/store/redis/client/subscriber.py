@@ -9,11 +9,11 @@ import structlog
 from redis.exceptions import ResponseError
 
 from startable_service.store.ids import shard_of
-from startable_service.store.protocol import Wake
+from startable_service.store.protocol import ChangeListener
 from startable_service.store.redis import keys, notifications
 from startable_service.store.redis.client import errors
 from startable_service.store.redis.client.batcher import pack
-from startable_service.store.redis.client.timeout import Patience
+from startable_service.store.redis.client.timeout import LoopAwareTimeout
 from startable_service.store.redis.client.topology import Topology
 
 _PING_SECONDS = 0.4
@@ -43,7 +43,7 @@ class Subscriber:
         if home := self._watched.pop(id, None):
             home.remove(id)
 
-    async def listen(self, wake: Wake) -> None:
+    async def listen(self, wake: ChangeListener) -> None:
         running: dict[str, asyncio.Task[None]] = {}
         async with asyncio.TaskGroup() as tasks:
             while True:
@@ -87,7 +87,7 @@ class _Subscription:
         self._wanted.discard(id)
         self._note({id})
 
-    async def keep(self, wake: Wake) -> None:
+    async def keep(self, wake: ChangeListener) -> None:
         while True:
             try:
                 await self._stay_subscribed(wake)
@@ -106,12 +106,12 @@ class _Subscription:
             _log.warning("subscriber_lost", reason=self._trouble, node=self._node or None)
         self._topology.doubt()
 
-    async def _stay_subscribed(self, wake: Wake) -> None:
+    async def _stay_subscribed(self, wake: ChangeListener) -> None:
         self._confirmed, self._changed = set(), set()
         self._has_changes.clear()
         self._note(self._wanted)
         try:
-            with Patience(_CONNECT_SECONDS):
+            with LoopAwareTimeout(_CONNECT_SECONDS):
                 await self._connection.connect()  # type: ignore[no-untyped-call]
             async with asyncio.TaskGroup() as tasks:
                 tasks.create_task(self._read(wake))
@@ -120,7 +120,7 @@ class _Subscription:
         finally:
             await self._connection.disconnect(nowait=True)
 
-    async def _read(self, wake: Wake) -> None:
+    async def _read(self, wake: ChangeListener) -> None:
         while True:
             try:
                 reply = await self._connection.read_response(disconnect_on_error=False)
@@ -154,7 +154,7 @@ class _Subscription:
     async def _ping(self) -> None:
         while True:
             self._heard.clear()
-            with Patience(_SILENCE_SECONDS):
+            with LoopAwareTimeout(_SILENCE_SECONDS):
                 await self._connection.send_command("PING")
                 await self._heard.wait()
             await asyncio.sleep(_PING_SECONDS)

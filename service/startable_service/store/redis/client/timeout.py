@@ -9,7 +9,7 @@ _TICK_SECONDS = 0.05
 _LATE_TICK_SECONDS = 0.02
 
 
-class Patience:
+class LoopAwareTimeout:
     """Like `asyncio.timeout`, but its clock all but stops while the loop is blocked or frozen."""
 
     def __init__(self, seconds: float) -> None:

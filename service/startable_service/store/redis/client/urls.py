@@ -9,7 +9,7 @@ from redis.asyncio.connection import Connection, SSLConnection, parse_url
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 
-from startable_service.store.redis.client.timeout import Patience
+from startable_service.store.redis.client.timeout import LoopAwareTimeout
 
 # Short, so that one frozen sentinel or node leaves time to ask the next for the way.
 _ASKING_SECONDS = 0.5
@@ -29,11 +29,11 @@ class _Asking(Connection):
     """A connection on which redis-py asks a sentinel or a Cluster's node who is master."""
 
     async def _connect(self) -> None:
-        with Patience(_ASKING_SECONDS):
+        with LoopAwareTimeout(_ASKING_SECONDS):
             await super()._connect()  # type: ignore[no-untyped-call]
 
     async def read_response(self, *args: Any, **options: Any) -> Any:
-        with Patience(_ASKING_SECONDS):
+        with LoopAwareTimeout(_ASKING_SECONDS):
             return await super().read_response(*args, **options)
 
     async def disconnect(self, nowait: bool = True, *args: Any, **options: Any) -> None:

@@ -10,7 +10,7 @@ from redis import Redis
 
 from startable_service.now import now_ms
 from startable_service.store import open_store
-from startable_service.store.protocol import CLAIM_MS, Delivery, Filing
+from startable_service.store.protocol import CLAIM_MS, Delivery, IndexEntries
 from tests.support.commits import after, due, first
 
 pytestmark = pytest.mark.anyio
@@ -19,33 +19,40 @@ APP, OTHER, AYA, BEN = (bytes([n]) * 16 for n in (0, 255, 1, 2))
 
 
 def owing(since, outbox=APP):
-    return Filing(1, [outbox], outbox, since)
+    return IndexEntries(1, [outbox], outbox, since)
 
 
 async def test_an_index_pages_newest_first_through_every_shard_and_through_ties(store):
-    made = [first(filing=Filing(95 + n // 7, [APP, AYA if n % 3 else BEN])) for n in range(300)]
-    await asyncio.gather(*map(store.commit, [*made, first(filing=Filing(100, [OTHER]))]))
+    made = [
+        first(index_entries=IndexEntries(95 + n // 7, [APP, AYA if n % 3 else BEN]))
+        for n in range(300)
+    ]
+    await asyncio.gather(
+        *map(store.commit, [*made, first(index_entries=IndexEntries(100, [OTHER]))])
+    )
     for index, limit in ((APP, 2), (AYA, 20), (BEN, 101)):
         found = []
         while page := await store.listed(index, found[-1] if found else None, limit):
             assert len(page) <= limit
             found += page
-        places = [(c.filing.created_at, c.id) for c in made if index in c.filing.indexes]
+        places = [
+            (c.index_entries.created_at, c.id) for c in made if index in c.index_entries.indexes
+        ]
         assert found == sorted(places, reverse=True)
 
 
 async def test_a_session_is_in_the_indexes_that_its_last_winning_commit_named(store):
-    await store.commit(made := first(b"create key", filing=Filing(5, [APP, AYA])))
-    assert await store.commit(after(made, filing=Filing(5, [APP, BEN])))
-    assert not await store.commit(after(made, filing=Filing(5, [OTHER])))
+    await store.commit(made := first(b"create key", index_entries=IndexEntries(5, [APP, AYA])))
+    assert await store.commit(after(made, index_entries=IndexEntries(5, [APP, BEN])))
+    assert not await store.commit(after(made, index_entries=IndexEntries(5, [OTHER])))
     listed = [await store.listed(index, None, 9) for index in (APP, BEN, AYA, OTHER)]
     assert listed == [[(5, made.id)], [(5, made.id)], [], []]
     assert await store.create_receipt(b"create key") == b"made"
 
 
 async def test_a_commit_queues_its_session_in_one_outbox_where_it_keeps_its_turn(store):
-    await store.commit(made := first(filing=owing(1000)))
-    await store.commit(after(made, filing=owing(9000)))
+    await store.commit(made := first(index_entries=owing(1000)))
+    await store.commit(after(made, index_entries=owing(9000)))
     assert await store.delivery(made.id, APP) == Delivery(b"", 1000)
     assert [await store.backlog(outbox) for outbox in (APP, OTHER)] == [1, 0]
     assert await due(store, 1000, APP) == []  # whoever committed has the first claim
@@ -55,13 +62,13 @@ async def test_a_commit_queues_its_session_in_one_outbox_where_it_keeps_its_turn
 
 
 async def test_progress_is_saved_only_over_the_session_and_the_progress_that_were_read(store):
-    await store.commit(made := first(filing=owing(1000), deadline=3000))
+    await store.commit(made := first(index_entries=owing(1000), deadline=3000))
     sending, done = Delivery(b"sending", 1000), Delivery(b"done")
     assert await store.advance(made.id, APP, made.tag, b"", sending, due=8000)
     assert not await store.advance(made.id, APP, made.tag, b"", done, due=None)
     assert await due(store, 3000) == [made.id]  # its clock does not wait for its delivery
 
-    assert await store.commit(moved := after(made, filing=owing(2000)))
+    assert await store.commit(moved := after(made, index_entries=owing(2000)))
     assert not await store.advance(made.id, APP, made.tag, b"sending", done, due=None)
     assert await store.delivery(made.id, APP) == sending
     assert [await due(store, now, APP) for now in (7999, 8000)] == [[], [made.id]]
@@ -82,9 +89,11 @@ async def test_a_session_leaves_nothing_behind(store, end, request, tmp_path):
             read = {b"hash": redis.hgetall, b"zset": lambda key: redis.zrange(key, 0, -1)}
             return {key: read.get(redis.type(key), len)(key) for key in redis.scan_iter()}
 
-    await store.commit(stays := first(b"a", filing=owing(1000)))
+    await store.commit(stays := first(b"a", index_entries=owing(1000)))
     before = contents()
-    going = replace(first(filing=Filing(2, [APP, AYA], APP, 1000)), id=stays.id[:2] + "0" * 32)
+    going = replace(
+        first(index_entries=IndexEntries(2, [APP, AYA], APP, 1000)), id=stays.id[:2] + "0" * 32
+    )
     await store.commit(going)
     await store.advance(going.id, APP, going.tag, b"", Delivery(b"sending", 1000), due=8000)
     if end == "deleted":
@@ -105,6 +114,6 @@ async def test_release_1_0_finds_only_ordinary_sessions_in_its_keys(own_redis, t
             plain.id,
             f"{plain.id}:log",
         }
-        await store.commit(first(deadline=1000, filing=owing(1000)))
+        await store.commit(first(deadline=1000, index_entries=owing(1000)))
         assert [redis.zrange(key, 0, -1) for key in redis.scan_iter("*:clocks")] == [[plain.id]]
     await store.close()

@@ -79,7 +79,7 @@ def test_a_used_key_is_known_even_with_the_present_version(replicas, embedded):
 
 def test_the_memory_holds_the_latest_games_in_progress_and_no_more(replicas, redis, monkeypatch):
     monkeypatch.setattr(cache, "_SESSIONS", 2)
-    api, kept = Api(replicas[0].url), cache.Memory()
+    api, kept = Api(replicas[0].url), cache.SessionCache()
     oldest, older, newest, over = made = [api.create() for _ in range(4)]
     version = over.play()["version"]
     with Redis(port=redis.port) as client:
