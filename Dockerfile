@@ -33,7 +33,7 @@ FROM nginx:1.30-alpine AS proxy
 COPY --chown=nginx deploy /etc/startable
 
 # Redis cannot load the data of a newer minor version, so never let this go down, or float.
-FROM redis:8.8-alpine AS redis
+FROM redis:8.10-alpine AS redis
 COPY --chown=redis deploy /etc/startable
 
 # The service. It comes last, so it is what `docker build` makes.

@@ -22,7 +22,7 @@ spec:
         seccompProfile: { type: RuntimeDefault }
       containers:
         - name: redis
-          image: redis:8.8-alpine # never lower it: Redis cannot load a newer minor's data
+          image: redis:8.10-alpine # never lower it: Redis cannot load a newer minor's data
           command: [redis-server]
           # deploy/redis.conf gives the reasons.
           args: [
