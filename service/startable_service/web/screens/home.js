@@ -3,7 +3,7 @@
 import { isProblem, newKey, Problem, request } from "../client/api.js";
 import { keepTokens, prefer, preference } from "../client/storage.js";
 import { games } from "../games/index.js";
-import { watchFromStart } from "../table/table.js";
+import { watchFromStart } from "../table/opening.js";
 import { byId, h } from "../ui/dom.js";
 import { attempt } from "../ui/notices.js";
 import { button, field, form, select, tidy } from "../ui/widgets.js";

@@ -3,7 +3,8 @@
 import { newKey, Problem, request, viewFor } from "../client/api.js";
 import { keepTokens, prefer, preference, recall, remember } from "../client/storage.js";
 import { games } from "../games/index.js";
-import { table, watchFromStart } from "../table/table.js";
+import { watchFromStart } from "../table/opening.js";
+import { table } from "../table/table.js";
 import { h } from "../ui/dom.js";
 import { links } from "../ui/links.js";
 import { attempt, notify } from "../ui/notices.js";

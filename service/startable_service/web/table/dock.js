@@ -6,8 +6,8 @@ import { h } from "../ui/dom.js";
 import { links } from "../ui/links.js";
 import { button, linkButton, primary } from "../ui/widgets.js";
 import { t } from "../words/index.js";
+import { watchFromStart } from "./opening.js";
 import { ask, takeBack } from "./seats.js";
-import { watchFromStart } from "./table.js";
 
 /** @typedef {{title?: Child, hint?: Child, controls?: Child, yours?: boolean}} Situation */
 

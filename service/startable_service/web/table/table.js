@@ -4,26 +4,15 @@ import { history, isProblem, newKey, request, timeUntil, viewFor } from "../clie
 import * as storage from "../client/storage.js";
 import { follow } from "../client/stream.js";
 import { games } from "../games/index.js";
-import { links } from "../ui/links.js";
 import { attempt, notify, showConnection } from "../ui/notices.js";
 import { t } from "../words/index.js";
 import { liveLayout } from "./layout.js";
+import { startsAtTheDeal } from "./opening.js";
 import { Playback } from "./playback.js";
 import { Scene } from "./scene.js";
 
 // Enough for a slow request, and for what is not known of the server's clock.
 const LAST_CALL_MS = 3000;
-
-const justDealt = new Set();
-
-/**
- * The link to a table whose opening moves should be played out. A reload goes to the present.
- * @param {string} id
- */
-export function watchFromStart(id) {
-  justDealt.add(id);
-  return links.table(id);
-}
 
 /**
  * Follows a table, and starts afresh whenever the seat's token changes or the store loses moves.
@@ -86,7 +75,7 @@ export class Table extends Scene {
       (seen, limit) => history(view.id, { token, query: { seen, limit } }),
       (frames) => signal.aborted || this.goThrough(frames),
     );
-    if (justDealt.delete(view.id)) this.playback.add(view);
+    if (startsAtTheDeal(view.id)) this.playback.add(view);
     else if (view.you === null) this.playback.resume();
     else this.playback.resume(storage.recall(view.id).recaps?.[view.you] ?? 0);
   }
