@@ -21,6 +21,7 @@ class Settings(Struct, frozen=True):
     port: Annotated[int, Meta(ge=0, le=65535)] = 8000
     workers: Annotated[int, Meta(ge=1, le=256)] = 1
     redis_url: str = ""
+    redis_wait_replicas: Annotated[int, Meta(ge=0, le=100)] = 0
     sharded_pubsub: bool = False
     data_dir: Annotated[str, Meta(min_length=1)] = "startable-data"
     api_keys: tuple[str, ...] = ()
@@ -38,6 +39,7 @@ HELP = {
     "port": "the port to listen on; 0 takes a free one",
     "workers": "how many processes serve; more than 1 needs Redis",
     "redis_url": "redis://, rediss://, unix://, redis+cluster:// or redis+sentinel://",
+    "redis_wait_replicas": "how many Redis replicas must have a change before it is acknowledged",
     "sharded_pubsub": "true keeps news within a Cluster's shard; needs Redis 7, on all replicas",
     "data_dir": "where the embedded store lives, when there is no Redis",
     "api_keys": "comma-separated keys; if any are set, creating a session needs one",

@@ -117,3 +117,13 @@ async def test_release_1_0_finds_only_ordinary_sessions_in_its_keys(own_redis, t
         await store.commit(first(deadline=1000, index_entries=owing(1000)))
         assert [redis.zrange(key, 0, -1) for key in redis.scan_iter("*:clocks")] == [[plain.id]]
     await store.close()
+
+
+@pytest.mark.parametrize("end", ["played", "deleted"])
+async def test_a_session_that_gains_index_entries_in_mid_game_has_one_deadline(store, end):
+    await store.commit(made := first(deadline=1000))
+    await store.commit(moved := after(made, deadline=2000, index_entries=IndexEntries()))
+    assert await due(store, 1999) == []
+    assert await due(store, 2000) == [made.id]
+    await (store.commit(after(moved)) if end == "played" else store.delete(made.id))
+    assert await due(store, now_ms()) == []

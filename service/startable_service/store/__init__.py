@@ -7,6 +7,10 @@ from startable_service.store.redis.store import RedisStore
 from startable_service.store.sqlite.store import SqliteStore
 
 
-def open_store(redis_url: str | None, data_dir: Path, sharded_pubsub: bool = False) -> Store:
+def open_store(
+    redis_url: str | None, data_dir: Path, sharded_pubsub: bool = False, wait_replicas: int = 0
+) -> Store:
     """Redis if there is a URL, else the embedded file. Raises `StoreUnavailable`."""
-    return RedisStore(redis_url, sharded_pubsub) if redis_url else SqliteStore(data_dir)
+    if redis_url:
+        return RedisStore(redis_url, sharded_pubsub, wait_replicas)
+    return SqliteStore(data_dir)

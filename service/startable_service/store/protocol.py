@@ -75,7 +75,7 @@ class Commit(Struct, frozen=True, kw_only=True):
     options: bytes | None = None  # written at creation only
     # An idempotency key's digest and its receipt. A create's outlives the session.
     receipt: tuple[bytes, bytes] | None = None
-    index_entries: IndexEntries | None = None  # on all of a session's commits, or on none
+    index_entries: IndexEntries | None = None  # once a commit has them, all later ones must
 
     @property
     def small(self) -> bool:
@@ -108,6 +108,9 @@ class Store(Protocol):
 
     async def commit(self, commit: Commit) -> bool:
         """Write all and notify, or nothing if another commit came first or its key is used."""
+
+    async def confirm(self, id: str) -> None:
+        """Return once all that has been read of a session is on the required replicas."""
 
     async def delete(self, id: str) -> None:
         """Remove a session, or what an expired one has left behind, and notify."""

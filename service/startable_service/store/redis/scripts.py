@@ -77,11 +77,13 @@ end
 """
 
 COMMIT_FILED = Script(f"""
-local session, log, receipts, clocks, index, filings, outbox, owed = unpack(KEYS)
+local session, log, receipts, format_1_clocks, clocks, index, filings, outbox, owed = unpack(KEYS)
 local filing, owed_since, entries = ARGV[11], ARGV[12], 13
 {_WRITE}
 {_MEMBERS}
 local filed = redis.call('HGET', filings, id) or ''
+-- A session that has just left format 1 takes its deadline with it.
+if filed == '' and expected ~= '' then redis.call('ZREM', format_1_clocks, id) end
 if filed ~= filing then
   local wanted = members(filing, id)
   for member in pairs(wanted) do redis.call('ZADD', index, 0, member) end

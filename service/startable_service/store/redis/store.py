@@ -24,7 +24,8 @@ from startable_service.store.redis.shards import Shards
 
 
 class RedisStore:
-    def __init__(self, url: str, sharded_pubsub: bool) -> None:
+    def __init__(self, url: str, sharded_pubsub: bool, wait_replicas: int) -> None:
+        self._wait_replicas = wait_replicas
         self._link = Link(url, sharded_pubsub)
         self.description = f"Redis at {without_secrets(url)}"
         self._shards = Shards(self._link)
@@ -47,13 +48,13 @@ class RedisStore:
     async def commit(self, commit: Commit) -> bool:
         shard, index_entries = shard_of(commit.id), commit.index_entries
         filed: Command = ()
+        names = [*keys.of_session(commit.id), keys.clocks(shard)]
         if index_entries is None:
             script, deadline = scripts.COMMIT, commit.deadline
-            names = [*keys.of_session(commit.id), keys.clocks(shard)]
         else:
             # Redis expires the session's own keys. Whoever claims it then removes the rest.
             script, deadline = scripts.COMMIT_FILED, commit.deadline or commit.expires_at + 1
-            names = [*keys.of_session(commit.id), *keys.of_filing(shard, index_entries.outbox)]
+            names += keys.of_filing(shard, index_entries.outbox)
             filed = (_written(index_entries), index_entries.owed_since or b"")
         if commit.expected is None and commit.receipt:
             names.append(keys.create(commit.receipt[0]))
@@ -76,6 +77,10 @@ class RedisStore:
         if verdict == scripts.UNHEARD:
             self._news.went_unheard(commit)
         return verdict != scripts.CONFLICT
+
+    async def confirm(self, id: str) -> None:
+        if self._wait_replicas:
+            raise StoreUnavailable("its replicas have not confirmed the change")
 
     async def delete(self, id: str) -> None:
         shard = shard_of(id)

@@ -91,6 +91,9 @@ class SqliteStore:
         self._wake(commit.id)
         return True
 
+    async def confirm(self, id: str) -> None:
+        """The embedded store has no replicas to wait for."""
+
     async def delete(self, id: str) -> None:
         with self._transaction() as db:
             db.execute("DELETE FROM sessions WHERE id = ?", (id,))
