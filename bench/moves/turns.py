@@ -13,7 +13,7 @@ from msgspec import json
 from bench.longest import longest_setup
 from bench.moves.rows import Row, Rows
 from harness.processes import Redis
-from startable_service.api.app import create_app
+from startable_service.server.lifecycle import worker_app
 from startable_service.settings import Settings
 
 _BOT = {"bot": "standard"}
@@ -33,7 +33,7 @@ _SETUPS: dict[str, Callable[[], bytes]] = {
 async def longest_turn() -> Rows:
     turns: dict[str, list[float]] = {}
     with TemporaryDirectory() as folder, Redis(Path(folder)) as redis:
-        app = create_app(Settings(redis_url=redis.url, log_level="error"))
+        app: Any = worker_app(Settings(redis_url=redis.url, log_level="error"))
         orders, replies = asyncio.Queue[Any](), asyncio.Queue[Any]()
         life = asyncio.create_task(app({"type": "lifespan"}, orders.get, replies.put))
         await orders.put({"type": "lifespan.startup"})

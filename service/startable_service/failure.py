@@ -1,4 +1,4 @@
-"""How a command gives up."""
+"""The error with which a command, or the server's start-up, ends."""
 
 
 class Failure(Exception):

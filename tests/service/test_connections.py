@@ -5,17 +5,17 @@ import select
 import signal
 import socket
 import struct
-import sys
 import time
 from contextlib import suppress
 
 import psutil
 import pytest
 
-from harness.processes import Process, free_port, wait_until
+from harness.processes import wait_until
 from startable_service.server.listener import listen
 from tests.support.client import Api, ok, people, refused
 from tests.support.metrics import metric
+from tests.support.patched import patched
 from tests.support.wire import Wire, head, sized
 
 PATIENCE = 1
@@ -25,20 +25,11 @@ HEALTH = head("GET /healthz")
 BOT = b'{"bot": "standard"}'
 
 
-def patched(folder, code, *flags):
-    """A server that runs this code first."""
-    port = free_port()
-    script = f"import sys; {code}; from startable_service.cli import main; main()"
-    command = [sys.executable, "-c", script, "serve", "--port", str(port), *flags]
-    server = Process(command, port, folder)
-    server.url = f"http://127.0.0.1:{port}"
-    return server
-
-
 @pytest.fixture(scope="module", params=["uvloop", "asyncio"])
 def server(request, tmp_path_factory):
     """An impatient server. The second is as on Windows: no uvloop, and no help from the kernel."""
-    code = f"from startable_service.server import connection as c; c.PATIENCE_SECONDS = {PATIENCE}"
+    code = "from startable_service.server import connection"
+    code += f"; connection.CLIENT_TIMEOUT_SECONDS = {PATIENCE}"
     code += "; import uvicorn; uvicorn.Config.timeout_keep_alive = property(*[lambda *_: 2.5] * 2)"
     if request.param == "asyncio":
         code += "; sys.modules['uvloop'] = None; import socket; del socket.TCP_USER_TIMEOUT"

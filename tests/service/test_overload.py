@@ -20,13 +20,13 @@ def verdicts(monkeypatch, arrivals, cost):
 
     async def request(door, came):
         nonlocal now
-        served = door.enter() or await door.wait()
+        served = door.try_admit() or await door.wait()
         waits[served].append(now - came)
         now += cost * served
 
     async def run():
         nonlocal now
-        door, coming = load_shedding.LoadShedder(), deque(arrivals)
+        door, coming = load_shedding.AdmissionQueue(), deque(arrivals)
         async with asyncio.TaskGroup() as requests:
             while coming:
                 while coming and coming[0] <= now:

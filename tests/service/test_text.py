@@ -6,7 +6,7 @@ import pytest
 
 from startable_engine import GAMES
 from startable_engine.hosting import LANGUAGES
-from startable_service.api.http.problems import CODES, GAMES_OWN
+from startable_service.api.http.problems import CODES, GAME_CODES
 from startable_service.sessions.words import PHRASES
 from startable_service.sessions.words.labels import labels
 from tests.support.client import BOT, ok, refused
@@ -91,7 +91,7 @@ def test_every_phrase_and_refusal_is_in_every_language():
     assert all(blanks(phrases) == blanks(PHRASES["en"]) for phrases in PHRASES.values())
     assert [key for key, text in PHRASES["ja"].items() if text == PHRASES["en"][key]] == []
     for_players = {code for code, (status, _) in CODES.items() if status in (403, 409)}
-    assert for_players - set(PHRASES["en"]) == {"wrong_phase", *GAMES_OWN}
+    assert for_players - set(PHRASES["en"]) == {"wrong_phase", *GAME_CODES}
 
 
 def test_players_refusals_are_in_their_language_and_the_rest_are_not(api):

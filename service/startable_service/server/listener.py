@@ -27,8 +27,8 @@ def listen(host: str, port: int) -> socket.socket:
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     # The kernel would hold megabytes for a client that does not read, and so hide it from us.
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 128 * 1024)
-    if hasattr(socket, "TCP_USER_TIMEOUT"):  # Linux can drop it, or one that vanished, by itself
-        milliseconds = int(connection.PATIENCE_SECONDS * 1000)
+    if hasattr(socket, "TCP_USER_TIMEOUT"):  # Linux then drops stalled and vanished clients itself
+        milliseconds = int(connection.CLIENT_TIMEOUT_SECONDS * 1000)
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, milliseconds)
     return listener
 
@@ -44,10 +44,10 @@ def allow_many_connections() -> None:
 
 
 def accept(listener: socket.socket, **for_connection: Any) -> connection.Connection:
-    """Make the protocol for a new connection, and take in all that wait behind it.
+    """Make the protocol for a new connection, and accept all the others that are waiting.
 
     uvloop accepts only one in each turn of the loop. Under load the rest, probes among them, would
-    wait in the kernel, where the gate can neither see nor refuse them.
+    wait in the kernel, where load shedding can neither see nor refuse them.
     """
     protocol = partial(connection.Connection, **for_connection)
     loop = asyncio.get_running_loop()

@@ -14,9 +14,9 @@ from uvicorn.supervisors import Multiprocess
 from uvicorn.supervisors.multiprocess import Process
 
 from startable_service import metrics
-from startable_service.api.app import create_app
 from startable_service.failure import Failure
 from startable_service.logs import configure_logs
+from startable_service.server.lifecycle import worker_app
 from startable_service.server.listener import BACKLOG, accept, allow_many_connections, listen
 from startable_service.settings import Settings
 from startable_service.store import open_store
@@ -36,8 +36,9 @@ def serve(settings: Settings) -> None:
             _log.warning("store_warning", detail=warning)
 
         config = uvicorn.Config(
-            partial(create_app, settings),
+            partial(worker_app, settings),
             factory=True,
+            interface="asgi3",
             workers=settings.workers,
             lifespan="on",
             http=partial(accept, listener),  # type: ignore[arg-type]
@@ -61,7 +62,7 @@ def serve(settings: Settings) -> None:
 
 class _Workers(Multiprocess):
     def keep_subprocess_alive(self) -> None:
-        """Replace the dead. uvicorn's own check would also kill a worker that is slow to start."""
+        """Replace dead workers. uvicorn's own check would also kill one that is slow to start."""
         for index, worker in enumerate(self.processes):
             if worker.exitcode is None or self.should_exit.is_set():
                 continue

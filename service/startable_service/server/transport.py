@@ -1,27 +1,27 @@
-"""Where uvicorn writes its answers."""
+"""The transport to which uvicorn writes its responses."""
 
 import asyncio
 
 
 class CoalescingTransport:
-    """Stands in for a transport, to send an answer's head and body in one packet and not two."""
+    """Sends a response's head and body in one packet, where uvicorn would send two."""
 
     def __init__(self, transport: asyncio.Transport) -> None:
         self._transport = transport
         self.is_closing = transport.is_closing
-        self.head_is_next = False
-        self._head = b""
+        self.hold_next_write = False  # set when the next write will be a response's head
+        self._held = b""
 
     def write(self, data: bytes) -> None:
-        if self.head_is_next:
-            self.head_is_next, self._head = False, data
+        if self.hold_next_write:
+            self.hold_next_write, self._held = False, data
         else:
-            head, self._head = self._head, b""
-            self._transport.write(head + data)
+            held, self._held = self._held, b""
+            self._transport.write(held + data)
 
     def flush(self) -> None:
-        """An answer to `HEAD` has no body to wait for."""
-        if self._head:
+        """Send a head that no body follows, as in the response to a `HEAD` request."""
+        if self._held:
             self.write(b"")
 
     def close(self) -> None:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any, Generic, TypeVar
 from urllib.parse import parse_qs
 
-from litestar.types import Receive
+from litestar import Request
 
 from startable_service.api.http.identity import client_address
 from startable_service.api.http.parameters import Parameter
@@ -19,26 +19,31 @@ T = TypeVar("T")
 
 
 class Call(Generic[Body]):
-    """What a route is given. A route with no body takes a `Call[None]`."""
+    """What a route's function is given. A route with no body takes a `Call[None]`.
+
+    `call[SEEN]` is the value of that parameter, or `None` if the request lacks it.
+    """
 
     body: Body
     caller: Caller
 
-    def __init__(self, scope: Any, receive: Receive) -> None:
-        self.scope = scope
-        self.receive = receive
-        self.referee: Referee = scope["litestar_app"].state["referee"]
-        self.path: dict[str, Any] = scope["path_params"]
-        self.answer_headers: list[Header] = [NO_STORE]  # a View may hold a seat's secrets
+    def __init__(self, request: Request[Any, Any, Any]) -> None:
+        self.scope: Any = request.scope
+        self.receive = request.receive
+        self.referee: Referee = request.app.state["referee"]
+        self.path: dict[str, Any] = self.scope["path_params"]
+        self.response_headers: list[Header] = [NO_STORE]  # a View may hold a seat's secrets
+        self._headers = request.headers
         self._values: dict[Parameter[Any], Any] = {}
-        self._headers: dict[bytes, bytes] = dict(scope["headers"])
 
     def read(self, parameters: tuple[Parameter[Any], ...]) -> None:
-        in_query, in_headers = _sorted_out(parameters, self.scope["query_string"])
-        self._values |= in_query
-        for name, parameter in in_headers:
-            if texts := self.header(name):
-                self._values[parameter] = parameter.parse(texts)
+        """Parse these parameters. Raises `BadInput` if one is wrong, or required and missing."""
+        self._values |= _read_query(parameters, self.scope["query_string"])
+        for parameter in parameters:
+            if parameter.place == "header":
+                texts = self.header(parameter.name)
+                if texts or parameter.required:
+                    self._values[parameter] = parameter.parse(texts)
 
     def __getitem__(self, parameter: Parameter[T]) -> T | None:
         return self._values.get(parameter)
@@ -55,28 +60,24 @@ class Call(Generic[Body]):
     def client(self) -> str:
         return client_address(self.scope["client"][0] if self.scope["client"] else "")
 
-    def key(self, parameter: Parameter[str]) -> str | None:
+    def idempotency_key(self, parameter: Parameter[str]) -> str | None:
+        """The key without the quotes that it may come in."""
         key = self[parameter]
         return key[1:-1] if key and key.startswith('"') else key
 
-    def header(self, name: bytes) -> Sequence[str]:
-        if name not in self._headers:
-            return ()
-        if len(self._headers) == len(self.scope["headers"]):  # none is repeated
-            return (self._headers[name].decode("latin-1"),)
-        return [value.decode("latin-1") for key, value in self.scope["headers"] if key == name]
+    def header(self, name: str) -> Sequence[str]:
+        """Every value that the request has for a header."""
+        return self._headers.getall(name, ())
 
     def mark_replayed(self, replayed: bool) -> None:
         if replayed:
-            self.answer_headers.append((b"idempotent-replayed", b"true"))
+            self.response_headers.append((b"idempotent-replayed", b"true"))
 
 
 @lru_cache(256)  # most queries are `seen` and a small number
-def _sorted_out(
+def _read_query(
     parameters: tuple[Parameter[Any], ...], raw_query: bytes
-) -> tuple[Mapping[Parameter[Any], Any], Sequence[tuple[bytes, Parameter[Any]]]]:
-    """The values in the query, and the headers that are left to read."""
+) -> Mapping[Parameter[Any], Any]:
     query = parse_qs(raw_query.decode("latin-1"), keep_blank_values=True)
     given = [p for p in parameters if p.place == "query" and (p.name in query or p.required)]
-    values = {parameter: parameter.parse(query.get(parameter.name, ())) for parameter in given}
-    return values, [(p.name.lower().encode(), p) for p in parameters if p.place == "header"]
+    return {parameter: parameter.parse(query.get(parameter.name, ())) for parameter in given}

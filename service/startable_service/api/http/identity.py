@@ -19,7 +19,7 @@ def bearer(headers: Sequence[str]) -> str | None:
 
 
 def client_address(host: str) -> str:
-    """Whom the create limit counts. One IPv6 customer has a whole /64."""
+    """The address that the limit on creates counts. One IPv6 customer has a whole /64."""
     try:
         address = ip_address(host)
     except ValueError:

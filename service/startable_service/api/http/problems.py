@@ -15,7 +15,7 @@ from startable_service.store.protocol import StoreRefused, StoreUnavailable
 
 MEDIA_TYPE = "application/problem+json"
 
-GAMES_OWN = {code: title for game in GAMES.values() for code, title in game.REFUSALS.items()}
+GAME_CODES = {code: title for game in GAMES.values() for code, title in game.REFUSALS.items()}
 CODES = {
     "invalid_request": (400, "The request is malformed"),
     "invalid_token": (401, "The token is missing, wrong or revoked"),
@@ -28,7 +28,7 @@ CODES = {
     "not_your_turn": (409, "It is not your turn"),
     "stale_view": (409, "The decision opened after the version that you saw"),
     "wrong_phase": (409, "The action does not belong to this phase"),
-    **{code: (409, title) for code, title in GAMES_OWN.items()},
+    **{code: (409, title) for code, title in GAME_CODES.items()},
     "already_seated": (409, "The player already has a seat"),
     "session_full": (409, "No seat is open"),
     "already_started": (409, "The game has already started"),
@@ -47,9 +47,11 @@ CODES = {
     "newer_format": (503, "The session was stored by a newer release"),
 }
 
-# What litestar itself refuses, by status.
+# What litestar, or a guard on the app, refuses with an `HTTPException`.
 _FROM_LITESTAR = {
     400: Refusal("invalid_request", "The request's `Host` or `Content-Length` is not valid."),
+    401: Refusal("invalid_token", "This server requires credentials that the request lacks."),
+    403: Refusal("forbidden", "This server does not allow the request."),
     404: Refusal("not_found", "There is no such route. `/docs` lists them all."),
     405: Refusal("method_not_allowed", "The `Allow` header lists the methods of this route."),
 }
@@ -72,10 +74,10 @@ def problem(code: str, detail: str) -> Problem:
     return Problem(f"urn:startable:problem:{code}", title, status, detail, code)
 
 
-def answer_error(request: Request[Any, Any, Any], error: Exception) -> Response[bytes]:
+def problem_response(request: Request[Any, Any, Any], error: Exception) -> Response[bytes]:
     refusal = _as_refusal(error)
     body = problem(refusal.code, refusal.detail)
-    # These are the refusals that players meet.
+    # Players meet these refusals, so they are given in the player's language.
     if body.status in (403, 409) and (language := request.state.get("language")):
         body = problem(refusal.code, (refusal.worded or saying(refusal.code))(language))
     request.state["code"] = refusal.code

@@ -1,4 +1,4 @@
-"""The answer to a request that never reaches a route."""
+"""The response to a request that is refused before it reaches the app."""
 
 import secrets
 
@@ -13,14 +13,14 @@ _HEADERS = (
     (b"content-type", MEDIA_TYPE.encode()),
     (b"x-content-type-options", b"nosniff"),
     NO_STORE,
-    # These answers say nothing private, so a page of any origin may read them.
+    # These responses say nothing private, so a page of any origin may read them.
     (b"access-control-allow-origin", b"*"),
     (b"access-control-expose-headers", b"Date, Retry-After, X-Request-Id"),
 )
 
 
-def turn_away(code: str, detail: str) -> tuple[int, list[Header], bytes]:
-    """Count it, and give its status, headers and body. They come in floods, so few are logged."""
+def rejection(code: str, detail: str) -> tuple[int, list[Header], bytes]:
+    """Count a rejection, and return its status, headers and body. Only a sample is logged."""
     refusal, request_id = problem(code, detail), secrets.token_hex(8)
     metrics.REQUESTS.labels("other", "turned_away", refusal.status).inc()
     _WARNINGS[code].warn(code=code, detail=detail, request_id=request_id)

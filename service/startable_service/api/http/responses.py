@@ -1,4 +1,4 @@
-"""Writing an answer."""
+"""Responses, as small ASGI apps. They cost less to build than litestar's `Response`."""
 
 from collections.abc import Iterable
 
@@ -16,14 +16,14 @@ def content(
     body: bytes, media_type: str, headers: Iterable[Header] = (), status: int = 200
 ) -> ASGIApp:
     described = [(b"content-type", media_type.encode()), (b"content-length", b"%d" % len(body))]
-    return _answer(status, [*described, *headers], body)
+    return _response(status, [*described, *headers], body)
 
 
 def no_content(status: int = 204, headers: Iterable[Header] = ()) -> ASGIApp:
-    return _answer(status, list(headers), b"")
+    return _response(status, list(headers), b"")
 
 
-def _answer(status: int, headers: list[Header], body: bytes) -> ASGIApp:
+def _response(status: int, headers: list[Header], body: bytes) -> ASGIApp:
     async def respond(scope: Scope, receive: Receive, send: Send) -> None:
         await send({"type": "http.response.start", "status": status, "headers": headers})
         await send({"type": "http.response.body", "body": body, "more_body": False})

@@ -1,10 +1,10 @@
-"""Which requests need litestar's CORS middleware."""
+"""Which pages on other origins may call the API."""
 
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Sequence
 from typing import Any
 
-from litestar import Litestar
-from litestar.types import Message, Receive, Send
+from litestar.config.cors import CORSConfig
+from litestar.types import ASGIApp, Message, Receive, Send
 
 from startable_service.api.http.responses import no_content
 
@@ -16,33 +16,36 @@ _PREFLIGHT = no_content(
 )
 
 
-class Cors:
-    """Stands in front of the middleware, which parses all the headers of every request.
+def cors_config(origins: Sequence[str]) -> CORSConfig:
+    return CORSConfig(
+        allow_origins=list(origins),
+        allow_methods=["GET", "HEAD", "POST", "PUT", "DELETE"],
+        expose_headers=["Location", "Retry-After", "Idempotent-Replayed", "Date", "X-Request-Id"],
+    )
 
-    Some paths are open to every origin, whatever the operator allows for the rest. A browser caches
-    what an `<img>` fetched with no `Origin`, and offers it later to a canvas that needs permission.
-    So those answers must be the same whoever asks.
+
+class OpenToAllOrigins:
+    """Lets any origin read some paths, whatever the operator allows for the rest.
+
+    A browser caches what an `<img>` fetched without an `Origin` header, and later offers that copy
+    to a canvas, which needs permission. So a picture's response must be the same whoever asks.
     """
 
-    def __init__(self, app: Litestar, open_paths: tuple[str, ...]) -> None:
-        middleware: Any = app.asgi_handler
-        self._middleware, self._routes = middleware, middleware.app
-        self._open_paths = open_paths
+    def __init__(self, app: ASGIApp, path_prefixes: tuple[str, ...]) -> None:
+        self._app = app
+        self._path_prefixes = path_prefixes
 
     def __call__(self, scope: Any, receive: Receive, send: Send) -> Awaitable[None]:
-        app = self._routes
-        if scope["path"].startswith(self._open_paths):
-            app, send = _PREFLIGHT if scope["method"] == "OPTIONS" else app, _allowing_all(send)
-        elif b"origin" in dict(scope["headers"]):
-            app = self._middleware
-        answering: Awaitable[None] = app(scope, receive, send)
-        return answering
+        if not scope.get("path", "").startswith(self._path_prefixes):
+            return self._app(scope, receive, send)
 
+        async def send_with_permission(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message["headers"], (b"access-control-allow-origin", b"*")]
+            await send(message)
 
-def _allowing_all(send: Send) -> Send:
-    async def allow(message: Message) -> None:
-        if message["type"] == "http.response.start":
-            message["headers"] = [*message["headers"], (b"access-control-allow-origin", b"*")]
-        await send(message)
-
-    return allow
+        if scope["method"] == "OPTIONS" and b"origin" in dict(scope["headers"]):
+            return _PREFLIGHT(scope, receive, send_with_permission)
+        # Litestar's CORS middleware leaves a request alone if it has no `Origin`.
+        scope["headers"] = [header for header in scope["headers"] if header[0] != b"origin"]
+        return self._app(scope, receive, send_with_permission)

@@ -1,71 +1,95 @@
-"""Load shedding.
+"""Refuses some requests when the server is overloaded, so that the rest are answered in time.
 
-An overloaded event loop keeps its queue out of sight, in sockets and in ever longer turns. So only
-a few requests may start in each turn. Turns stay short, all input is read promptly, and the queue
-forms here, where its age is known.
+An overloaded event loop has no visible queue: requests wait in sockets, and each turn of the loop
+grows longer. So only a few requests may start in each turn. Turns then stay short, all input is
+read promptly, and the waiting happens in a queue here, where its length and age are known.
 """
 
 import asyncio
 from collections import deque
+from collections.abc import Awaitable
 from math import inf
-from time import monotonic
+from time import monotonic, perf_counter
+from typing import Any
 
-from litestar.types import Send
+from litestar.types import ASGIApp, Receive, Send
 
-from startable_service.api.http.rejection import turn_away
+from startable_service.api.http.rejection import rejection
+
+PROBE_PATHS = {"/healthz", "/readyz", "/metrics"}
 
 _STARTS_PER_TURN = 32
-_STARTS_WHEN_OVERLOADED = 4  # an answer takes several turns, so this makes each one sooner
+_STARTS_WHEN_OVERLOADED = 4  # a request takes several turns, and shorter turns finish it sooner
 
-# A queue is only a burst until it is both this long and this old, so a pause alone refuses nobody.
-_BURST_REQUESTS = 500
-_BURST_SECONDS = 0.5
-# From then on no request waits longer than this, until none has been shed for a while.
-_OVERLOAD_SECONDS = 0.1
-_CALM_SECONDS = 1
+# The server is overloaded once its queue is both this long and this old. Neither a short burst nor
+# a pause of the process is enough alone.
+_OVERLOAD_QUEUE_LENGTH = 500
+_OVERLOAD_QUEUE_SECONDS = 0.5
+# While it is overloaded, a request that has waited this long is refused.
+_MAX_WAIT_SECONDS = 0.1
+# The overload ends once no request has been refused for this long.
+_RECOVERY_SECONDS = 1
 
 
-class LoadShedder:
+class LoadShedding:
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+        self._queue = AdmissionQueue()
+
+    def __call__(self, scope: Any, receive: Receive, send: Send) -> Awaitable[None]:
+        scope["state"] = {"arrived_at": perf_counter()}  # so that latency includes the wait here
+        if scope["type"] != "http" or self._queue.try_admit() or _skips_the_queue(scope):
+            return self._app(scope, receive, send)
+        return self._after_waiting(scope, receive, send)
+
+    async def _after_waiting(self, scope: Any, receive: Receive, send: Send) -> None:
+        if await self._queue.wait():
+            return await self._app(scope, receive, send)
+        detail = "This server has more requests than it can answer in time. Nothing was changed."
+        status, headers, body = rejection("overloaded", detail)
+        headers.append((b"retry-after", b"1"))
+        await send({"type": "http.response.start", "status": status, "headers": headers})
+        return await send({"type": "http.response.body", "body": body, "more_body": False})
+
+
+def _skips_the_queue(scope: Any) -> bool:
+    """A browser whose preflight is refused could not even read that the server is overloaded."""
+    return scope["path"] in PROBE_PATHS or scope["method"] == "OPTIONS"
+
+
+class AdmissionQueue:
     def __init__(self) -> None:
-        self._room = _STARTS_PER_TURN
-        self._queue: deque[tuple[float, asyncio.Future[bool]]] = deque()
+        self._starts_left = _STARTS_PER_TURN
+        self._waiting: deque[tuple[float, asyncio.Future[bool]]] = deque()
         self._overloaded_until = -inf
 
-    def enter(self) -> bool:
+    def try_admit(self) -> bool:
         """Whether a request may start at once. If not, it must `wait`."""
-        if not self._room:
+        if not self._starts_left:
             return False
-        self._room -= 1
-        if not self._room:
+        self._starts_left -= 1
+        if not self._starts_left:
             asyncio.get_running_loop().call_soon(self._next_turn)
         return True
 
     def wait(self) -> asyncio.Future[bool]:
-        """Whether the request may start after all, or must be shed."""
-        verdict: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
-        self._queue.append((monotonic(), verdict))
-        return verdict
+        """Resolves to true when the request may start, and to false if it must be refused."""
+        admitted: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
+        self._waiting.append((monotonic(), admitted))
+        return admitted
 
     def _next_turn(self) -> None:
-        queue, now = self._queue, monotonic()
-        if len(queue) > _BURST_REQUESTS and now - queue[0][0] > _BURST_SECONDS:
-            self._overloaded_until = now + _CALM_SECONDS
+        waiting, now = self._waiting, monotonic()
+        if len(waiting) > _OVERLOAD_QUEUE_LENGTH and now - waiting[0][0] > _OVERLOAD_QUEUE_SECONDS:
+            self._overloaded_until = now + _RECOVERY_SECONDS
         overloaded = now < self._overloaded_until
-        self._room = _STARTS_WHEN_OVERLOADED if overloaded else _STARTS_PER_TURN
-        while queue:
-            since, verdict = queue[0]
-            if late := overloaded and now - since > _OVERLOAD_SECONDS:
-                self._overloaded_until = now + _CALM_SECONDS
-            elif not self.enter():
+        self._starts_left = _STARTS_WHEN_OVERLOADED if overloaded else _STARTS_PER_TURN
+        while waiting:
+            since, admitted = waiting[0]
+            if too_late := overloaded and now - since > _MAX_WAIT_SECONDS:
+                self._overloaded_until = now + _RECOVERY_SECONDS
+            elif not self.try_admit():
                 break
-            queue.popleft()
-            if not verdict.cancelled():
-                verdict.set_result(not late)
-
-
-async def shed(send: Send) -> None:
-    detail = "This server has more requests than it can answer in time. Nothing was changed."
-    status, headers, body = turn_away("overloaded", detail)
-    headers.append((b"retry-after", b"1"))
-    await send({"type": "http.response.start", "status": status, "headers": headers})
-    await send({"type": "http.response.body", "body": body, "more_body": False})
+            waiting.popleft()
+            if not admitted.cancelled():
+                admitted.set_result(not too_late)

@@ -1,7 +1,8 @@
-"""A turn, a request id, a log line and the metrics for each request."""
+"""Gives each request an id, a log line and its metrics."""
 
 import asyncio
 import re
+from collections.abc import Awaitable
 from functools import cache
 from itertools import starmap
 from random import getrandbits
@@ -11,53 +12,44 @@ from typing import Any
 from litestar.types import ASGIApp, Message, Receive, Send
 
 from startable_service import metrics
-from startable_service.api.middleware.load_shedding import LoadShedder, shed
+from startable_service.api.middleware.load_shedding import PROBE_PATHS
 from startable_service.logs import log_together, short_id
 from startable_service.store.ids import is_id
 
-# No underscore, so a token sent here by mistake is not logged.
+# Every token has an underscore, so one that is sent as a request id by mistake is not logged.
 _REQUEST_ID = re.compile(rb"[A-Za-z0-9-]{1,64}")
 _METHODS = {"GET", "HEAD", "POST", "PUT", "DELETE", "OPTIONS"}
-_PROBES = {"/healthz", "/readyz", "/metrics"}
 
 
 class RequestLog:
-    """Wraps the whole app, to see stray URLs too. Routes are named by template, never by URL."""
+    """A request is named by its route's template, because its URL may hold a token."""
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
-        self._gate = LoadShedder()
-        self._answered: list[tuple[Any, int, float]] = []
+        self._unrecorded: list[tuple[Any, int, float]] = []
 
-    async def __call__(self, scope: Any, receive: Receive, send: Send) -> None:
+    def __call__(self, scope: Any, receive: Receive, send: Send) -> Awaitable[None]:
         if scope["type"] != "http":
-            return await self._app(scope, receive, send)
-        began = perf_counter()
-        if not (self._gate.enter() or _is_urgent(scope) or await self._gate.wait()):
-            return await shed(send)
-        request_id = _request_id(scope)
-        scope["state"] = {"request_id": request_id.decode()}
+            return self._app(scope, receive, send)
+        request_id, state = _request_id(scope), scope["state"]
+        state["request_id"] = request_id.decode()
 
-        async def observe(message: Message) -> None:
+        def send_and_record(message: Message) -> Awaitable[None]:
             if message["type"] == "http.response.start":
                 added = (b"x-request-id", request_id), (b"x-content-type-options", b"nosniff")
                 message["headers"] = [*message["headers"], *added]
-                if not self._answered:
+                if not self._unrecorded:
                     asyncio.get_running_loop().call_soon(self._record_all)
-                self._answered.append((scope, message["status"], perf_counter() - began))
-            await send(message)
+                seconds = perf_counter() - state["arrived_at"]
+                self._unrecorded.append((scope, message["status"], seconds))
+            return send(message)
 
-        return await self._app(scope, receive, observe)
+        return self._app(scope, receive, send_and_record)
 
     def _record_all(self) -> None:
-        """Once for each turn of the event loop, which costs less than once for each answer."""
-        answered, self._answered = self._answered, []
-        log_together(filter(None, starmap(_record, answered)))
-
-
-def _is_urgent(scope: Any) -> bool:
-    """A browser whose preflight is refused could not even read that the server is overloaded."""
-    return scope["path"] in _PROBES or scope["method"] == "OPTIONS"
+        """Runs once in a turn of the event loop, so that many lines share one write."""
+        responses, self._unrecorded = self._unrecorded, []
+        log_together(filter(None, starmap(_record, responses)))
 
 
 def _request_id(scope: Any) -> bytes:
@@ -68,7 +60,7 @@ def _request_id(scope: Any) -> bytes:
 
 
 def _record(scope: Any, status: int, seconds: float) -> tuple[str, dict[str, Any]] | None:
-    """Count an answer, and give its log line's level and fields if it has one."""
+    """Count a response. Return its log line's level and fields, unless it is not logged."""
     method = scope["method"] if scope["method"] in _METHODS else "other"
     route = scope.get("path_template", "unmatched") or "/"
     state = scope["state"]
@@ -76,7 +68,7 @@ def _record(scope: Any, status: int, seconds: float) -> tuple[str, dict[str, Any
     count.inc()
     if "long_poll" not in state:
         latency.observe(seconds)
-    if status == 200 and route in _PROBES:
+    if status == 200 and route in PROBE_PATHS:
         return None
 
     line = {

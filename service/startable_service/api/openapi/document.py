@@ -96,7 +96,7 @@ def _body(route: Route) -> Any:
 
 
 def _media(route: Route) -> dict[str, Any]:
-    return route.contract.media or ({"application/json": route.answer} if route.answer else {})
+    return route.contract.media or ({"application/json": route.response} if route.response else {})
 
 
 def _types(route: Route) -> list[Any]:
@@ -106,7 +106,7 @@ def _types(route: Route) -> list[Any]:
 
 def _operation(route: Route, schemas: Schemas) -> Json:
     contract, name = route.contract, route.name
-    summary, _, description = unwrapped(route.handler.__doc__ or "").partition("\n\n")
+    summary, _, description = unwrapped(route.endpoint.__doc__ or "").partition("\n\n")
     in_path = [
         {
             "name": parameter,

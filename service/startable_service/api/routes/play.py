@@ -18,7 +18,7 @@ from startable_service.api.http.parameters import (
     Parameter,
     Version,
 )
-from startable_service.api.http.problems import GAMES_OWN
+from startable_service.api.http.problems import GAME_CODES
 from startable_service.api.routes.sessions import SESSION, PageSize
 from startable_service.referee.operations import changes
 from startable_service.referee.operations.history import history
@@ -71,7 +71,7 @@ async def get_state(call: Call[None]) -> AnyView:
     "Play",
     roles=("seat",),
     parameters=(SEEN, KEY, LANGUAGE, PLAYER),
-    refusals=(*_OUT_OF_TURN, *GAMES_OWN),
+    refusals=(*_OUT_OF_TURN, *GAME_CODES),
 )
 async def act(call: Call[PostedMove]) -> AnyView:
     """Make a move.
@@ -80,7 +80,7 @@ async def act(call: Call[PostedMove]) -> AnyView:
     the bots' replies. With `seen`, a move chosen for an earlier decision is refused.
     """
     view, replayed = await changes.act(
-        call.repository, call.id, call.caller, call.body, call.key(KEY), call[SEEN]
+        call.repository, call.id, call.caller, call.body, call.idempotency_key(KEY), call[SEEN]
     )
     call.mark_replayed(replayed)
     return view

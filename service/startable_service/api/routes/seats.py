@@ -57,7 +57,7 @@ async def join(call: Call[Join]) -> Joined:
     You get the lowest open seat of the lobby. Taking the last one starts the game.
     """
     view, token, replayed = await changes.join(
-        call.repository, call.id, call.caller, call.body, call.key(SECRET_KEY)
+        call.repository, call.id, call.caller, call.body, call.idempotency_key(SECRET_KEY)
     )
     call.mark_replayed(replayed)
     return Joined(view, token)

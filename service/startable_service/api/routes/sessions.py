@@ -65,10 +65,10 @@ async def create_session(call: Call[AnySetup]) -> Created:
     that app's.
     """
     view, tokens, replayed = await call.referee.creator.create(
-        call.body, call.caller, call.key(SECRET_KEY), call.client
+        call.body, call.caller, call.idempotency_key(SECRET_KEY), call.client
     )
     call.mark_replayed(replayed)
-    call.answer_headers.append((b"location", f"/v1/sessions/{view.id}".encode()))
+    call.response_headers.append((b"location", f"/v1/sessions/{view.id}".encode()))
     return Created(view, tokens)
 
 
