@@ -13,8 +13,8 @@ import structlog
 from structlog.typing import Processor
 
 _ENCODER = msgspec.json.Encoder(enc_hook=repr)
-# Workers share a pipe, which keeps a write whole only up to 4,096 bytes.
-_CHARACTERS_A_WRITE = 3500
+# Workers share one pipe, where writes of over 4,096 bytes may be interleaved.
+_CHARACTERS_PER_WRITE = 3500
 _LEVELS = {"info": logging.INFO, "warning": logging.WARNING}
 
 _log = structlog.get_logger()
@@ -45,7 +45,7 @@ def configure_logs(level: str) -> None:
 
 
 def log_together(events: Iterable[tuple[str, dict[str, Any]]]) -> None:
-    """Log events, each with its level, in as few system calls as will do."""
+    """Log several events, each given with its level, in as few writes as possible."""
     processors, text = structlog.get_config()["processors"], ""
     wanted = {name for name, level in _LEVELS.items() if _log.is_enabled_for(level)}
     for level, event in events:
@@ -53,14 +53,14 @@ def log_together(events: Iterable[tuple[str, dict[str, Any]]]) -> None:
             for processor in processors:
                 event = processor(None, level, event)
             text += f"{event}\n"
-        if len(text) > _CHARACTERS_A_WRITE:
+        if len(text) > _CHARACTERS_PER_WRITE:
             print(text, end="", file=sys.stderr, flush=True)
             text = ""
     print(text, end="", file=sys.stderr, flush=True)
 
 
 class Throttled:
-    """A warning that could come with every request. Its next line counts those left out."""
+    """A warning that is logged once in `seconds` at most, with a count of those skipped."""
 
     def __init__(self, event: str, seconds: float = 10) -> None:
         self._event, self._seconds = event, seconds

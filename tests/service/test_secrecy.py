@@ -41,7 +41,7 @@ def all_that_is_told(session, entries, seat):
             play.act(Draft(session, now=0), seat, action, seen=None)
             told.append("accepted")
         except Refusal as refusal:
-            told.append((refusal.code, refusal.detail, *map(refusal.worded, LANGUAGES)))
+            told.append((refusal.code, refusal.detail, *map(refusal.for_player, LANGUAGES)))
     return [*told, decision(session.rules, session.state, seat)]
 
 

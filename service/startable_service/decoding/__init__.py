@@ -37,7 +37,7 @@ def decode(data: bytes, expected: Any) -> Any:
         try:
             return _decoder(expected).decode(data)
         except msgspec.ValidationError:
-            return _second_look(_UNTYPED.decode(data), expected)
+            return _decode_leniently(_UNTYPED.decode(data), expected)
     except (msgspec.DecodeError, UnicodeError) as error:
         reason = "its text is not UTF-8" if isinstance(error, UnicodeError) else str(error)
         if data.startswith(_COMPRESSED):
@@ -49,7 +49,7 @@ def decode(data: bytes, expected: Any) -> Any:
 
 def _check_cost(data: bytes) -> None:
     """A list's length is checked only once all of it is built, so count before parsing."""
-    most_quotes = 4 * _MAX_VALUES  # a key's and a value's
+    most_quotes = 4 * _MAX_VALUES  # two around a key, and two around its value
     parts = data.replace(b"\\\\", b"").replace(b'\\"', b"").split(b'"', most_quotes)
     outside_text = b"".join(parts[::2])
     if len(parts) > most_quotes or sum(map(outside_text.count, b",[{")) > _MAX_VALUES:
@@ -72,7 +72,8 @@ def _number(text: str) -> int | float:
 _UNTYPED = msgspec.json.Decoder(float_hook=_number)
 
 
-def _second_look(document: Any, expected: Any) -> Any:
+def _decode_leniently(document: Any, expected: Any) -> Any:
+    """The slow path, which allows `null` for optional fields, and explains what is wrong."""
     _drop_nulls([document], type_info(expected))
     try:
         return msgspec.convert(document, expected)

@@ -29,7 +29,7 @@ def accepted(expected: Any) -> str:
 def explain(message: str, document: Any, expected: Any) -> str:
     try:
         return _explain(message, document, expected)
-    except (LookupError, AttributeError, TypeError):  # its name can pose as a location
+    except (LookupError, AttributeError, TypeError):  # an unknown field's name can look like a path
         return "The JSON has an unknown field."
 
 

@@ -11,7 +11,7 @@ OperatorKey = Literal["api_key", "app_key"]  # an app's key is an API key too
 
 
 class Keyring:
-    """Keys are looked up by digest, which leaks nothing useful through timing."""
+    """Keys are looked up by digest, so the time that a lookup takes says nothing about them."""
 
     def __init__(self, api_keys: Iterable[str], apps: Mapping[str, Iterable[str]]) -> None:
         self._apps = {digest(key): name for name, keys in apps.items() for key in keys}

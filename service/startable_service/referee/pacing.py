@@ -1,4 +1,4 @@
-"""Heavy work, done a slice at a time so that other tables never wait long for the event loop."""
+"""Long computations, run in short slices so that other requests never wait long for the loop."""
 
 import asyncio
 from collections.abc import Iterable
@@ -10,12 +10,13 @@ from startable_service.sessions.model.refusal import Overloaded
 T = TypeVar("T")
 
 _SLICE_SECONDS = 0.002
-_PLACES = 64
-# So that a burst of creates leaves most of the queue to the games in progress.
-_PLACES_FOR_CREATES = 16
+_MAX_JOBS = 64
+# Lower, so that a burst of creates leaves most of the queue to the games in progress.
+_MAX_JOBS_FOR_CREATES = 16
 
 
 async def in_slices(steps: Iterable[T]) -> list[T]:
+    """Like `list(steps)`, but other tasks get to run between slices."""
     done, pause_at = [], perf_counter() + _SLICE_SECONDS
     for step in steps:
         done.append(step)
@@ -26,19 +27,19 @@ async def in_slices(steps: Iterable[T]) -> list[T]:
 
 
 class HeavyWorkQueue:
-    """A bounded queue. One job runs at a time, so a turn of the loop holds one slice at most."""
+    """Runs one job at a time, so a turn of the event loop has one slice at most."""
 
     def __init__(self) -> None:
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
         self._jobs = 0
 
     async def do(self, steps: Iterable[T], *, creating: bool = False) -> list[T]:
-        if self._jobs >= (_PLACES_FOR_CREATES if creating else _PLACES):
+        if self._jobs >= (_MAX_JOBS_FOR_CREATES if creating else _MAX_JOBS):
             raise Overloaded("This server has as much heavy work waiting as it allows.")
         self._jobs += 1
         try:
-            async with self._turn:
-                await asyncio.sleep(0)  # or short jobs would never wait, and so never be counted
+            async with self._lock:
+                await asyncio.sleep(0)  # or short jobs would never queue, and escape the limit
                 return await in_slices(steps)
         finally:
             self._jobs -= 1

@@ -1,4 +1,4 @@
-"""The parts that one process runs."""
+"""Builds the referee's parts for one process, and runs its background tasks."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -25,14 +25,19 @@ class Referee:
 
 @asynccontextmanager
 async def running(settings: Settings) -> AsyncIterator[Referee]:
-    store = open_store(settings.redis_url, Path(settings.data_dir), settings.sharded_pubsub)
+    store = open_store(
+        settings.redis_url,
+        Path(settings.data_dir),
+        settings.sharded_pubsub,
+        settings.redis_wait_replicas,
+    )
     apps = settings.apps
-    silent = {name for name, app in apps.items() if not app.webhook}
-    repository = SessionRepository(store, settings.session_ttl_seconds, silent)
+    without_webhook = {name for name, app in apps.items() if not app.webhook}
+    repository = SessionRepository(store, settings.session_ttl_seconds, without_webhook)
     keyring = Keyring(settings.api_keys, {name: app.keys for name, app in apps.items()})
     feeds = Feeds(repository, settings.max_streams)
     background = [
-        asyncio.create_task(store.listen(feeds.wake)),
+        asyncio.create_task(store.listen(feeds.on_change)),
         asyncio.create_task(run_background_jobs(repository, apps)),
     ]
     try:

@@ -76,7 +76,12 @@ class _Workers(Multiprocess):
 
 async def _check_store(settings: Settings) -> tuple[str, list[str]]:
     try:
-        store = open_store(settings.redis_url, Path(settings.data_dir), settings.sharded_pubsub)
+        store = open_store(
+            settings.redis_url,
+            Path(settings.data_dir),
+            settings.sharded_pubsub,
+            settings.redis_wait_replicas,
+        )
     except StoreUnavailable as error:
         raise Failure(str(error)) from None
     try:

@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 
 from startable_engine.hosting import Language
 from startable_service.decoding import BadInput, accepted
-from startable_service.sessions.commands.requests import AppsOwnId
+from startable_service.sessions.commands.requests import AppDefinedId
 
 T = TypeVar("T")
 
@@ -61,7 +61,7 @@ LANGUAGE = Parameter[Language](
     "The language of events, labels and players' refusals. With it, a View has `text`.",
 )
 PLAYER = Parameter[str](
-    "player", "query", AppsOwnId, "With an app's key: act as this player's seat token."
+    "player", "query", AppDefinedId, "With an app's key: act as this player's seat token."
 )
 ACCESS_TOKEN = Parameter[str](
     "access_token", "query", str, "A seat's token, for an `EventSource`, which cannot set headers."

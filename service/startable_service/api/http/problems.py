@@ -79,7 +79,7 @@ def problem_response(request: Request[Any, Any, Any], error: Exception) -> Respo
     body = problem(refusal.code, refusal.detail)
     # Players meet these refusals, so they are given in the player's language.
     if body.status in (403, 409) and (language := request.state.get("language")):
-        body = problem(refusal.code, (refusal.worded or saying(refusal.code))(language))
+        body = problem(refusal.code, (refusal.for_player or saying(refusal.code))(language))
     request.state["code"] = refusal.code
     if refusal.code == "internal_error":
         _log.error("internal_error", request_id=request.state["request_id"], exc_info=error)

@@ -8,7 +8,8 @@ from litestar.types import ASGIApp, HTTPResponseBodyEvent, Receive, Scope, Send
 from msgspec.structs import replace
 
 from startable_service.api.http.responses import NO_STORE, encode
-from startable_service.referee.live.feeds import Feeds, Follower
+from startable_service.referee.live.feeds import Feeds
+from startable_service.referee.live.follower import Follower
 from startable_service.referee.referee import Referee
 from startable_service.referee.repository.snapshot import Snapshot
 from startable_service.sessions.model.callers import Caller, identify
@@ -26,22 +27,22 @@ async def long_poll(
     referee: Referee, first: Snapshot, caller: Caller, seconds: float, receive: Receive
 ) -> Snapshot:
     identify(first.session, caller)
-    with _following(referee.feeds, first, receive, patience=seconds) as follower:
+    with _following(referee.feeds, first, receive, timeout=seconds) as follower:
         changed = await follower.next()
-    # Even with no news, read again: the token is checked against the present.
+    # Even if nothing changed, read again, so that the token is checked against the present.
     return changed or await referee.repository.load(first.session.id, first.session.version)
 
 
 async def stream(feeds: Feeds, first: Snapshot, caller: Caller, rewound: bool = False) -> ASGIApp:
-    # Popped when used: an open stream keeps neither its first snapshot nor its first message.
+    # Held in lists and popped, so that an open stream does not keep them in memory.
     snapshots, messages = [first], [await _message(first, caller, rewound)]
 
     async def respond(scope: Scope, receive: Receive, send: Send) -> None:
-        with _following(feeds, snapshots.pop(), receive, patience=_HEARTBEAT_SECONDS) as follower:
+        with _following(feeds, snapshots.pop(), receive, timeout=_HEARTBEAT_SECONDS) as follower:
             headers = list(_STREAM_HEADERS)
             await send({"type": "http.response.start", "status": 200, "headers": headers})
             await send(_chunk(messages.pop()))
-            # In a task of its own, a message does not resume each of litestar's layers.
+            # In a task of its own, each message need not resume every coroutine of litestar's.
             await asyncio.create_task(_relay(follower, caller, send))
         await send(_chunk(b""))
 
@@ -69,17 +70,17 @@ async def _message(snapshot: Snapshot, caller: Caller, rewound: bool) -> bytes:
 
 
 def _chunk(body: bytes) -> HTTPResponseBodyEvent:
-    """An empty one ends the stream."""
+    """An empty chunk ends the stream."""
     return {"type": "http.response.body", "body": body, "more_body": bool(body)}
 
 
 @contextmanager
 def _following(
-    feeds: Feeds, first: Snapshot, receive: Receive, patience: float
+    feeds: Feeds, first: Snapshot, receive: Receive, timeout: float
 ) -> Iterator[Follower]:
     """Follow a session until the client hangs up."""
-    with feeds.follow(first, patience) as follower:
-        del first  # this frame lasts as long as the stream
+    with feeds.follow(first, timeout) as follower:
+        del first  # or it would stay in memory for as long as the stream is open
         watcher = asyncio.create_task(_stop_on_disconnect(follower, receive))
         try:
             yield follower

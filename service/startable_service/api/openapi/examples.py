@@ -26,7 +26,7 @@ PATH_EXAMPLES: dict[str, Any] = {
 
 _NEW_YEAR_2027 = 1_798_761_600_000
 _WEEK = 604_800_000
-_CHANCE = create.Randomness(SESSION_ID, seed="5eed" * 16, salt=b"")
+_RANDOMNESS = create.Randomness(SESSION_ID, seed="5eed" * 16, salt=b"")
 _PEOPLE = [{"name": "Aya"}, {"name": "Ben"}, {"name": "Cho"}]
 _BOT = {"bot": "standard"}
 
@@ -80,8 +80,8 @@ def answers() -> dict[str, Any]:
 
 def _create(name: str) -> tuple[Draft, Tokens]:
     setup = msgspec.convert(REQUESTS["create_session"][name], AnySetup)
-    tokens = create.first_tokens(setup, "example", _CHANCE.salt)
-    draft = create.create(setup, tokens, _CHANCE, _NEW_YEAR_2027)
+    tokens = create.first_tokens(setup, "example", _RANDOMNESS.salt)
+    draft = create.create(setup, tokens, _RANDOMNESS, _NEW_YEAR_2027)
     draft.renew(_WEEK)
     return draft, tokens
 

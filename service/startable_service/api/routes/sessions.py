@@ -10,7 +10,7 @@ from startable_service.api.http.contract import Contract
 from startable_service.api.http.parameters import LANGUAGE, SECRET_KEY, Parameter
 from startable_service.decoding import BadInput
 from startable_service.referee.operations import changes, listing
-from startable_service.sessions.commands.requests import AnySetup, AppsOwnId, Rematch
+from startable_service.sessions.commands.requests import AnySetup, AppDefinedId, Rematch
 from startable_service.sessions.model.session import Status
 from startable_service.sessions.model.tokens import Tokens
 from startable_service.sessions.views.view import AnyView
@@ -18,9 +18,9 @@ from startable_service.sessions.views.view import AnyView
 SESSION = "/v1/sessions/{id:str}"
 PageSize = Annotated[int, Meta(ge=1, le=100)]
 
-_GROUP = Parameter[str]("group", "query", AppsOwnId, "Only the sessions of this `app.group`.")
+_GROUP = Parameter[str]("group", "query", AppDefinedId, "Only the sessions of this `app.group`.")
 _PLAYER = Parameter[str](
-    "player", "query", AppsOwnId, "Only where this player has a seat. Each View is then theirs."
+    "player", "query", AppDefinedId, "Only where this player has a seat. Each View is then theirs."
 )
 _STATUS = Parameter[Status]("status", "query", Status, "Only the sessions with this status.")
 _WAITING = Parameter[bool]("waiting", "query", bool, "If true, only where `player` must move.")
@@ -88,9 +88,11 @@ async def list_sessions(call: Call[None]) -> Listing:
     """
     if call[_WAITING] and not call[_PLAYER]:
         raise BadInput("`waiting` needs a `player`.")
-    wanted = listing.Wanted(call[_GROUP], call[_PLAYER], call[_STATUS], bool(call[_WAITING]))
+    filters = listing.Filters(call[_GROUP], call[_PLAYER], call[_STATUS], bool(call[_WAITING]))
     return Listing(
-        *await listing.page(call.repository, call.caller, wanted, call[_CURSOR], call[_LIMIT] or 20)
+        *await listing.page(
+            call.repository, call.caller, filters, call[_CURSOR], call[_LIMIT] or 20
+        )
     )
 
 

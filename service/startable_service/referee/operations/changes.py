@@ -18,7 +18,7 @@ from startable_service.sessions.commands.draft import Draft
 from startable_service.sessions.commands.posted_move import PostedMove
 from startable_service.sessions.commands.requests import Join
 from startable_service.sessions.model.callers import Caller, Viewer, identify
-from startable_service.sessions.model.idempotency import KeyedRequest, apps_own
+from startable_service.sessions.model.idempotency import KeyedRequest, app_scope
 from startable_service.sessions.model.refusal import Refusal
 from startable_service.sessions.model.tokens import Role, mint
 from startable_service.sessions.views.view import View
@@ -36,74 +36,72 @@ async def change(
     seen: int | None = None,
     may_start: bool = True,
 ) -> tuple[Snapshot, bool]:
-    """Apply `decide` once. Return the result, and whether an earlier request had applied it."""
+    """Load a session, apply `decide`, and commit. Start again if another commit comes first.
+
+    Returns the result, and whether this request only repeats one that was already applied.
+    `may_start` says that the change could start the game, which needs its options.
+    """
+    # A keyed change to the cached version needs no load, as its commit checks the tag and the key.
+    cached = repository.cache.at(id, seen) if keyed else None
     for _ in range(ATTEMPTS):
-        before = await repository.load(id, seen, keyed, options=may_start)
-        viewer = identify(before.session, caller)
-        if keyed and before.receipt:
-            keyed.check(before.receipt)
-            if seen is None:
-                before = await repository.load(id, before.receipt.version - 1)
-            return before, True
+        before = cached or await repository.load(id, seen, keyed, options=may_start)
         draft = Draft(before.session, now_ms(), before.options)
-        decide(draft, viewer)
-        if after := await repository.commit(draft, before, keyed):
-            return after, False
+        try:
+            viewer = identify(before.session, caller)
+            if keyed and before.receipt:
+                keyed.check(before.receipt)
+                return await _replay(repository, before, seen), True
+            decide(draft, viewer)
+        except (Refusal, BadInput):
+            if cached is None:  # the cache may be out of date, so only the stored session refuses
+                raise
+        else:
+            if after := await repository.commit(draft, before, keyed):
+                return after, False
+        cached = None
     raise too_contended()
+
+
+async def _replay(repository: SessionRepository, present: Snapshot, seen: int | None) -> Snapshot:
+    """The answer to a repeat. With no `seen`, its events start at those of the first request."""
+    assert present.receipt
+    if seen is None:
+        present = await repository.load(present.session.id, present.receipt.version - 1)
+    await repository.store.confirm(present.session.id)
+    return present
 
 
 async def act(
     repository: SessionRepository,
     id: str,
     caller: Caller,
-    attempt: PostedMove,
+    move: PostedMove,
     key: str | None,
     seen: int | None,
 ) -> tuple[View, bool]:
     def decide(draft: Draft, viewer: Viewer) -> None:
         assert viewer.seat is not None
-        play.act(draft, viewer.seat, attempt.action_in(draft.session.game), seen)
+        play.act(draft, viewer.seat, move.action_in(draft.session.game), seen)
 
-    owner = apps_own("act", caller.app, caller.player) if caller.app else f"act:{caller.token}"
-    keyed = KeyedRequest.of(key, owner, attempt.action_in(None))
-    if keyed and (after := await _from_memory(repository, id, caller, decide, keyed, seen)):
-        return await after.view_for(caller), False
+    scope = app_scope("act", caller.app, caller.player) if caller.app else f"act:{caller.token}"
+    keyed = KeyedRequest.of(key, scope, move.action_in(None))
     after, replayed = await change(
         repository, id, caller, decide, keyed=keyed, seen=seen, may_start=False
     )
     return await after.view_for(caller), replayed
 
 
-async def _from_memory(
-    repository: SessionRepository,
-    id: str,
-    caller: Caller,
-    decide: Decide,
-    keyed: KeyedRequest,
-    seen: int | None,
-) -> Snapshot | None:
-    """Skip the load if this process knows the version `seen`. The commit checks tag and key."""
-    if (before := repository.cache.at(id, seen)) is None:
-        return None
-    draft = Draft(before.session, now_ms())
-    try:
-        decide(draft, identify(before.session, caller))
-    except (Refusal, BadInput):
-        return None  # only the stored session may refuse
-    return await repository.commit(draft, before, keyed)
-
-
 async def join(
     repository: SessionRepository, id: str, caller: Caller, who: Join, key: str | None
 ) -> tuple[View, str, bool]:
-    owner = apps_own("join", caller.app, who.player or None) if caller.app else "join"
-    secret = f"{owner}:{key or secrets.token_hex()}"
+    scope = app_scope("join", caller.app, who.player or None) if caller.app else "join"
+    secret = f"{scope}:{key or secrets.token_hex()}"
 
     def decide(draft: Draft, viewer: Viewer) -> None:
         seats.join(draft, viewer, who, mint("seat", secret, draft.session.salt))
 
     after, replayed = await change(
-        repository, id, caller, decide, keyed=KeyedRequest.of(key, owner, who)
+        repository, id, caller, decide, keyed=KeyedRequest.of(key, scope, who)
     )
     token = mint("seat", secret, after.session.salt)
     # On a repeat, this refuses a token that has since been revoked.

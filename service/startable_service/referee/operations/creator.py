@@ -1,4 +1,4 @@
-"""Making sessions, once each however often it is asked, and no faster than the operator allows."""
+"""Creates sessions and rematches. A repeated request creates nothing, and the rate is limited."""
 
 import hmac
 import math
@@ -14,11 +14,12 @@ from startable_service.referee.repository.repository import (
 )
 from startable_service.referee.repository.snapshot import LONG_LOG, Snapshot
 from startable_service.sessions.commands import create
+from startable_service.sessions.commands.create import Randomness
 from startable_service.sessions.commands.draft import Draft
 from startable_service.sessions.commands.requests import Rematch, Setup
 from startable_service.sessions.model import codec
 from startable_service.sessions.model.callers import Caller, Viewer, identify
-from startable_service.sessions.model.idempotency import KeyedRequest, apps_own
+from startable_service.sessions.model.idempotency import KeyedRequest, app_scope
 from startable_service.sessions.model.log import Rematched
 from startable_service.sessions.model.refusal import Refusal
 from startable_service.sessions.model.session import Session
@@ -26,8 +27,8 @@ from startable_service.sessions.model.tokens import Tokens, digest
 from startable_service.sessions.views.view import View
 from startable_service.store.ids import new_id
 
-# A create counts towards the limit once more for each of these that it brings.
-_BYTES_A_HIT = 16 * 1024
+# A large Setup counts towards the limit once more for each of this many bytes.
+_BYTES_PER_EXTRA_CREATE = 16 * 1024
 
 
 class Creator:
@@ -40,18 +41,22 @@ class Creator:
     ) -> tuple[View, Tokens, bool]:
         """Return the spectator's View, the tokens, and whether an earlier request had made them.
 
-        `caller` has been admitted: its token is a key of the operator's, or none.
+        The caller's token has been checked: it is one of the operator's keys, or `None`.
         """
         secret = key or secrets.token_hex()
-        owner = apps_own("create", caller.app) if caller.app else f"create:{caller.token or ''}"
-        keyed = KeyedRequest.of(key, owner, setup)
-        made = None
-        if not (earlier := await self._made_by(keyed)):
-            made = await self._make(setup, caller, secret, keyed, client)
-        if not (found := made or earlier or await self._made_by(keyed)):
-            raise too_contended()
-        view = await found.view(Viewer(app=caller.app is not None, language=caller.language))
-        return view, create.first_tokens(setup, secret, found.session.salt), made is None
+        scope = app_scope("create", caller.app) if caller.app else f"create:{caller.token or ''}"
+        keyed = KeyedRequest.of(key, scope, setup)
+        viewer = Viewer(app=caller.app is not None, language=caller.language)
+        for _ in range(ATTEMPTS):
+            if earlier := await self._made_by(keyed):
+                tokens = create.first_tokens(setup, secret, earlier.session.salt)
+                return await earlier.view(viewer), tokens, True
+            randomness = _randomness(new_id(keyed.key if keyed else None))
+            tokens = create.first_tokens(setup, secret, randomness.salt)
+            draft = await self._draft(setup, tokens, randomness, caller, client)
+            if made := await self._repository.commit(draft, None, keyed):
+                return await made.view(viewer), tokens, False
+        raise too_contended()
 
     async def rematch(self, id: str, caller: Caller, asked: Rematch, client: str) -> View:
         repository = self._repository
@@ -61,6 +66,7 @@ class Creator:
             if old.session.status != "finished":
                 raise Refusal("not_finished", "A rematch waits for the end of this game.")
             if old.session.rematch:
+                await repository.store.confirm(id)
                 return await (await repository.load(old.session.rematch, after=0)).view_for(caller)
             # The new session is saved first, so the old one never points at nothing.
             if new := await self._made_after(old, asked, client):
@@ -70,26 +76,30 @@ class Creator:
                     return await new.view_for(caller)
         raise too_contended()
 
-    async def _make(
-        self, setup: Setup, caller: Caller, secret: str, keyed: KeyedRequest | None, client: str
-    ) -> Snapshot | None:
-        chance, trusted = _chance(new_id(keyed.key if keyed else None)), caller.token is not None
+    async def _draft(
+        self,
+        setup: Setup,
+        tokens: Tokens,
+        randomness: Randomness,
+        caller: Caller,
+        client: str,
+    ) -> Draft:
+        trusted = caller.token is not None
         if not trusted:
             await self._limit(client, (setup.options, setup.moves))
-        tokens = create.first_tokens(setup, secret, chance.salt)
-        draft = create.create(setup, tokens, chance, now_ms(), trusted=trusted, app=caller.app)
+        draft = create.create(setup, tokens, randomness, now_ms(), trusted=trusted, app=caller.app)
         moves = create.supplied_moves(draft, setup.moves)
         if len(setup.moves) > LONG_LOG:
-            await self._repository.heavy.do(moves, creating=True)
+            await self._repository.heavy_work.do(moves, creating=True)
         else:
             list(moves)
-        return await self._repository.commit(draft, None, keyed)
+        return draft
 
     async def _made_after(self, old: Snapshot, asked: Rematch, client: str) -> Snapshot | None:
-        """The rematch that an earlier request made and did not link, or else a new one."""
+        """Make the rematch, unless an earlier request did so and failed before linking to it."""
         id = _rematch_id(old.session)
         try:
-            return await self._repository.load(id, after=0)
+            return await self._existing(id)
         except Refusal as refusal:
             if refusal.code != "not_found":
                 raise
@@ -97,7 +107,7 @@ class Creator:
         if not old.session.trusted:
             await self._limit(client, old.options)
         draft = create.rematch(
-            old.session, old.options, _chance(id), now_ms(), return_seats=asked.return_seats
+            old.session, old.options, _randomness(id), now_ms(), return_seats=asked.return_seats
         )
         return await self._repository.commit(draft, None)
 
@@ -106,14 +116,20 @@ class Creator:
             return None
         receipt = codec.unpack_receipt(stored)
         keyed.check(receipt)
-        return await self._repository.load(receipt.id or "", after=0)
+        return await self._existing(receipt.id or "")
+
+    async def _existing(self, id: str) -> Snapshot:
+        """A session that an earlier request made, perhaps without waiting for Redis's replicas."""
+        found = await self._repository.load(id, after=0)
+        await self._repository.store.confirm(id)
+        return found
 
     async def _limit(self, client: str, contents: object) -> None:
         if not self._per_minute:
             return
-        weight = 1 + len(msgpack.encode(contents)) // _BYTES_A_HIT
+        weight = 1 + len(msgpack.encode(contents)) // _BYTES_PER_EXTRA_CREATE
         hits, left_ms = await self._repository.store.count(digest(client), 60_000, weight)
-        # Whoever has any allowance left gets in, so that no limit rules a legal Setup out.
+        # Any allowance that is left will do, or a low limit would forbid large Setups altogether.
         if hits - weight >= self._per_minute:
             raise Refusal(
                 "rate_limited",
@@ -123,10 +139,10 @@ class Creator:
             )
 
 
-def _chance(id: str) -> create.Randomness:
-    return create.Randomness(id, seed=secrets.token_hex(32), salt=secrets.token_bytes(16))
+def _randomness(id: str) -> Randomness:
+    return Randomness(id, seed=secrets.token_hex(32), salt=secrets.token_bytes(16))
 
 
 def _rematch_id(old: Session) -> str:
-    """The same for every request, so that however they race or crash, only one session is made."""
+    """Every request derives the same id, so racing or repeated requests make only one session."""
     return hmac.digest(old.salt, b"rematch", "sha256").hex()[: len(old.id)]

@@ -1,4 +1,4 @@
-"""Past Views."""
+"""Pages of a session's past Views."""
 
 from collections.abc import Iterator
 
@@ -15,7 +15,7 @@ from startable_service.sessions.views.history import past
 from startable_service.sessions.views.view import View, render
 
 # Making a View takes about as long as replaying this many moves.
-_MOVES_A_VIEW = 8
+_VIEW_COST_IN_MOVES = 8
 
 
 async def history(
@@ -30,8 +30,8 @@ async def history(
     if seen >= version:
         return []
     steps = _steps(whole, viewer, seen, limit)
-    if version + _MOVES_A_VIEW * min(limit, version - seen) > LONG_LOG:
-        return [view for view in await repository.heavy.do(steps) if view]
+    if version + _VIEW_COST_IN_MOVES * min(limit, version - seen) > LONG_LOG:
+        return [view for view in await repository.heavy_work.do(steps) if view]
     return [view for view in steps if view]
 
 
@@ -42,7 +42,7 @@ def _check_seat(session: Session, seat: int) -> None:
 
 
 def _steps(whole: Snapshot, viewer: Viewer, seen: int, limit: int) -> Iterator[View | None]:
-    """A step for each version that is replayed. Those on the page give a View."""
+    """Replay the log in steps, for pacing. A version before the page gives `None`."""
     assert whole.options is not None
     for session in past(whole.session, whole.entries, whole.options):
         if session.version <= seen:

@@ -1,4 +1,4 @@
-"""An app's sessions, found through indexes whose names are digests of the app's own ids."""
+"""Lists an app's sessions: an index gives the candidates, and each is loaded and filtered."""
 
 import asyncio
 
@@ -15,18 +15,18 @@ from startable_service.store.protocol import Place
 
 CURSOR = r"^[0-9]{1,14}-[0-9a-f]{34}$"
 # A page ends short after looking at this many sessions, so that a rare filter stays cheap.
-_MOST_READ = 200
+_MAX_READ = 200
 _READ_AT_ONCE = 25  # they are all decoded in one turn of the event loop
 
 
-class Wanted(Struct, frozen=True):
+class Filters(Struct, frozen=True):
     group: str | None
     player: str | None
     status: Status | None
     waiting: bool
 
     def viewer(self, session: Session, caller: Caller) -> Viewer | None:
-        """Whose View of this session belongs on the page, if any."""
+        """Whose View of this session to list, or `None` if the session does not match."""
         app, seat = session.app, seat_of(session, self.player) if self.player else None
         matches = (
             app is not None
@@ -40,28 +40,28 @@ class Wanted(Struct, frozen=True):
 
 
 async def page(
-    repository: SessionRepository, caller: Caller, wanted: Wanted, cursor: str | None, limit: int
+    repository: SessionRepository, caller: Caller, filters: Filters, cursor: str | None, limit: int
 ) -> tuple[list[View], str | None]:
     """The Views, and the cursor of the next page."""
     assert caller.app
     narrowest = index(
-        caller.app, group=None if wanted.player else wanted.group, player=wanted.player
+        caller.app, group=None if filters.player else filters.group, player=filters.player
     )
-    filtered = wanted.status or wanted.waiting or (wanted.group and wanted.player)
-    most = _MOST_READ if filtered else limit
-    places = await repository.store.listed(narrowest, _place(cursor), most + 1)
+    filtered = filters.status or filters.waiting or (filters.group and filters.player)
+    most = _MAX_READ if filtered else limit
+    places = await repository.store.listed(narrowest, _cursor_position(cursor), most + 1)
     found: list[tuple[Session, Viewer]] = []
     read = 0
     while batch := places[read : min(read + limit - len(found), read + _READ_AT_ONCE, most)]:
         for session in await asyncio.gather(*(_session(repository, id) for _, id in batch)):
-            if session and (viewer := wanted.viewer(session, caller)):
+            if session and (viewer := filters.viewer(session, caller)):
                 found.append((session, viewer))
         read += len(batch)
     views = await in_slices(render(session, viewer) for session, viewer in found)
     return views, "{}-{}".format(*places[read - 1]) if read < len(places) else None
 
 
-def _place(cursor: str | None) -> Place | None:
+def _cursor_position(cursor: str | None) -> Place | None:
     if cursor is None:
         return None
     created_at, _, id = cursor.strip().partition("-")
@@ -71,5 +71,5 @@ def _place(cursor: str | None) -> Place | None:
 async def _session(repository: SessionRepository, id: str) -> Session | None:
     try:
         return (await repository.load(id)).session
-    except Refusal:  # it has just gone, or is unreadable: neither should hide the rest
+    except Refusal:  # it has just expired, or is unreadable, which must not hide the others
         return None

@@ -1,15 +1,18 @@
-"""What this process last knew of the sessions in play. The store is the truth, and this a guess."""
+"""The latest snapshot that this process has made or heard of, for each game in progress."""
 
 from collections import OrderedDict
 
 from startable_service.referee.repository.snapshot import FEW_ENTRIES, Snapshot
 from startable_service.store.protocol import Notification
 
-_SESSIONS = 2048
+_MAX_SESSIONS = 2048
 
 
 class SessionCache:
-    """Each snapshot may be out of date, or never have been committed. Only its tag can tell."""
+    """A cached snapshot may be out of date, or may belong to a commit that failed.
+
+    Two different commits can have the same version, so only a matching tag proves one right.
+    """
 
     def __init__(self) -> None:
         self._latest: OrderedDict[str, Snapshot] = OrderedDict()
@@ -19,23 +22,26 @@ class SessionCache:
         self._latest.pop(session.id, None)
         if session.waiting and len(snapshot.entries) <= FEW_ENTRIES:
             self._latest[session.id] = snapshot
-            if len(self._latest) > _SESSIONS:
+            if len(self._latest) > _MAX_SESSIONS:
                 self._latest.popitem(last=False)
 
     def at(self, id: str, version: int | None) -> Snapshot | None:
-        """As if it had been loaded with the entries after that version, of which there are none."""
-        if (known := self._latest.get(id)) and known.session.version == version:
-            return Snapshot(known.session, known.tags, ())
+        """The cached session, with no log entries, if it is at this version."""
+        if (cached := self._latest.get(id)) and cached.session.version == version:
+            return Snapshot(cached.session, cached.tags, ())
         return None
 
     def after(self, previous: Snapshot, notification: Notification) -> Snapshot | None:
-        """The next snapshot, if the news is all that it needs."""
+        """The snapshot that follows `previous`, or `None` if the store must be read for it."""
         if notification.follows != previous.tag:
             return None
-        # A commit that was made here needs no decoding, and has its outline already.
-        known = self._latest.get(previous.session.id)
-        if known and known.tag == notification.tag and len(known.entries) == len(notification.log):
-            return known
-        if heard := previous.followed_by(notification):
-            self.keep(heard)
-        return heard
+        # A commit that this process made needs no decoding, and parts of its Views are cached.
+        cached = self._latest.get(previous.session.id)
+        if cached and (cached.tag, len(cached.entries)) == (
+            notification.tag,
+            len(notification.log),
+        ):
+            return cached
+        if decoded := previous.followed_by(notification):
+            self.keep(decoded)
+        return decoded

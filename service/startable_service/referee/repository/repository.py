@@ -1,4 +1,4 @@
-"""The one way to read a session, and the one way to change it."""
+"""Every read of a session, and every change to one, goes through here."""
 
 import os
 from collections.abc import Callable, Collection, Sequence
@@ -35,14 +35,16 @@ _BEYOND_ANY_VERSION = 2**31
 
 
 class SessionRepository:
-    def __init__(self, store: Store, ttl_seconds: int, silent_apps: Collection[str] = ()) -> None:
+    def __init__(
+        self, store: Store, ttl_seconds: int, apps_without_webhook: Collection[str] = ()
+    ) -> None:
         self.store = store
-        self.heavy = HeavyWorkQueue()
+        self.heavy_work = HeavyWorkQueue()
         self.cache = SessionCache()
-        # Told of each commit made here, with the version that it followed.
+        # Called after each commit that this process makes, with the version before it.
         self.on_commit: Callable[[Snapshot, int], None] = lambda after, version: None
         self._ttl_ms = ttl_seconds * 1000
-        self._silent_apps = silent_apps  # those with no webhook
+        self._apps_without_webhook = apps_without_webhook
 
     async def load(
         self,
@@ -51,10 +53,14 @@ class SessionRepository:
         keyed: KeyedRequest | None = None,
         options: bool = False,
     ) -> Snapshot:
-        """Read a session, with the entries that follow the version `after`, if it is given."""
-        stored = await self._stored(id, after, keyed.key if keyed else None, options)
+        """Read a session. Raises `Refusal` if there is none.
+
+        With `after`, also read the log entries that follow that version. With `keyed`, read that
+        request's receipt, and with `options`, the game's options.
+        """
+        stored = await self._read(id, after, keyed.key if keyed else None, options)
         session = codec.unpack_session(stored.head)
-        entries = await self._entries(session, stored.log) if stored.log else ()
+        entries = await self._decode_log(session, stored.log) if stored.log else ()
         return Snapshot(
             session,
             stored.tags,
@@ -69,11 +75,12 @@ class SessionRepository:
     async def commit(
         self, draft: Draft, before: Snapshot | None, keyed: KeyedRequest | None = None
     ) -> Snapshot | None:
-        """Save a draft of `before`, or of a new session, with the bots' replies.
+        """Let the bots reply, and save the draft. `before` is `None` for a new session.
 
-        Returns `None` if it lost a race.
+        Returns `None`, and saves nothing, if another commit has followed `before`.
         """
         if before and not draft.entries:
+            await self.store.confirm(draft.session.id)  # this may repeat an unreplicated change
             return before
         if draft.bot_to_move():
             await self._let_bots_move(draft, creating=before is None)
@@ -85,32 +92,34 @@ class SessionRepository:
             if needs_bot_finished_seats(session, entries)
             else ()
         )
-        commit = self._packed(draft, before, keyed)
+        commit = self._as_commit(draft, before, keyed)
         if before is None and not await self.store.has_room(session.id):
             raise StoreRefused("it is nearly full, and keeps its room for the games in progress")
         tags = before.tags_after(commit.tag) if before else commit.tag
         after = Snapshot(session, tags, entries, bot_finished_seats)
-        if commit.small:  # first, since the notification may come before the reply
+        if commit.small:  # before the commit, whose notification can arrive ahead of its reply
             self.cache.keep(after)
         if not await self.store.commit(commit):
             metrics.CONFLICTS.inc()
             return None
-        _count(draft, before)
+        _count_in_metrics(draft, before)
         self.on_commit(after, session.version - len(draft.entries))
         return after
 
     async def _let_bots_move(self, draft: Draft, creating: bool) -> None:
         if all(seat.bot for seat in draft.session.seats):  # they will play to the end
-            await self.heavy.do(draft.bots_moves(), creating=creating)
+            await self.heavy_work.do(draft.bots_moves(), creating=creating)
         else:
             list(draft.bots_moves())
 
-    def _packed(self, draft: Draft, before: Snapshot | None, keyed: KeyedRequest | None) -> Commit:
+    def _as_commit(
+        self, draft: Draft, before: Snapshot | None, keyed: KeyedRequest | None
+    ) -> Commit:
         session, receipt = draft.session, None
         if keyed:
             version = session.version - len(draft.entries) + 1
-            proof = Receipt(keyed.fingerprint, version, None if before else session.id)
-            receipt = keyed.key, codec.pack(proof)
+            applied = Receipt(keyed.fingerprint, version, None if before else session.id)
+            receipt = keyed.key, codec.pack(applied)
         return Commit(
             id=session.id,
             expected=before.tag if before else None,
@@ -127,13 +136,13 @@ class SessionRepository:
     def _index_entries(self, session: Session, now: int) -> IndexEntries | None:
         if session.app is None:
             return None if session.format == 1 else IndexEntries()
-        # An app that this replica has not heard of may have a webhook on the others.
-        owed_since = None if session.app.name in self._silent_apps else now
+        # An app that this replica does not know may have a webhook on the other replicas.
+        owed_since = None if session.app.name in self._apps_without_webhook else now
         return IndexEntries(
             session.created_at, indexes(session), index(session.app.name), owed_since
         )
 
-    async def _stored(
+    async def _read(
         self, id: str, after: int | None, key: bytes | None = None, options: bool = False
     ) -> Stored:
         after = after and min(after, _BEYOND_ANY_VERSION)
@@ -143,15 +152,15 @@ class SessionRepository:
             return stored
         raise Refusal("not_found", "No session has this id. It may have expired or been deleted.")
 
-    async def _entries(self, session: Session, log: Sequence[bytes]) -> list[Entry]:
+    async def _decode_log(self, session: Session, log: Sequence[bytes]) -> list[Entry]:
         entries = (codec.unpack_entry(session.game, entry) for entry in log)
-        return await self.heavy.do(entries) if len(log) > LONG_LOG else list(entries)
+        return await self.heavy_work.do(entries) if len(log) > LONG_LOG else list(entries)
 
     async def _bot_finished_seats(self, session: Session, latest: Sequence[Entry]) -> Sequence[int]:
         earlier: list[Entry] = []
         if missing := session.version - len(latest):
-            log = (await self._stored(session.id, after=0)).log
-            earlier = await self._entries(session, log[:missing])
+            log = (await self._read(session.id, after=0)).log
+            earlier = await self._decode_log(session, log[:missing])
         return movers.bot_finished_seats([*earlier, *latest])
 
 
@@ -162,7 +171,7 @@ def too_contended() -> Refusal:
 _moves_in = cache(metrics.MOVES.labels)
 
 
-def _count(draft: Draft, before: Snapshot | None) -> None:
+def _count_in_metrics(draft: Draft, before: Snapshot | None) -> None:
     game = draft.session.game
     if before is None:
         metrics.CREATED.labels(game).inc()

@@ -1,6 +1,6 @@
 """A session at one moment, with the end of its log."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct, field
 
@@ -13,27 +13,25 @@ from startable_service.sessions.model.idempotency import Receipt
 from startable_service.sessions.model.log import Entry
 from startable_service.sessions.model.refusal import Refusal
 from startable_service.sessions.model.session import Session
-from startable_service.sessions.views.events import newest_events_first
-from startable_service.sessions.views.view import View, outline, render
+from startable_service.sessions.views.events import redacted, worded
+from startable_service.sessions.views.view import View, render, shared_part
 from startable_service.store.protocol import TAG_BYTES, TAGS_KEPT, Notification
 
-# More entries than this take over a millisecond or two to read.
+# A log with more entries than this takes over a millisecond or two to read.
 LONG_LOG = 300
-# As many as a move and the bots' replies usually make.
+# A move and the bots' replies usually make no more entries than this.
 FEW_ENTRIES = 16
 
 
 class Snapshot(Struct, frozen=True):
     session: Session
     tags: bytes  # of the latest commits, newest first
-    entries: Sequence[Entry]
-    bot_finished_seats: Sequence[
-        int
-    ] = ()  # whose game a bot finished; known if `entries` hold the end
+    entries: Sequence[Entry]  # the end of the log, up to the session's version
+    bot_finished_seats: Sequence[int] = ()  # known only if `entries` include the game's end
     options: BaseOptions | None = None
     receipt: Receipt | None = None
-    # Made once for all who share this snapshot.
-    outlines: dict[Language | None, View] = field(default_factory=dict)
+    # Many streams may share one snapshot, so what is the same for them is made only once.
+    shared_part_cache: dict[Language | None, View] = field(default_factory=dict)
     event_cache: list[tuple[object, list[Event]]] = field(default_factory=list)
 
     @property
@@ -41,35 +39,42 @@ class Snapshot(Struct, frozen=True):
         return self.tags[:TAG_BYTES]
 
     async def view(self, viewer: Viewer, until: int | None = None) -> View:
-        """With the events of all the entries, or of those up to a version."""
-        session, seat, language = self.session, viewer.seat, viewer.language
-        told = newest_events_first(
-            session, self.entries, seat, language or "en", self.bot_finished_seats, until
-        )
+        """The View, with the events of all the entries, or of those up to the version `until`."""
+        session, language = self.session, viewer.language
+        visible = redacted(session, self.entries, viewer.seat)
         if len(self.entries) > FEW_ENTRIES:
-            events = (await in_slices(told))[::-1]
+            events = (await in_slices(self._worded(visible, language, until)))[::-1]
         else:
-            # Most moves hide nothing, and seats that may know the same are told the same.
-            facts = [fact for entry in self.entries for fact in entry.facts]
-            known = [session.rules.redact(session.dealt, fact, seat) for fact in facts]
-            events = self._once((known, len(self.entries), language, until), told)
-        if (outlined := self.outlines.get(language)) is None:
-            outlined = self.outlines[language] = outline(session, language)
-        return render(session, viewer, events, outlined)
+            events = self._cached_events(list(visible), language, until)
+        if (shared := self.shared_part_cache.get(language)) is None:
+            shared = self.shared_part_cache[language] = shared_part(session, language)
+        return render(session, viewer, events, shared)
 
-    def _once(self, asked: object, told: Iterator[Event]) -> list[Event]:
-        for earlier, events in self.event_cache:
-            if earlier == asked:
+    def _cached_events(
+        self, visible: list[list[Event]], language: Language | None, until: int | None
+    ) -> list[Event]:
+        """Most moves hide nothing, and seats that may know the same facts get the same events."""
+        key = visible, language, until
+        for cached_key, events in self.event_cache:
+            if cached_key == key:
                 return events
-        self.event_cache.append((asked, events := [*told][::-1]))
+        events = list(self._worded(visible, language, until))[::-1]
+        self.event_cache.append((key, events))
         return events
 
+    def _worded(
+        self, visible: Iterable[list[Event]], language: Language | None, until: int | None
+    ) -> Iterator[Event]:
+        return worded(
+            self.session, self.entries, visible, language or "en", self.bot_finished_seats, until
+        )
+
     async def view_for(self, caller: Caller) -> View:
-        """The View for a token, which is checked against this very snapshot."""
+        """The caller's View. Their token is checked against this same snapshot."""
         return await self.view(identify(self.session, caller))
 
     def followed_by(self, notification: Notification) -> "Snapshot | None":
-        """`None` if it takes more than the news to make it."""
+        """The next snapshot, or `None` if the notification is not enough to make it."""
         try:
             session = codec.unpack_session(notification.head)
             entries = [codec.unpack_entry(session.game, entry) for entry in notification.log]
@@ -83,14 +88,18 @@ class Snapshot(Struct, frozen=True):
         return (tag + self.tags)[: TAG_BYTES * TAGS_KEPT]
 
     def has_lost(self, tag: bytes, version: int) -> bool:
-        """Whether the store no longer has the commit that made a version, as far as tags tell."""
+        """Whether the store has lost the commit with this tag and version, as in a failover."""
         if tag in self.tags:
             return False
         kept = len(self.tags) // TAG_BYTES
-        # Each commit makes a version or more. So its tag would be here, had it been kept.
+        # The tag may only be too old for the list. That is ruled out if the version is recent,
+        # since each commit makes at least one version, or if the list is not yet full.
         return self.session.version - version < kept or 1 < kept < TAGS_KEPT
 
 
 def needs_bot_finished_seats(session: Session, entries: Sequence[Entry]) -> bool:
-    """Only the whole log tells whose game a bot finished, and only if seats ever changed."""
+    """Whether these entries end a game that a bot may have finished for someone.
+
+    Only the whole log can tell, so it is read only if the seats have ever changed.
+    """
     return not session.waiting and session.changes > 0 and any(entry.final for entry in entries)

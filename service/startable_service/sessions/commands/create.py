@@ -16,7 +16,7 @@ from startable_service.sessions.model.tokens import Tokens, digest, mint
 
 
 class Randomness(Struct, frozen=True):
-    """The random values that a new session needs, passed in like the time."""
+    """The random values that a new session needs. They are passed in, to keep this code pure."""
 
     id: str
     seed: str
@@ -34,13 +34,13 @@ def first_tokens(setup: Setup, secret: str, salt: bytes) -> Tokens:
 def create(
     setup: Setup,
     tokens: Tokens,
-    chance: Randomness,
+    randomness: Randomness,
     now: int,
     *,
     trusted: bool = False,
     app: str | None = None,
 ) -> Draft:
-    """The first version. `supplied_moves` come next."""
+    """Make a session's first version. The Setup's moves are played by `supplied_moves`."""
     seats = tuple(
         Seat(seat.name or bot_name(number), seat.bot)
         if seat.bot
@@ -49,17 +49,17 @@ def create(
     )
     if app is None and (setup.app or any(seat.player for seat in setup.seats)):
         raise needs_an_app("`app`" if setup.app else "`player`")
-    if fault := _fault(setup, seats):
-        raise Refusal("invalid_setup", fault)
+    if reason := _why_invalid(setup, seats):
+        raise Refusal("invalid_setup", reason)
     asked = setup.app or AppSetup()
     session = Session(
         game=setup.game,
-        id=chance.id,
+        id=randomness.id,
         seats=seats,
         host=digest(tokens.host),
         invite=digest(tokens.invite),
-        salt=chance.salt,
-        seed=setup.seed or chance.seed,
+        salt=randomness.salt,
+        seed=setup.seed or randomness.seed,
         seed_supplied=setup.seed is not None,
         first_seat=setup.first_seat,
         move_seconds=setup.move_seconds,
@@ -77,7 +77,7 @@ def create(
 
 
 def supplied_moves(draft: Draft, moves: Sequence[Move]) -> Iterator[None]:
-    """Play a Setup's moves, a step for each."""
+    """Play a Setup's moves. It yields after each move, for pacing."""
     for index, move in enumerate(moves):
         try:
             draft.move(move.seat, move.action)
@@ -88,7 +88,7 @@ def supplied_moves(draft: Draft, moves: Sequence[Move]) -> Iterator[None]:
 
 
 def rematch(
-    old: Session, options: BaseOptions, chance: Randomness, now: int, *, return_seats: bool
+    old: Session, options: BaseOptions, randomness: Randomness, now: int, *, return_seats: bool
 ) -> Draft:
     seats = tuple(
         Seat(seat.name, None if return_seats else seat.bot, seat.token, seat.player)
@@ -98,12 +98,12 @@ def rematch(
     )
     session = Session(
         game=old.game,
-        id=chance.id,
+        id=randomness.id,
         seats=seats,
         host=old.host,
         invite=old.invite,
-        salt=chance.salt,
-        seed=chance.seed,
+        salt=randomness.salt,
+        seed=randomness.seed,
         seed_supplied=False,
         first_seat=(old.first_seat + 1) % len(seats),
         move_seconds=old.move_seconds,
@@ -117,8 +117,8 @@ def rematch(
     return draft
 
 
-def _fault(setup: Setup, seats: tuple[Seat, ...]) -> str | None:
-    """Why the Setup's fields do not fit each other."""
+def _why_invalid(setup: Setup, seats: tuple[Seat, ...]) -> str | None:
+    """Why the Setup's fields do not fit each other, or `None` if they do."""
     if setup.moves and (setup.seed is None or any(seat.open for seat in seats)):
         return "`moves` needs a `seed`, and no open seat."
     if setup.bot_after_timeouts and not setup.move_seconds:

@@ -1,4 +1,4 @@
-"""A change in the making. Whatever changes a session does so here, one version at a time."""
+"""An unsaved change to a session. Every command works on a `Draft`, one version at a time."""
 
 from collections.abc import Iterator
 from random import Random
@@ -62,12 +62,13 @@ class Draft:
         self.move(seat, action, *notes)
 
     def bots_moves(self) -> Iterator[None]:
-        """Let the bots move until a person must, a step for each move."""
+        """Let the bots move until a person must. It yields after each move, for pacing."""
         while turn := self.bot_to_move():
             self.move_by_bot(*turn)
             yield
 
     def renew(self, ttl_ms: int) -> None:
+        """Put off the session's expiry."""
         deadlines = [w.deadline + _DEADLINE_GRACE_MS for w in self.session.waiting if w.deadline]
         self.session = replace(self.session, expires_at=max([self.now + ttl_ms, *deadlines]))
 

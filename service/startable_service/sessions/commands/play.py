@@ -25,7 +25,7 @@ def act(draft: Draft, seat: int, action: BaseAction, seen: int | None) -> None:
     try:
         draft.move(seat, action)
     except Refusal as refusal:
-        refusal.worded = partial(text.illegal_move, session, seat, action, refusal.code)
+        refusal.for_player = partial(text.illegal_move, session, seat, action, refusal.code)
         raise
     seats.count_timeouts(draft, seat, 0)
 

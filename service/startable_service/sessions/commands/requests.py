@@ -1,7 +1,8 @@
 """What users send. Each game's Setup is derived from the registry.
 
-A keyed body is known by the digest of its JSON, defaults included. So a field that release 1.0
-lacked defaults to `UNSET`, which is not written: a retry may then cross releases.
+A keyed request is recognised by a digest of its body as JSON, defaults included. So each field that
+was added after release 1.0 defaults to `UNSET`, which is left out of the JSON. A retry then has the
+same digest on replicas of different releases.
 """
 
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -25,7 +26,7 @@ Bot = Literal["random", "standard"]
 SeatNumber = Annotated[int, Meta(ge=0)]
 Seed = Annotated[str, plain_text(128)]
 Seconds = Annotated[int, Meta(ge=1, le=259_200)]
-AppsOwnId = Annotated[str, plain_text(128)]
+AppDefinedId = Annotated[str, plain_text(128)]
 Metadata = Annotated[
     dict[Annotated[str, Meta(min_length=1, max_length=40)], Annotated[str, Meta(max_length=500)]],
     Meta(max_length=16),
@@ -40,7 +41,7 @@ class SeatSetup(Strict, frozen=True):
 
     name: Name | None = None
     bot: Bot | None = None
-    player: AppsOwnId | UnsetType = UNSET
+    player: AppDefinedId | UnsetType = UNSET
 
 
 class AppSetup(Strict, frozen=True):
@@ -50,7 +51,7 @@ class AppSetup(Strict, frozen=True):
     webhooks. `remind_seconds` asks for a reminder this long before each deadline.
     """
 
-    group: AppsOwnId | None = None
+    group: AppDefinedId | None = None
     metadata: Metadata | None = None
     language: Language = "en"
     remind_seconds: Seconds | None = None
@@ -90,7 +91,7 @@ class Join(Strict, frozen=True):
     """Who takes the seat. `player` is an app's own id for them."""
 
     name: Name
-    player: AppsOwnId | UnsetType = UNSET
+    player: AppDefinedId | UnsetType = UNSET
 
 
 class BotChoice(Strict, frozen=True):
@@ -103,7 +104,7 @@ class NewPlayer(Strict, frozen=True):
     """Who gets the seat. With no `name` it keeps the one it has; with no `player` it has none."""
 
     name: Name | None = None
-    player: AppsOwnId | None = None
+    player: AppDefinedId | None = None
 
 
 class Start(Strict, frozen=True):

@@ -37,7 +37,7 @@ def set_bot(draft: Draft, by: Viewer, number: int, bot: str | None) -> None:
 
 def vacate(draft: Draft, by: Viewer, number: int) -> None:
     seat = _changeable_seat(draft.session, by, number)
-    # In a game the app's id stays, so that leaving hides no loss.
+    # In a game the app's id for the player stays, so that nobody can hide a loss by leaving.
     left = Seat(seat.name, bot="standard", player=seat.player)
     _change(draft, number, Seat() if draft.session.status == "lobby" else left)
 
@@ -71,13 +71,13 @@ def start(draft: Draft, bot: str | None) -> None:
         raise Refusal(
             "too_few_players",
             f"The game needs {needed} players and has {taken}. Wait, or name a `bot` for the rest.",
-            worded=saying("too_few_players", needed=needed, taken=taken),
+            for_player=saying("too_few_players", needed=needed, taken=taken),
         )
     draft.start()
 
 
 def count_timeouts(draft: Draft, number: int, in_a_row: int) -> None:
-    """Note the count after a seat's move. At `bot_after_timeouts`, a bot takes the seat over."""
+    """Store a seat's run of time-outs. When it reaches `bot_after_timeouts`, a bot takes over."""
     session = draft.session
     if session.bot_after_timeouts is None or session.status != "active":
         return
@@ -97,7 +97,7 @@ def _changeable_seat(session: Session, by: Viewer, number: int) -> Seat:
     check_number(session, number)
     if by.role != "host" and by.seat != number:
         detail = f"This needs the token of seat {number}, or the host token."
-        raise Refusal("forbidden", detail, worded=saying("own_seat"))
+        raise Refusal("forbidden", detail, for_player=saying("own_seat"))
     if session.status == "finished":
         raise Refusal("game_over", "The game is over, so its seats no longer change.")
     return session.seats[number]
@@ -116,7 +116,7 @@ def _check_changes(session: Session) -> None:
 
 
 def _change(draft: Draft, number: int, seat: Seat, *, token_replaced: bool = False) -> None:
-    """A change that somebody asked for. It may change nothing, or be one too many."""
+    """Apply a change that somebody asked for, within the limit. A repeat changes nothing."""
     if seat != draft.session.seats[number]:
         _check_changes(draft.session)
         _reseat(draft, number, seat, token_replaced)

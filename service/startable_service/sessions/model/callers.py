@@ -1,4 +1,4 @@
-"""Who is asking, and what that makes them at one table."""
+"""Who is making a request, and which role and seat they have in a session."""
 
 from msgspec import Struct
 
@@ -10,21 +10,21 @@ from startable_service.sessions.words import saying
 
 
 class Caller(Struct):
-    """What a request shows of itself, before any session is read."""
+    """What is known of a caller before any session is read."""
 
     token: str | None = None
-    app: str | None = None  # whose key the token is
-    player: str | None = None  # whom the app speaks for
+    app: str | None = None  # the app whose key the token is, if it is one
+    player: str | None = None  # the player for whom the app acts
     language: Language | None = None
     needs: tuple[Role, ...] = ()  # the route admits any one of these roles; with none, anybody
-    presented: bytes = b""  # the token's digest, made once: a stream is checked at each message
+    token_digest: bytes = b""  # made once, since a stream checks its token for each message
 
     def __post_init__(self) -> None:
-        self.presented = b"" if self.token is None else digest(self.token)
+        self.token_digest = b"" if self.token is None else digest(self.token)
 
 
 class Viewer(Struct, frozen=True):
-    """Whom a View is for."""
+    """A caller's role and seat in one session, which decide what their View shows."""
 
     role: Role = "spectator"
     seat: int | None = None
@@ -34,7 +34,7 @@ class Viewer(Struct, frozen=True):
 
 def identify(session: Session, caller: Caller) -> Viewer:
     """Find who the caller is at this table, and refuse them unless the route admits that role."""
-    role, seat = _place(session, caller)
+    role, seat = _role_and_seat(session, caller)
     if caller.needs and role not in caller.needs:
         wanted = f"This needs the {' or '.join(caller.needs)} token"
         if role == "spectator":
@@ -42,22 +42,26 @@ def identify(session: Session, caller: Caller) -> Viewer:
         given = f"not the {role} token"
         if caller.app:
             given = f"which an app's key is only {'without' if caller.player else 'with'} `player`"
-        raise Refusal("forbidden", f"{wanted}, {given}.", worded=saying(f"needs:{caller.needs[0]}"))
+        raise Refusal(
+            "forbidden", f"{wanted}, {given}.", for_player=saying(f"needs:{caller.needs[0]}")
+        )
     return Viewer(role, seat, caller.app is not None, caller.language)
 
 
 def needs_an_app(what: str) -> Refusal:
-    return Refusal("forbidden", f"{what} needs an app's key.", worded=saying("needs:app"))
+    return Refusal("forbidden", f"{what} needs an app's key.", for_player=saying("needs:app"))
 
 
 def seat_of(session: Session, player: str) -> int | None:
-    """Where an app's player sits. One who has left a game keeps the id there, but has no seat."""
+    """The seat of an app's player. A seat that they have left keeps their id, but is not theirs."""
     return next((n for n, s in enumerate(session.seats) if s.player == player and s.token), None)
 
 
-def _place(session: Session, caller: Caller) -> tuple[Role, int | None]:
+def _role_and_seat(session: Session, caller: Caller) -> tuple[Role, int | None]:
     if caller.app is None:
-        return ("spectator", None) if caller.token is None else _holder(session, caller.presented)
+        return (
+            ("spectator", None) if caller.token is None else _holder(session, caller.token_digest)
+        )
     if session.app is None or session.app.name != caller.app:
         raise Refusal("invalid_token", "An app's key works only on the sessions that it made.")
     if caller.player is None:
@@ -67,13 +71,13 @@ def _place(session: Session, caller: Caller) -> tuple[Role, int | None]:
     return "seat", seat
 
 
-def _holder(session: Session, presented: bytes) -> tuple[Role, int | None]:
-    # Comparing digests leaks nothing useful through timing.
+def _holder(session: Session, token_digest: bytes) -> tuple[Role, int | None]:
+    # Digests are compared, so the time that this takes says nothing about the tokens.
     for number, seat in enumerate(session.seats):
-        if seat.token == presented:
+        if seat.token == token_digest:
             return "seat", number
-    if presented == session.host:
+    if token_digest == session.host:
         return "host", None
-    if presented == session.invite:
+    if token_digest == session.invite:
         return "invite", None
     raise Refusal("invalid_token", "The token is not one of this session's, or it was revoked.")

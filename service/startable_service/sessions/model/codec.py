@@ -12,14 +12,14 @@ from startable_service.sessions.model.log import Entry
 from startable_service.sessions.model.refusal import Refusal
 from startable_service.sessions.model.session import Session
 
-# The newest. Only a session itself has a second form: all else is still in the first.
+# The newest format of a session. Log entries, receipts and options are all still in format 1.
 FORMAT = 2
 
 T = TypeVar("T")
 S = TypeVar("S", bound=Struct)
 
 
-class _Named(Struct, array_like=True):
+class _GameName(Struct, array_like=True):
     game: str
 
 
@@ -31,7 +31,7 @@ def _decoder(base: type[S], **types: Any) -> "Decoder[S]":
 
 _tuple: Any = tuple  # a game's types are known only at run time, so they subscript it as values
 _ENCODER = msgspec.msgpack.Encoder()
-_NAME = Decoder(_Named)
+_NAME = Decoder(_GameName)
 _RECEIPT = Decoder(Receipt)
 _SESSIONS = {id: _decoder(Session, state=game.State | None) for id, game in GAMES.items()}
 _ENTRIES = {

@@ -1,4 +1,4 @@
-"""Idempotency keys, and the receipts that let a repeat recognise itself."""
+"""Idempotency keys, and the receipts that show that a keyed request was already applied."""
 
 from hashlib import sha256
 
@@ -11,8 +11,8 @@ from startable_service.sessions.model.refusal import Refusal
 class Receipt(Struct, frozen=True, array_like=True, omit_defaults=True):
     """Proof that a keyed request was applied."""
 
-    fingerprint: bytes
-    version: int  # the first that it made
+    fingerprint: bytes  # a digest of its body
+    version: int  # the first version that it made
     id: str | None = None  # of the session that a create made
 
 
@@ -23,11 +23,11 @@ class KeyedRequest(Struct, frozen=True):
     fingerprint: bytes
 
     @classmethod
-    def of(cls, key: str | None, owner: str, body: Struct) -> "KeyedRequest | None":
-        """Keys of different owners never meet."""
+    def of(cls, key: str | None, scope: str, body: Struct) -> "KeyedRequest | None":
+        """`scope` names the route and the caller, so that two callers may use the same key."""
         if key is None:
             return None
-        digest = sha256(f"{owner}\n{key}".encode()).digest()
+        digest = sha256(f"{scope}\n{key}".encode()).digest()
         return cls(digest[:12], sha256(msgspec.json.encode(body)).digest()[:6])
 
     def check(self, receipt: Receipt) -> None:
@@ -38,6 +38,6 @@ class KeyedRequest(Struct, frozen=True):
             )
 
 
-def apps_own(route: str, app: str, player: str | None = None) -> str:
-    """The owner of an app's keys: its name, which outlasts its API keys, and the player."""
+def app_scope(route: str, app: str, player: str | None = None) -> str:
+    """The scope of an app's idempotency keys. It uses the name, since the API key may change."""
     return msgspec.json.encode([route, app, player]).decode()

@@ -1,4 +1,4 @@
-"""The lists that an app's session is on. They are named by digest, so the store shows no id."""
+"""The indexes that list an app's session. Each is named by a digest, to hide the app's own ids."""
 
 from hashlib import sha256
 

@@ -1,4 +1,8 @@
-"""The log has one entry for each version. It is stored by position, like the session."""
+"""A session's log, with one entry for each version.
+
+An entry holds the game's facts, and notes of what happened outside the rules. Fields are stored by
+position, as the session's are.
+"""
 
 from msgspec import Struct
 
@@ -6,23 +10,31 @@ from startable_engine.hosting import BaseAction, BaseFact
 
 
 class Reseated(Struct, frozen=True, array_like=True, tag=0):
+    """A seat got another person, bot or token."""
+
     seat: int
     name: str | None
     bot: str | None
     token_replaced: bool
-    previous_name: str | None  # lets older events keep the names of their time
+    previous_name: str | None  # so that earlier events can use the earlier name
 
 
 class Began(Struct, frozen=True, array_like=True, tag=1):
-    previous_seats: tuple[int, ...]
+    """The game was dealt."""
+
+    previous_seats: tuple[int, ...]  # each seat's number in the lobby
     seats: tuple[tuple[str | None, str | None], ...]  # (name, bot), for the record
 
 
 class RanOut(Struct, frozen=True, array_like=True, tag=2):
+    """A seat ran out of time, so the clock made this entry's move."""
+
     seat: int
 
 
 class Rematched(Struct, frozen=True, array_like=True, tag=3):
+    """A rematch was made, as the session with this id."""
+
     id: str
 
 

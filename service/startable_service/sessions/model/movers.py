@@ -9,7 +9,7 @@ Mover = Literal["person", "bot", "clock"]
 
 
 def beginning(log: Iterable[Entry]) -> tuple[int, Began]:
-    """Where in a whole log the game was dealt, and to whom."""
+    """The index of the entry that dealt the game, and its note, given the whole log."""
     notes = ((index, note) for index, entry in enumerate(log) for note in entry.notes)
     return next((index, note) for index, note in notes if isinstance(note, Began))
 
@@ -31,7 +31,10 @@ def movers(log: Sequence[Entry]) -> Iterator[tuple[int, Mover]]:
 
 
 def finished_by_bots(bots: Sequence[str | None], moves: Iterable[tuple[int, Mover]]) -> list[int]:
-    """The seats that a person held, and whose last move a bot made. `bots` began the game."""
+    """The seats that a person held at some time, and whose last move a bot made.
+
+    `bots` has each seat's bot, or `None`, at the start of the game.
+    """
     people = {seat for seat, bot in enumerate(bots) if bot is None}
     last = {}
     for seat, mover in moves:
@@ -42,5 +45,5 @@ def finished_by_bots(bots: Sequence[str | None], moves: Iterable[tuple[int, Move
 
 
 def bot_finished_seats(log: Sequence[Entry]) -> list[int]:
-    """The same, from a whole log."""
+    """`finished_by_bots`, given a session's whole log."""
     return finished_by_bots([bot for _, bot in beginning(log)[1].seats], movers(log))

@@ -1,4 +1,4 @@
-"""The one way to say no."""
+"""The exception for a request that is refused."""
 
 from collections.abc import Callable
 
@@ -8,7 +8,7 @@ from startable_engine.hosting import Language
 class Refusal(Exception):
     """A request is refused and changes nothing. `detail` never holds a token or a secret.
 
-    `detail` is for the programmer. A player is told `worded`, or else the code's own phrase.
+    `detail` is for the programmer. A player is told `for_player`, or else the code's phrase.
     """
 
     def __init__(
@@ -17,13 +17,13 @@ class Refusal(Exception):
         detail: str,
         retry_after: int = 1,
         *,
-        worded: Callable[[Language], str] | None = None,
+        for_player: Callable[[Language], str] | None = None,
     ) -> None:
         super().__init__(detail)
         self.code = code
         self.detail = detail
-        self.retry_after = retry_after  # seconds; told only where waiting can help
-        self.worded = worded
+        self.retry_after = retry_after  # seconds; sent only with a 429 or a 503
+        self.for_player = for_player
 
 
 class Overloaded(Refusal):

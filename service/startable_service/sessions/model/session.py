@@ -1,4 +1,4 @@
-"""A session as it stands. It is stored by position, and trailing defaults are left out."""
+"""A session's present state. Fields are stored by position, less any defaults at the end."""
 
 from typing import Literal
 
@@ -13,7 +13,7 @@ class Seat(Struct, frozen=True, array_like=True, omit_defaults=True):
     name: str | None = None
     bot: str | None = None
     token: bytes | None = None  # a digest
-    # Format 2 alone has the rest.
+    # Added in format 2.
     player: str | None = None  # the app's id for the person, kept after they leave a game
     timeouts: int = 0  # in a row; counted only for `bot_after_timeouts`
 
@@ -41,12 +41,12 @@ class App(Struct, frozen=True, array_like=True):
 
 
 class Session(Struct, frozen=True, array_like=True, kw_only=True, omit_defaults=True):
-    game: str  # first, so that a reader can learn the type of the rest
+    game: str  # first, because it decides the type of `state`
     id: str
     seats: tuple[Seat, ...]
     host: bytes  # a digest, like `invite`
     invite: bytes
-    salt: bytes  # for the tokens that a retry must be able to make again
+    salt: bytes  # tokens are derived from it, so that a retry gets the same ones
     seed: str
     seed_supplied: bool
     first_seat: int
@@ -59,14 +59,14 @@ class Session(Struct, frozen=True, array_like=True, kw_only=True, omit_defaults=
     moves: int = 0
     changes: int = 0  # to seats and the invite
     rematch: str | None = None
-    # Format 2 alone has the rest.
+    # Added in format 2.
     bot_after_timeouts: int | None = None
     app: App | None = None
-    created_at: int = 0  # of an app's session, which is listed by it
+    created_at: int = 0  # set only for an app's session, to order its listing
 
     @property
     def format(self) -> int:
-        """The oldest that holds it. Release 1.0 would drop the fields that it does not know."""
+        """The oldest format that can hold this session, so that the most releases can read it."""
         return 2 if self.app or self.bot_after_timeouts else 1
 
     @property
@@ -89,5 +89,6 @@ class Session(Struct, frozen=True, array_like=True, kw_only=True, omit_defaults=
 
     @property
     def dealt(self) -> BaseState:
+        """The game's state, where it is known to have started."""
         assert self.state is not None, "the session is still a lobby"
         return self.state

@@ -1,6 +1,6 @@
 """From log entries to the events that one viewer is told."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, get_args
 
 from msgspec.structs import asdict
@@ -49,7 +49,7 @@ class RematchCreated(Event, frozen=True, tag="rematch_created"):
 
 
 def _versioned(prefix: str, *events: type[Event]) -> dict[type[Event], Any]:
-    """The engine knows no versions, so each event gets a twin that carries one."""
+    """The engine knows nothing of versions, so each event gets a subclass with that field."""
     return {e: subclass(e, f"{prefix}{e.__name__}Event", [("version", int)]) for e in events}
 
 
@@ -70,42 +70,59 @@ def newest_events_first(
     seat: int | None,
     language: Language,
     bot_finished_seats: Sequence[int] = (),
+) -> Iterator[Event]:
+    """The events that a seat is told of `entries`, which must end at the session's version."""
+    return worded(session, entries, redacted(session, entries, seat), language, bot_finished_seats)
+
+
+def redacted(
+    session: Session, entries: Sequence[log.Entry], seat: int | None
+) -> Iterator[list[Event]]:
+    """For each entry, newest first, what the seat may know of its facts."""
+    for entry in reversed(entries):
+        yield [session.rules.redact(session.dealt, fact, seat) for fact in entry.facts]
+
+
+def worded(
+    session: Session,
+    entries: Sequence[log.Entry],
+    visible: Iterable[Sequence[Event]],
+    language: Language,
+    bot_finished_seats: Sequence[int] = (),
     until: int | None = None,
 ) -> Iterator[Event]:
-    """Tell `entries`, which must run up to the session's present version, or those `until` one.
+    """Events with their text and version, newest first, leaving out versions after `until`.
 
-    Walking backwards, and undoing each change of seat, gives every event the names of its time.
-    `stand_ins` are the seats that a bot finished for a person.
+    `visible` comes from `redacted`. The log is read backwards, undoing each change of name on the
+    way, so that every event uses the names that the players had when it happened.
     """
     rules, versioned = session.rules, _VERSIONED[session.game]
     words, names = rules.WORDS[language], session.names
     shown = labels(names, language)
 
-    def told(event: Event, text: str) -> Event:
+    def completed(event: Event, text: str) -> Event:
         fields = asdict(event)
         fields["text"] = text
-        twin: Event = versioned[type(event)](**fields, version=version)
-        return twin
+        with_version: Event = versioned[type(event)](**fields, version=version)
+        return with_version
 
-    for age, entry in enumerate(reversed(entries)):
+    for age, (entry, events) in enumerate(zip(reversed(entries), visible, strict=True)):
         version = session.version - age
         wanted = until is None or version <= until
         if wanted and entry.final and (outcome := rules.outcome(session.dealt)):
-            yield told(
-                Finished(outcome, text=""), _ending(outcome, bot_finished_seats, shown, language)
-            )
-        for fact in reversed(entry.facts if wanted else ()):
-            event = rules.redact(session.dealt, fact, seat)
-            yield told(event, words.event(event, shown))
+            text = _ending(outcome, bot_finished_seats, shown, language)
+            yield completed(Finished(outcome, text=""), text)
+        for event in reversed(events if wanted else ()):
+            yield completed(event, words.event(event, shown))
         for note in reversed(entry.notes):
-            names = _before(note, names, rules)
+            names = _names_before(note, names, rules)
             earlier = labels(names, language)
             if wanted:
-                yield told(*_of_note(note, earlier, shown, language))
+                yield completed(*_of_note(note, earlier, shown, language))
             shown = earlier
 
 
-def _before(note: log.Note, names: Names, rules: Rules) -> Names:
+def _names_before(note: log.Note, names: Names, rules: Rules) -> Names:
     match note:
         case log.Reseated(seat, previous_name=previous_name):
             return with_item(names, seat, previous_name)

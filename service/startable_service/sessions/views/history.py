@@ -11,7 +11,10 @@ from startable_service.sessions.model.session import Session, Waiting
 
 
 def past(present: Session, log: Sequence[Entry], options: BaseOptions) -> Iterator[Session]:
-    """The session at each version from the deal on, as far as a View shows it. `log` is whole."""
+    """The session at each version from the deal on, given its whole log.
+
+    Only the fields that a View shows are rebuilt.
+    """
     if present.status == "lobby":
         return
     rules, (dealt, began) = present.rules, beginning(log)

@@ -47,7 +47,7 @@ class Record(Struct, frozen=True, kw_only=True, tag_field="game"):
 
 
 class Mismatch(Exception):
-    """A record does not hold up."""
+    """A record's moves are illegal, or do not give its outcome."""
 
 
 _SETUPS = per_game(RecordSetup, lambda g: [("seats", seats_type(g)), ("options", g.Options)])

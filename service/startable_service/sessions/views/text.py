@@ -1,4 +1,4 @@
-"""A session in words. A game's wording is given only what a seat may see, so it cannot leak."""
+"""A session in words. A game's wording gets only what the seat may see, so it leaks nothing."""
 
 from collections.abc import Sequence
 

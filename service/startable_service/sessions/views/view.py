@@ -108,8 +108,8 @@ def commitment(seed: str) -> str:
     return sha256(seed.encode()).hexdigest()
 
 
-def outline(session: Session, language: Language | None) -> View:
-    """The parts of the View that are the same for every caller, with the rest left empty."""
+def shared_part(session: Session, language: Language | None) -> View:
+    """A View with only the fields that are the same for every caller."""
     status, deadline = session.status, session.deadline
     return VIEWS[session.game](
         id=session.id,
@@ -129,21 +129,21 @@ def outline(session: Session, language: Language | None) -> View:
             session.seed if status == "finished" else None,
         ),
         move_seconds=session.move_seconds,
-        deadline=None if deadline is None else _moment(deadline),
-        expires_at=_moment(session.expires_at),
+        deadline=None if deadline is None else _as_datetime(deadline),
+        expires_at=_as_datetime(session.expires_at),
         rematch=session.rematch,
     )
 
 
 def render(
-    session: Session, viewer: Viewer, events: Sequence[Event] = (), outlined: View | None = None
+    session: Session, viewer: Viewer, events: Sequence[Event] = (), shared: View | None = None
 ) -> View:
-    """Callers who render one session for many viewers pass its `outline`, to make that once."""
+    """To render one session for many viewers, make its `shared_part` once and pass it in."""
     rules, state, seat = session.rules, session.state, viewer.seat
-    outlined = outlined or outline(session, viewer.language)
-    mover = seat if seat in outlined.waiting_on else None
+    shared = shared or shared_part(session, viewer.language)
+    mover = seat if seat in shared.waiting_on else None
     return replace(
-        outlined,
+        shared,
         you=seat,
         legal_actions=() if mover is None else rules.legal_actions(session.dealt, mover),
         pick=None if mover is None else rules.pick(session.dealt, mover),
@@ -154,7 +154,7 @@ def render(
     )
 
 
-@lru_cache(maxsize=2048)  # they seldom change
+@lru_cache(maxsize=2048)  # a session's seats seldom change
 def _seats(seats: tuple[StoredSeat, ...], language: Language) -> tuple[Seat, ...]:
     shown = labels(tuple([seat.name for seat in seats]), language)
     return tuple([Seat(n, s.name, s.bot, s.open, shown[n] or None) for n, s in enumerate(seats)])
@@ -166,5 +166,5 @@ def _app(session: Session) -> AppView | None:
     return AppView(app.name, app.group, app.metadata, [seat.player for seat in session.seats])
 
 
-def _moment(milliseconds: int) -> datetime:
+def _as_datetime(milliseconds: int) -> datetime:
     return datetime.fromtimestamp(milliseconds / 1000, UTC)

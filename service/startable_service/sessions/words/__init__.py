@@ -13,7 +13,7 @@ def say(language: Language, phrase: str, **values: object) -> str:
 
 
 def saying(phrase: str, **values: object) -> Callable[[Language], str]:
-    """A phrase whose language is not yet known."""
+    """A phrase that can be put in any language later."""
     return lambda language: say(language, phrase, **values)
 
 

@@ -1,4 +1,4 @@
-"""Names made fit to show: visible, in reading order, and different from each other."""
+"""Turns players' names into labels that are visible, in reading order, and all different."""
 
 from functools import lru_cache
 from itertools import count
@@ -12,7 +12,7 @@ Names = tuple[str | None, ...]
 
 # The Braille blank, the null notehead and the object marks draw nothing either.
 _INVISIBLE = r"[\p{Default_Ignorable_Code_Point}\p{Cf}\u2800\ufffc\U0001d159]"
-# Where an invisible character shapes the visible ones beside it.
+# These invisible characters are kept, because they change how their neighbours are drawn.
 _IN_A_SEQUENCE = r"""
     (?<=\p{Extended_Pictographic}[\ufe0f\p{Emoji_Modifier}]?) \u200d (?=\p{Extended_Pictographic})
   | (?<=\p{Joining_Type=D}\p{M}*|\p{Joining_Type=R}\p{M}*) [\u200c\u200d] (?=\p{L})
@@ -24,7 +24,7 @@ _IN_A_SEQUENCE = r"""
 """
 _UNSEEN = regex.compile(rf"({_IN_A_SEQUENCE})|{_INVISIBLE}", regex.VERBOSE)
 _LINE_BREAKS = regex.compile(r"[\u2028\u2029]")
-# A mark with nothing to sit on would land on the sentence around the name.
+# A combining mark at the start of a name would attach itself to the text before the name.
 _EDGES = regex.compile(r"^[\s\p{M}]+|\s+$")
 
 
