@@ -4,9 +4,12 @@ import pytest
 from redis import Redis
 
 from harness.processes import wait_until
+from startable_engine import stella
 from startable_service.referee.repository import cache
 from startable_service.referee.repository.snapshot import Snapshot
+from startable_service.sessions.commands.draft import Draft
 from startable_service.sessions.model import codec
+from startable_service.store.protocol import Notification
 from tests.support.client import DRAW, Api, ok, refused, types
 
 
@@ -77,8 +80,8 @@ def test_a_used_key_is_known_even_with_the_present_version(replicas, embedded):
         assert table.view()["version"] == 2
 
 
-def test_the_memory_holds_the_latest_games_in_progress_and_no_more(replicas, redis, monkeypatch):
-    monkeypatch.setattr(cache, "_SESSIONS", 2)
+def test_the_cache_holds_the_latest_games_in_progress_and_no_more(replicas, redis, monkeypatch):
+    monkeypatch.setattr(cache, "_MAX_SESSIONS", 2)
     api, kept = Api(replicas[0].url), cache.SessionCache()
     oldest, older, newest, over = made = [api.create() for _ in range(4)]
     version = over.play()["version"]
@@ -88,3 +91,36 @@ def test_the_memory_holds_the_latest_games_in_progress_and_no_more(replicas, red
             kept.keep(Snapshot(codec.unpack_session(head), b"", ()))
     assert [bool(kept.at(table.id, 1)) for table in (oldest, older, newest)] == [False, True, True]
     assert kept.at(over.id, version) is None
+
+
+@pytest.fixture
+def rivals(replicas, redis):
+    """A session at version 1, and two different commits that each make its version 2."""
+    table = Api(replicas[0].url).create("stella")
+    with Redis(port=redis.port) as client:
+        session = codec.unpack_session(client.hget(*client.keys(f"*{table.id}"), "head"))
+    first, commits = Snapshot(session, b"tag-one-", ()), []
+    for seat, tag in enumerate([b"tag-lost", b"tag-kept"]):
+        draft = Draft(session, now=0)
+        draft.move(seat, stella.Select((seat,)))
+        head, log = codec.pack_session(draft.session), [*map(codec.pack, draft.entries)]
+        commits.append(Notification(first.tag, tag, head, log))
+    return first, *commits
+
+
+def test_a_cached_commit_is_not_taken_for_another_that_has_its_version(rivals):
+    first, lost, kept = rivals
+    sessions = cache.SessionCache()
+    sessions.keep(first.followed_by(lost))
+    following = sessions.after(first, kept)
+    assert (following.tag, following.entries[0].move[0]) == (kept.tag, 1)
+
+
+def test_a_notification_does_not_follow_a_lost_commit_that_has_the_right_version(rivals):
+    first, lost, kept = rivals
+    draft = Draft(codec.unpack_session(kept.head), now=0)
+    draft.move(2, stella.Select((2,)))
+    head, log = codec.pack_session(draft.session), [*map(codec.pack, draft.entries)]
+    third, sessions = Notification(kept.tag, b"tag-next", head, log), cache.SessionCache()
+    assert sessions.after(first.followed_by(lost), third) is None
+    assert sessions.after(first.followed_by(kept), third).session.version == 3
