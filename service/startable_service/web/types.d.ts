@@ -26,8 +26,8 @@ type Frame<V extends View = View> = {
 type Drawing<V extends View = View, E = V["events"][number]> = {
   /** A picture for the first screen. */
   cover(): Child;
-  /** Its part of the set-up form. */
-  optionFields(): Child;
+  /** Its part of the set-up form. It calls `redraw` when what it would draw has changed. */
+  optionFields(redraw: () => void): Child;
   /** Those fields as the API's `options`. Throws a Problem that says what to mend. */
   options(fields: FormData): V extends { game: infer G } ? OptionsOf<G> : never;
   board(scene: Scene<V>): Child;
@@ -35,7 +35,11 @@ type Drawing<V extends View = View, E = V["events"][number]> = {
   hint(scene: Scene<V>): string | undefined;
   /** The seat whose move this event tells, if it tells one. */
   mover(event: E): number | undefined;
+  /** Says what was played for a player whose time ran out. */
+  playedFor?(scene: Scene<V>): string | undefined;
   endsRound(event: E): boolean;
+  /** Whether its board can draw a round's last move, whose View is already of the next round. */
+  drawsLastMove?: boolean;
   /** How a round was scored. The first is round 1. */
   recap(round: number, scene: Scene<V>): Child;
   /** What the final scores count, and whatever else decided the game. */

@@ -9,7 +9,7 @@
  * @property {string | null} [host]
  * @property {string | null} [invite]
  * @property {{key: string, name: string} | null} [joining] a join that has had no answer
- * @property {Record<number, {move: number, options: number[]}>} [picks] unsent choices, by seat
+ * @property {Record<number, {move: number, options: number[], byClock?: boolean}>} [picks] unsent choices, by seat
  * @property {Record<number, number>} [recaps] by seat, the last round whose recap was read
  */
 

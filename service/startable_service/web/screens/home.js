@@ -68,7 +68,11 @@ function setupForm(game, change) {
         h(
           "div.options",
           field(t.clock, select({ name: "clock" }, Object.entries(t.clocks))),
-          h("div.contents", { key: game.id }, game.optionFields()),
+          h(
+            "div.contents",
+            { key: game.id },
+            game.optionFields(() => change({})),
+          ),
         ),
         setup.needsKey && field(t.apiKey, h("input", { id: "key", name: "key", type: "password" })),
         h(

@@ -1,7 +1,8 @@
 // The bar under the board: what just happened, what to do next, and the clock.
 
-import { request, timeUntil } from "../client/api.js";
+import { request } from "../client/api.js";
 import { passOnTokens, tokensFor } from "../client/storage.js";
+import { clock } from "../ui/clock.js";
 import { h } from "../ui/dom.js";
 import { links } from "../ui/links.js";
 import { button, linkButton, primary } from "../ui/widgets.js";
@@ -31,11 +32,13 @@ export const told = ({ events }) => events.map(({ text }) => text).join(" ");
 /** It stays until the player next acts. @param {Table} table */
 function absence(table) {
   const { you, seats, outcome } = table.playback.latest;
+  const count = table.movedFor.length;
+  const played = table.game.playedFor?.(table) ?? (count > 0 && t.movedFor(count));
   if (you !== null && seats[you].bot && !outcome) {
     const back = primary(t.takeBack, () => takeBack(table, you));
-    return h("p.absence", { role: "status" }, h("span", t.botPlays), back);
+    return h("p.absence", { role: "status" }, h("span", played && `${played} `, t.botPlays), back);
   }
-  return table.movedFor > 0 && h("p.absence", { role: "status" }, t.movedFor(table.movedFor));
+  return played && h("p.absence", { role: "status" }, played);
 }
 
 /** @param {Table} table @returns {Situation} */
@@ -52,7 +55,7 @@ function situation(table) {
     return { title: told(frame), controls: skip };
   }
   const { pick } = view;
-  const disabled = pick && table.picked.length < pick.min;
+  const disabled = table.sending || (pick && table.picked.length < pick.min);
   return {
     title: view.text?.prompt,
     hint: [me === null && `${t.watching} `, game.hint(table) ?? log.at(-1)?.text],
@@ -107,30 +110,3 @@ function invitation(table, { id, you, outcome, deadline, waiting_on }, leave) {
     yours: true,
   };
 }
-
-/** @param {string} deadline */
-const secondsLeft = (deadline) => Math.max(0, Math.ceil(timeUntil(deadline) / 1000));
-
-/** @param {string} deadline */
-function timeLeft(deadline) {
-  const seconds = secondsLeft(deadline);
-  const minutes = Math.floor(seconds / 60);
-  if (minutes >= 60) return t.hours(Math.floor(minutes / 60), minutes % 60);
-  return `${minutes}:${String(seconds % 60).padStart(2, "0")}`;
-}
-
-/** @param {string} deadline */
-const clock = (deadline) =>
-  h(
-    "time.clock",
-    { role: "timer", "aria-label": t.timeLeft, datetime: deadline },
-    timeLeft(deadline),
-  );
-
-// The clock ticks by itself, so that a second's passing does not redraw the table.
-setInterval(() => {
-  const face = document.querySelector("time");
-  if (!face) return;
-  face.textContent = timeLeft(face.dateTime);
-  face.toggleAttribute("data-urgent", secondsLeft(face.dateTime) <= 10);
-}, 250);

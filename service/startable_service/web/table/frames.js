@@ -12,9 +12,13 @@ export function framesOf(view, events, game) {
   events.forEach((event, at) => {
     if (!game.endsRound(event)) return;
     const last = view.outcome && event === events.findLast(game.endsRound);
-    const to = last ? at : at + 1;
-    frames.push({ shows: last ? "board" : "recap", view, events: events.slice(from, to) });
-    from = to;
+    if (last || game.drawsLastMove) {
+      frames.push({ shows: "board", view, events: events.slice(from, at) });
+      from = at;
+    }
+    if (last) return;
+    frames.push({ shows: "recap", view, events: events.slice(from, at + 1) });
+    from = at + 1;
   });
   return [
     ...frames,

@@ -43,7 +43,8 @@ export class Playback {
     const { latest } = this;
     this.#seen = latest.version;
     const frames = framesOf(latest, latest.events, this.game);
-    const unread = !latest.outcome && frames.length - 1 > read;
+    const recaps = frames.filter(({ shows }) => shows === "recap").length;
+    const unread = !latest.outcome && recaps > read;
     this.#queue = unread ? frames.splice(-1) : [];
     this.#pauseOn(frames, unread ? this.#pauseAfter(frames[frames.length - 1]) : 0);
   }

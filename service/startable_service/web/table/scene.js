@@ -61,6 +61,29 @@ export class Scene {
 
   // Only a live table has moves to make.
 
+  /** Whether the player's move is on its way to the server, and can no longer be changed. */
+  get sending() {
+    return false;
+  }
+
+  /** When the time for the present decision runs out. @returns {string | null} */
+  get deadline() {
+    return null;
+  }
+
+  /**
+   * The moves that the clock has made for the player since they last made one.
+   * @returns {V["events"][number][]}
+   */
+  get movedFor() {
+    return [];
+  }
+
+  /** Whether the player's last move was their unconfirmed choice, sent as time ran out. */
+  get pickSentByClock() {
+    return false;
+  }
+
   /** The options of the View's `pick` that are chosen, but not yet sent. @returns {number[]} */
   get picked() {
     return [];

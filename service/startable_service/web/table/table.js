@@ -61,6 +61,7 @@ export class Table extends Scene {
   rematch = null;
   /** The version that was on the screen when a request went out. */
   #sentAt = 0;
+  #sentMove = -1;
   #lastCall = 0;
 
   /** @param {View} view @param {Tokens["seat"]} token @param {Show} show @param {AbortSignal} signal */
@@ -109,17 +110,30 @@ export class Table extends Scene {
     this.#sendPickInTime();
   }
 
-  /** The moves that the clock has made for the player since they last made one. */
+  get sending() {
+    return this.#sentMove === this.#moves;
+  }
+
+  get deadline() {
+    return this.playback.latest.deadline;
+  }
+
   get movedFor() {
-    let count = 0;
+    /** @type {TableEvent[]} */
+    let moves = [];
     let timedOut = false;
     for (const event of this.log) {
       if (event.type === "timed_out") timedOut = true;
       const mover = this.game.mover(event);
-      if (mover === this.me) count = timedOut ? count + 1 : 0;
+      if (mover === this.me) moves = timedOut ? [...moves, event] : [];
       if (mover !== undefined) timedOut = false;
     }
-    return count;
+    return moves;
+  }
+
+  get pickSentByClock() {
+    const kept = this.me === null ? null : storage.recall(this.id).picks?.[this.me];
+    return Boolean(kept?.byClock) && kept?.move === this.#moves - 1 && !this.movedFor.length;
   }
 
   /** How many moves the seat has made, which tells one of its decisions from the next. */
@@ -134,11 +148,16 @@ export class Table extends Scene {
 
   /** @param {number[]} options */
   pick(options) {
-    if (this.me === null) return;
-    const picks = { ...storage.recall(this.id).picks, [this.me]: { move: this.#moves, options } };
-    storage.remember(this.id, { picks });
+    this.#keepPick(options, false);
     this.redraw();
     this.#sendPickInTime();
+  }
+
+  /** @param {number[]} options @param {boolean} byClock */
+  #keepPick(options, byClock) {
+    if (this.me === null) return;
+    const pick = { move: this.#moves, options, byClock };
+    storage.remember(this.id, { picks: { ...storage.recall(this.id).picks, [this.me]: pick } });
   }
 
   sendPick() {
@@ -153,18 +172,27 @@ export class Table extends Scene {
     const { deadline, move_seconds, pick } = this.playback.latest;
     if (!deadline || !move_seconds || !pick) return;
     const wait = timeUntil(deadline) - Math.min(LAST_CALL_MS, (move_seconds * 1000) / 3);
-    this.#lastCall = setTimeout(() => this.signal.aborted || this.sendPick(), wait);
+    this.#lastCall = setTimeout(() => {
+      if (this.signal.aborted || this.sending || !this.picked.length) return;
+      this.#keepPick(this.picked, true);
+      this.sendPick();
+    }, wait);
   }
 
   /** @param {object} action */
-  act(action) {
+  async act(action) {
+    if (this.sending) return;
+    const move = this.#moves;
+    this.#sentMove = move;
     const options = {
       token: this.token,
       body: action,
       key: newKey(),
       query: { seen: this.view.version },
     };
-    this.send(async (call) => this.playback.add(await call("POST", "actions", options)));
+    await this.send(async (call) => this.playback.add(await call("POST", "actions", options)));
+    if (this.#sentMove === move) this.#sentMove = -1;
+    this.redraw();
   }
 
   /**

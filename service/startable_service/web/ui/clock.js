@@ -1,0 +1,32 @@
+// The time that is left for a decision.
+
+import { timeUntil } from "../client/api.js";
+import { t } from "../words/index.js";
+import { h } from "./dom.js";
+
+/** @param {string} deadline */
+const secondsLeft = (deadline) => Math.max(0, Math.ceil(timeUntil(deadline) / 1000));
+
+/** @param {string} deadline */
+function timeLeft(deadline) {
+  const seconds = secondsLeft(deadline);
+  const minutes = Math.floor(seconds / 60);
+  if (minutes >= 60) return t.hours(Math.floor(minutes / 60), minutes % 60);
+  return `${minutes}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
+/** @param {string} deadline */
+export const clock = (deadline) =>
+  h(
+    "time.clock",
+    { role: "timer", "aria-label": t.timeLeft, datetime: deadline },
+    timeLeft(deadline),
+  );
+
+// Clocks tick by themselves, so that a second's passing does not redraw the table.
+setInterval(() => {
+  for (const face of document.querySelectorAll("time")) {
+    if (face.firstChild) face.firstChild.nodeValue = timeLeft(face.dateTime);
+    face.toggleAttribute("data-urgent", secondsLeft(face.dateTime) <= 10);
+  }
+}, 250);
