@@ -3,6 +3,7 @@
 import asyncio
 import os
 import re
+import time
 from pathlib import Path
 
 from prometheus_client import (
@@ -16,7 +17,7 @@ from prometheus_client import (
     multiprocess,
 )
 
-# Set, before they start, for workers that must add up their figures.
+# When there are several workers, this variable names the folder in which they share their figures.
 SHARED_DIR = "PROMETHEUS_MULTIPROC_DIR"
 
 disable_created_metrics()  # type: ignore[no-untyped-call]
@@ -29,6 +30,7 @@ LATENCY = Histogram(
     buckets=(0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 2.5),
 )
 MOVES = Counter("startable_moves", "Moves committed, by people, bots and clocks.", ["game"])
+TIMEOUTS = Counter("startable_timeouts", "Moves made by the clock when time ran out.", ["game"])
 CREATED = Counter("startable_sessions_created", "Sessions created.", ["game"])
 FINISHED = Counter("startable_sessions_finished", "Games played to their end.", ["game"])
 CONFLICTS = Counter("startable_commit_conflicts", "Commits that lost a race, and started over.")
@@ -37,6 +39,16 @@ TASKS = Gauge(
     "startable_tasks",
     "Asyncio tasks in the worker that was scraped.",
     multiprocess_mode="livemostrecent",
+)
+STORE_SECONDS = Histogram(
+    "startable_store_seconds",
+    "Time for one round trip to Redis, or for one transaction of the embedded store.",
+    buckets=(0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 2.5),
+)
+EVENT_LOOP_LAG = Histogram(
+    "startable_event_loop_lag_seconds",
+    "How late a worker's event loop ran a timer. Each worker samples it ten times a second.",
+    buckets=(0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5),
 )
 CLOCK_LAG = Histogram(
     "startable_clock_lag_seconds",
@@ -54,10 +66,28 @@ WEBHOOK_DELAY = Histogram(
 )
 WEBHOOK_BACKLOG = Gauge(
     "startable_webhook_backlog",
-    "Sessions that are owed a message, on all replicas together.",
+    "Sessions that have an undelivered message, on all replicas together.",
     ["app"],
     multiprocess_mode="livemostrecent",
 )
+WEBHOOK_OLDEST = Gauge(
+    "startable_webhook_oldest_undelivered_seconds",
+    "Age of the oldest undelivered message, on all replicas together, or 0 if there is none.",
+    ["app"],
+    multiprocess_mode="livemostrecent",
+)
+WEBHOOK_DROPPED = Counter(
+    "startable_webhook_dropped", "Sessions that expired with messages undelivered.", ["app"]
+)
+
+_LAG_SAMPLE_SECONDS = 0.1
+
+
+async def measure_event_loop_lag() -> None:
+    while True:
+        expected = time.perf_counter() + _LAG_SAMPLE_SECONDS
+        await asyncio.sleep(_LAG_SAMPLE_SECONDS)
+        EVENT_LOOP_LAG.observe(max(0, time.perf_counter() - expected))
 
 
 def exposition() -> bytes:
@@ -71,7 +101,7 @@ def exposition() -> bytes:
 
 
 def _forget_dead_workers(shared: Path) -> None:
-    """A worker that was killed could not take its streams off the gauge."""
+    """Delete the gauges of workers that were killed, or their streams would count for ever."""
     if os.name != "posix":  # elsewhere, signal 0 is not a harmless probe
         return
     for file in shared.glob("gauge_live*.db"):

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 import structlog
 
+from startable_service import metrics
 from startable_service.apps import AppSettings, Webhook
 from startable_service.referee.jobs.clocks import Clocks
 from startable_service.referee.repository.repository import SessionRepository
@@ -12,10 +13,11 @@ from startable_service.referee.repository.snapshot import Snapshot
 
 
 async def run_background_jobs(
-    repository: SessionRepository, apps: Mapping[str, AppSettings]
+    repository: SessionRepository, apps: Mapping[str, AppSettings], webhook_proxy: str = ""
 ) -> None:
     try:
         async with asyncio.TaskGroup() as background:
+            background.create_task(metrics.measure_event_loop_lag())
             background.create_task(Clocks(repository).run())
             if webhooks := {name: app.webhook for name, app in apps.items() if app.webhook}:
                 _start_senders(repository, webhooks, background)
