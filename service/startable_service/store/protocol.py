@@ -109,8 +109,8 @@ class Store(Protocol):
     async def commit(self, commit: Commit) -> bool:
         """Write all and notify, or nothing if another commit came first or its key is used."""
 
-    async def confirm(self, id: str) -> None:
-        """Return once all that has been read of a session is on the required replicas."""
+    async def confirm(self, id: str, tag: bytes | None = None) -> None:
+        """Return once the required replicas have a commit, or with no tag, a session's absence."""
 
     async def delete(self, id: str) -> None:
         """Remove a session, or what an expired one has left behind, and notify."""

@@ -78,7 +78,7 @@ class RedisStore:
             self._news.went_unheard(commit)
         return verdict != scripts.CONFLICT
 
-    async def confirm(self, id: str) -> None:
+    async def confirm(self, id: str, tag: bytes | None = None) -> None:
         if self._wait_replicas:
             raise StoreUnavailable("its replicas have not confirmed the change")
 

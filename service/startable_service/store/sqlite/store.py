@@ -91,7 +91,7 @@ class SqliteStore:
         self._wake(commit.id)
         return True
 
-    async def confirm(self, id: str) -> None:
+    async def confirm(self, id: str, tag: bytes | None = None) -> None:
         """The embedded store has no replicas to wait for."""
 
     async def delete(self, id: str) -> None:
