@@ -9,18 +9,20 @@ from urllib.parse import urlsplit
 
 from msgspec import Struct
 
+from startable_service.shell_quoting import quoting_mistake
+
 SECRET_PREFIX = "whsec_"
 NAME_RULE = "1 to 64 ASCII letters, digits, dots, hyphens or underscores"
 URL_RULE = "an http:// or https:// address, with any spaces percent-encoded"
 
 
 class BadApps(Exception):
-    """The message names the field, and quotes nothing but an app's name."""
+    """The setting is not valid. The message names the field, and never quotes a key or secret."""
 
 
 class Webhook(Struct, frozen=True):
     url: str
-    secrets: tuple[bytes, ...]  # decoded
+    secrets: tuple[bytes, ...]  # decoded from base64
 
 
 class AppSettings(Struct, frozen=True):
@@ -30,22 +32,25 @@ class AppSettings(Struct, frozen=True):
 
 def read_apps(text: str, api_keys: Sequence[str] = ()) -> dict[str, AppSettings]:
     try:
-        raw = json.loads(text.strip() or "{}", object_pairs_hook=_without_repeats)
+        raw = json.loads(text.strip() or "{}", object_pairs_hook=_refuse_duplicates)
     except (ValueError, RecursionError) as error:
         where = f" at character {error.pos + 1}" if isinstance(error, json.JSONDecodeError) else ""
-        raise BadApps(f"it is not JSON{where}; `startable app NAME` prints an example") from None
+        hint = quoting_mistake(text) or "`startable app NAME` prints an example"
+        raise BadApps(f"it is not JSON{where}; {hint}") from None
+    if isinstance(raw, str) and (mistake := quoting_mistake(text)):
+        raise BadApps(f"it is not a JSON object; {mistake}")
     if not (isinstance(raw, dict) and all(isinstance(app, dict) for app in raw.values())):
         raise BadApps('it must give each name an object, as in {"quiz": {"keys": ["…"]}}')
     if not all(map(is_name, raw)):
         raise BadApps(f"an app's name must be {NAME_RULE}")
-    apps = {name: _app(name, app) for name, app in raw.items()}
+    apps = {name: _read_app(name, app) for name, app in raw.items()}
 
-    holders = dict.fromkeys(api_keys, "the API keys")
+    owners = dict.fromkeys(api_keys, "the API keys")
     for name, app in apps.items():
         field = f"{name}.keys"
         for key in app.keys:
-            if holders.setdefault(key, field) != field:
-                raise BadApps(f"{field} shares a key with {holders[key]}")
+            if owners.setdefault(key, field) != field:
+                raise BadApps(f"{field} shares a key with {owners[key]}")
     return apps
 
 
@@ -60,33 +65,35 @@ def is_key(text: str) -> bool:
 def is_url(text: str) -> bool:
     try:
         parts = urlsplit(text)
-        reachable = parts.port != 0 and bool((parts.hostname or "").encode("idna"))
+        has_address = parts.port != 0 and bool((parts.hostname or "").encode("idna"))
     except ValueError:
         return False
     return (
-        reachable and parts.scheme in ("http", "https") and text.isprintable() and " " not in text
+        has_address and parts.scheme in ("http", "https") and text.isprintable() and " " not in text
     )
 
 
-def _app(name: str, raw: dict[str, Any]) -> AppSettings:
-    _only(name, raw, "keys", "webhook")
-    keys = _texts(f"{name}.keys", raw.get("keys"), is_key, "visible ASCII characters")
+def _read_app(name: str, raw: dict[str, Any]) -> AppSettings:
+    _check_fields(name, raw, "keys", "webhook")
+    keys = _read_strings(f"{name}.keys", raw.get("keys"), is_key, "visible ASCII characters")
     if (webhook := raw.get("webhook")) is None:
         return AppSettings(keys)
-    _only(f"{name}.webhook", webhook, "url", "secrets")
+    _check_fields(f"{name}.webhook", webhook, "url", "secrets")
     if not (isinstance(url := webhook.get("url"), str) and is_url(url.strip())):
         raise BadApps(f"{name}.webhook.url must be {URL_RULE}")
     rule = f"{SECRET_PREFIX} and then base64"
-    secrets = _texts(f"{name}.webhook.secrets", webhook.get("secrets"), _decoded, rule)
-    return AppSettings(keys, Webhook(url.strip(), tuple(map(_decoded, secrets))))
+    secrets = _read_strings(f"{name}.webhook.secrets", webhook.get("secrets"), _decode_secret, rule)
+    return AppSettings(keys, Webhook(url.strip(), tuple(map(_decode_secret, secrets))))
 
 
-def _only(field: str, raw: object, *names: str) -> None:
+def _check_fields(field: str, raw: object, *names: str) -> None:
     if not (isinstance(raw, dict) and raw.keys() <= set(names)):
         raise BadApps(f"{field} must be an object with no fields but {' and '.join(names)}")
 
 
-def _texts(field: str, raw: object, valid: Callable[[str], object], rule: str) -> tuple[str, ...]:
+def _read_strings(
+    field: str, raw: object, valid: Callable[[str], object], rule: str
+) -> tuple[str, ...]:
     if not (isinstance(raw, list) and raw):
         raise BadApps(f"{field} must be a list of one or more strings")
     for number, item in enumerate(raw):
@@ -95,13 +102,13 @@ def _texts(field: str, raw: object, valid: Callable[[str], object], rule: str) -
     return tuple(item.strip() for item in raw)
 
 
-def _decoded(secret: str) -> bytes:
-    """Empty if it is not a secret."""
+def _decode_secret(secret: str) -> bytes:
+    """Return a secret's bytes, or no bytes if it is malformed. Padding is optional."""
     found = re.fullmatch(rf"{SECRET_PREFIX}([A-Za-z0-9+/]+)=*", secret)
     return b64decode(found[1] + "==") if found and len(found[1]) % 4 != 1 else b""
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _refuse_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     if len(fields := dict(pairs)) < len(pairs):
         raise BadApps("it gives an app's name, or one of its fields, twice")
     return fields

@@ -1,8 +1,9 @@
 import json
+from base64 import b64encode
 
 import pytest
 
-from startable_service.settings import BadSetting, read_settings
+from startable_service.settings import BadSetting, Settings, read_settings, startup_warnings
 from tests.support.shell import run
 
 HOOK = {"url": "https://user:HUSH@quiz.example/HUSH?HUSH", "secrets": ["whsec_HUSH"]}
@@ -71,3 +72,35 @@ def test_a_bad_value_gets_one_line_that_names_the_field_and_no_secret(apps, name
     assert named in line
     assert "HUSH" not in line
     assert "\n" not in line
+
+
+@pytest.mark.parametrize(
+    ("typed", "explanation"),
+    [
+        ('{"quiz":{"keys":["HUSH"]}}', "double quotes are missing"),
+        ('"{"quiz": {"keys": ["HUSH"]}}"', "double quotes are missing"),
+        ('{"quiz":{"keys":["HUSH"],"webhook":null}}', "double quotes are missing"),
+        (r"{\"quiz\": {\"keys\": [\"HUSH\"]}}", "cut off at a space"),
+        (r"""'{\"quiz\": {\"keys\": [\"HUSH\"]}}'""", "backslashes"),
+        (r"""'"{\"quiz\": {\"keys\": [\"HUSH\"]}}"'""", "quotes around it"),
+        (r'''"'{\"quiz\": {\"keys\": [\"HUSH\"]}}'"''', "quotes around it"),
+        ("'$(startable app HUSH)'", "no shell expanded"),
+    ],
+)
+def test_a_shell_quoting_mistake_is_named_as_one(typed, explanation):
+    received = run("bash", "-fc", f'set -- {typed}; printf %s "$1"')
+    with pytest.raises(BadSetting, match=f"shell quoting mistake: .*{explanation}") as raised:
+        read(received)
+    assert "HUSH" not in str(raised.value)
+
+
+def test_other_bad_json_is_not_blamed_on_the_shell():
+    with pytest.raises(BadSetting, match="prints an example"):
+        read('{"quiz": {"keys": ["HUSH",]}}')
+
+
+def test_a_secret_under_24_bytes_gets_a_warning():
+    secrets = [f"whsec_{b64encode(bytes(length)).decode()}" for length in (24, 23)]
+    settings = Settings(apps=read(quiz(webhook=HOOK | {"secrets": secrets})))
+    [warning] = startup_warnings(settings, {})
+    assert "quiz.webhook.secrets[1] is shorter than 24 bytes" in warning
