@@ -9,7 +9,7 @@ import redis as redis_py
 
 from harness.processes import Redis, free_port, wait_until
 from startable_service.store.protocol import StoreUnavailable
-from startable_service.store.redis.link import Link
+from startable_service.store.redis.gateway import Link
 
 
 def check(url, **options):

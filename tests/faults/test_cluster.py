@@ -12,7 +12,7 @@ from bench.slots import slot_of, slot_ranges
 from harness.cluster import cluster
 from harness.processes import Server, wait_until
 from startable_service.store.ids import SHARDS, shard_of
-from startable_service.store.redis.link import Link
+from startable_service.store.redis.gateway import Link
 from tests.support.acl import LOGIN, documented_acl
 from tests.support.client import DRAW, Api, ok, refused, types
 from tests.support.crowd import PatientApi

@@ -7,7 +7,7 @@ import redis as redis_py
 
 from harness.processes import Redis, wait_until
 from startable_service.store.protocol import StoreRefused
-from startable_service.store.redis.link import Link
+from startable_service.store.redis.gateway import Link
 from startable_service.store.redis.scripts import Script
 from tests.support.client import Api, at_once, people, refused
 
