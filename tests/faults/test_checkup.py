@@ -9,16 +9,16 @@ import redis as redis_py
 
 from harness.processes import Redis, free_port, wait_until
 from startable_service.store.protocol import StoreUnavailable
-from startable_service.store.redis.gateway import Link
+from startable_service.store.redis.gateway import RedisGateway
 
 
 def check(url, **options):
     async def run():
-        link = Link(url, **options)
+        gateway = RedisGateway(url, **options)
         try:
-            return await link.check()
+            return await gateway.check()
         finally:
-            await link.close()
+            await gateway.close()
 
     return asyncio.run(run())
 

@@ -12,7 +12,7 @@ from bench.slots import slot_of, slot_ranges
 from harness.cluster import cluster
 from harness.processes import Server, wait_until
 from startable_service.store.ids import SHARDS, shard_of
-from startable_service.store.redis.gateway import Link
+from startable_service.store.redis.gateway import RedisGateway
 from tests.support.acl import LOGIN, documented_acl
 from tests.support.client import DRAW, Api, ok, refused, types
 from tests.support.crowd import PatientApi
@@ -123,11 +123,11 @@ def test_a_frozen_master_stops_only_its_own_sessions(redis, servers, api):
 
 def test_the_service_starts_while_a_master_is_frozen(redis):
     async def check():
-        link = Link(redis.url)
+        gateway = RedisGateway(redis.url)
         try:
-            return await link.check()
+            return await gateway.check()
         finally:
-            await link.close()
+            await gateway.close()
 
     with redis.alone[0].frozen():
         [warning] = asyncio.run(check())
@@ -202,15 +202,15 @@ def test_a_stream_is_told_when_a_failover_loses_a_version_that_it_sent(redis, se
 
 def test_finding_the_masters_outlasts_a_busy_event_loop(redis):
     async def read():
-        link = Link(redis.url)
-        reading = asyncio.create_task(link.get("startable:none"))
+        gateway = RedisGateway(redis.url)
+        reading = asyncio.create_task(gateway.get("startable:none"))
         for _ in range(4):
             await asyncio.sleep(0)
             time.sleep(0.55)
         try:
             return await reading
         finally:
-            await link.close()
+            await gateway.close()
 
     assert asyncio.run(read()) is None
 

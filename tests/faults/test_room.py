@@ -7,7 +7,7 @@ import redis as redis_py
 
 from harness.processes import Redis, wait_until
 from startable_service.store.protocol import StoreRefused
-from startable_service.store.redis.gateway import Link
+from startable_service.store.redis.gateway import RedisGateway
 from startable_service.store.redis.scripts import Script
 from tests.support.client import Api, at_once, people, refused
 
@@ -18,15 +18,15 @@ PUT = Script("redis.call('SET', KEYS[1], string.rep('x', ARGV[1]))")
 def test_processes_that_fill_redis_flat_out_stop_near_four_fifths(owned, tmp_path):
     redis = owned(Redis(tmp_path, "--maxmemory", "20mb"))
 
-    async def create(link, name):
-        if await link.has_room(name):
-            await link.run(PUT, [name], (MB // 2,))
+    async def create(gateway, name):
+        if await gateway.has_room(name):
+            await gateway.run(PUT, [name], (MB // 2,))
 
     async def fill():
-        links = [Link(redis.url) for _ in range(2)]
-        await asyncio.gather(*(create(links[i % 2], f"key{i}") for i in range(200)))
-        for link in links:
-            await link.close()
+        gateways = [RedisGateway(redis.url) for _ in range(2)]
+        await asyncio.gather(*(create(gateways[i % 2], f"key{i}") for i in range(200)))
+        for gateway in gateways:
+            await gateway.close()
 
     asyncio.run(fill())
     with redis_py.Redis(port=redis.port) as admin:
@@ -37,12 +37,12 @@ def test_without_info_new_sessions_stop_once_redis_has_refused_a_write(owned, tm
     redis = owned(Redis(tmp_path, "--maxmemory", "1", "--rename-command", "INFO", "secret"))
 
     async def fill():
-        link = Link(redis.url)
-        assert await link.has_room("key")
+        gateway = RedisGateway(redis.url)
+        assert await gateway.has_room("key")
         with pytest.raises(StoreRefused, match="full"):
-            await link.run(PUT, ["key"], (1,))
-        assert not await link.has_room("key")
-        await link.close()
+            await gateway.run(PUT, ["key"], (1,))
+        assert not await gateway.has_room("key")
+        await gateway.close()
 
     asyncio.run(fill())
 

@@ -1,21 +1,23 @@
-"""What start-up asks of each master: can the service work on it?"""
+"""The check at start-up that the service can work on each master. It leaves nothing in Redis."""
 
+import asyncio
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
-from redis.exceptions import ClusterCrossSlotError, ClusterDownError, ResponseError
+from redis.exceptions import ClusterDownError, MovedError, ResponseError
 
 from startable_service.store.protocol import StoreRefused
 from startable_service.store.redis import keys, scripts
 from startable_service.store.redis.client import errors
-from startable_service.store.redis.client.batcher import Batcher, Command
-from startable_service.store.redis.memory_reserve import free_for_new, read_memory
+from startable_service.store.redis.client.batcher import WAIT_MILLISECONDS, Batcher, Command
+from startable_service.store.redis.client.topology import Topology
+from startable_service.store.redis.memory_reserve import bytes_for_new_sessions, read_memory
 
-_NO_SCRIPT = "0" * 40
+_UNKNOWN_SHA = "0" * 40
 # Tries commands on one spare key, and returns each one's error. Redis counts a command's arguments
 # before it looks at rights, so each gets more until it has enough. DEL goes first, to be sure that
 # what the others write can be taken away.
-_TRY = """
+_TRY_COMMANDS = """
 local key, errors = KEYS[1], {}
 for i, command in ipairs(ARGV) do
   local arguments, reply = {command}
@@ -31,24 +33,67 @@ return errors
 """
 
 
-async def examine(batcher: Batcher, shard: int, *, clustered: bool, sharded: bool) -> list[str]:
-    """Try all that the service does, on the master of a shard, and return warnings.
+class Requirements(NamedTuple):
+    """The settings that decide which commands the service will send."""
 
-    Raises `StoreRefused` if it cannot work there. The batcher may be left subscribed.
-    """
+    cluster: bool
+    sharded_pubsub: bool
+    wait_replicas: int
 
-    async def ask(*command: bytes | str | int) -> Any:
-        reply = await batcher.call(command)
-        if isinstance(reply, Exception) and not isinstance(reply, ResponseError):
-            raise errors.explained(reply)
-        return reply
 
-    name = keys.session(f"{shard:02x}-check")
-    if not clustered:
-        _expect_one_server(await ask("EVALSHA", _NO_SCRIPT, 2, name, keys.clocks(shard - 1)))
+async def check_masters(topology: Topology, needs: Requirements) -> list[str]:
+    """Return warnings. Raises `StoreUnavailable` if the service cannot work on this Redis."""
+    masters = topology.key_on_each_master()
+    checks = (_check_master(topology, node, key, needs) for node, key in masters.items())
+    results = await asyncio.gather(*checks, return_exceptions=True)
+    # A master that is down stops only its own sessions, so the service may start without it.
+    some_work = any(isinstance(result, list) for result in results)
+    warnings = []
+    for node, result in zip(masters, results, strict=True):
+        if isinstance(result, BaseException):
+            if isinstance(result, StoreRefused) or not some_work:
+                raise result
+            result = [f"could not be checked: {result}"]
+        warnings += [f"Redis {f'node {node} ' if node else ''}{warning}" for warning in result]
+    return warnings
+
+
+async def _check_master(topology: Topology, node: str, key: str, needs: Requirements) -> list[str]:
+    batcher, spare_key = Batcher(topology.connection(node)), f"{key}-check"
+    try:
+        if not needs.cluster and await _is_cluster_node(batcher, list(topology.masters)):
+            raise StoreRefused(
+                "it is a node of a Cluster, so the URL must start with redis+cluster://"
+            )
+        await _check_reading(batcher, spare_key)
+        return await _check_commands(batcher, spare_key, needs)
+    finally:
+        await batcher.close()
+
+
+async def _ask(batcher: Batcher, *command: bytes | str | int) -> Any:
+    """Redis's reply, even if it is an error. Raises if there is none."""
+    reply = await batcher.call(command)
+    if isinstance(reply, Exception) and not isinstance(reply, ResponseError):
+        raise errors.to_store_error(reply)
+    return reply
+
+
+async def _is_cluster_node(batcher: Batcher, shard_keys: list[str]) -> bool:
+    reply = await _ask(batcher, "EVALSHA", _UNKNOWN_SHA, 2, *shard_keys[:2])
+    if not errors.is_cross_slot(reply):
+        return isinstance(reply, ClusterDownError | MovedError) or "SELECT" in str(reply)
+    # A managed Redis that hides its shards also refuses a script on two slots. But it serves every
+    # slot at this one address, and has no ASKING.
+    reads = await asyncio.gather(*(batcher.call(("GET", key)) for key in shard_keys))
+    redirects = any(isinstance(read, MovedError) for read in reads)
+    return redirects or await _ask(batcher, "ASKING") == b"OK"
+
+
+async def _check_reading(batcher: Batcher, spare_key: str) -> None:
     # The create limit's keys are named unlike the rest, so an ACL may miss them.
-    for key in (name, keys.hits(b"")):
-        reason = errors.refusal(await ask("GET", key))
+    for key in (spare_key, keys.hits(b"")):
+        reason = errors.refusal(await _ask(batcher, "GET", key))
         if reason == errors.NO_PERMISSION:
             raise StoreRefused("its user needs the command GET, and the keys ~startable:*")
         if reason == errors.NO_COMMAND:
@@ -56,35 +101,63 @@ async def examine(batcher: Batcher, shard: int, *, clustered: bool, sharded: boo
                 "it lacks a command, GET: if it is a sentinel, use redis+sentinel://"
             )
 
-    commands = _script_commands(sharded)
-    tried = await ask("EVAL", _TRY, 1, name, *commands)
+
+async def _check_commands(batcher: Batcher, spare_key: str, needs: Requirements) -> list[str]:
+    """Try every command that the service sends, and return warnings."""
+    commands = _script_commands(needs.sharded_pubsub)
+    tried = await _ask(batcher, "EVAL", _TRY_COMMANDS, 1, spare_key, *commands)
     _require({"EVAL": tried})
     if isinstance(tried, Exception):
-        raise errors.explained(tried)
-    replies = {c: ResponseError(error.decode()) for c, error in zip(commands, tried, strict=False)}
-    warnings = _warnings(errors.refusal(replies["DEL"]), await read_memory(batcher))
+        raise errors.to_store_error(tried)
+    replies: dict[str, Any] = {
+        command: ResponseError(error.decode())
+        for command, error in zip(commands, tried, strict=False)
+    }
+    warnings = _memory_warnings(await read_memory(batcher))
+    if refusal := errors.refusal(replies["DEL"]):
+        warnings.insert(0, f"refuses writes for now: {refusal}")
 
-    prefix = "S" if sharded else ""
-    direct: list[Command] = [("EVALSHA", _NO_SCRIPT, 0), *([("ASKING",)] if clustered else [])]
-    direct += [(f"{prefix}SUBSCRIBE", name), ("PING",), (f"{prefix}UNSUBSCRIBE", name)]
-    _require(replies | {str(command[0]): await ask(*command) for command in direct})
+    for command in _direct_commands(spare_key, needs):
+        replies[str(command[0])] = await _ask(batcher, *command)
+    # A managed Cluster that has no ASKING never redirects with ASK either.
+    if errors.refusal(replies.get("ASKING")) == errors.NO_COMMAND:
+        del replies["ASKING"]
+    _require(replies)
+    if isinstance(confirmed := replies.get("WAIT"), Exception):
+        raise StoreRefused("it does not allow WAIT, which STARTABLE_REDIS_WAIT_REPLICAS needs")
+    if confirmed is not None and confirmed < needs.wait_replicas:
+        warnings.append(
+            f"has {confirmed} of the {needs.wait_replicas} replicas that "
+            "STARTABLE_REDIS_WAIT_REPLICAS asks for, so changes get 503 for now"
+        )
     return warnings
 
 
-def _script_commands(sharded: bool) -> list[str]:
+def _script_commands(sharded_pubsub: bool) -> list[str]:
     """Every command that the service's scripts run, DEL first."""
     sources = (each.source for each in vars(scripts).values() if isinstance(each, scripts.Script))
     names = set(re.findall(r"redis\.p?call\('(\w+)'", "".join(sources))) - {"DEL", "PUBLISH"}
-    return ["DEL", *sorted(names), "SPUBLISH" if sharded else "PUBLISH"]
+    return ["DEL", *sorted(names), "SPUBLISH" if sharded_pubsub else "PUBLISH"]
 
 
-def _expect_one_server(reply: ResponseError) -> None:
-    """Any node of a Cluster refuses a script on the keys of two slots, even if it holds both."""
-    if isinstance(reply, ClusterCrossSlotError | ClusterDownError) or "SELECT" in str(reply):
-        raise StoreRefused("it is a node of a Cluster, so the URL must start with redis+cluster://")
+def _direct_commands(channel: str, needs: Requirements) -> list[Command]:
+    """Those that it sends outside scripts. Subscribing goes last, as it limits the connection."""
+    commands: list[Command] = [("EVALSHA", _UNKNOWN_SHA, 0)]
+    if needs.cluster:
+        commands.append(("ASKING",))
+    if needs.wait_replicas:
+        commands.append(("WAIT", needs.wait_replicas, WAIT_MILLISECONDS))
+    prefix = "S" if needs.sharded_pubsub else ""
+    return [
+        *commands,
+        (f"{prefix}SUBSCRIBE", channel),
+        ("PING",),
+        (f"{prefix}UNSUBSCRIBE", channel),
+    ]
 
 
 def _require(replies: dict[str, Any]) -> None:
+    """Raise if any command's reply shows that the service could never run it."""
     reasons = {command: errors.refusal(reply) for command, reply in replies.items()}
     if errors.READ_ONLY in reasons.values():
         raise StoreRefused(f"{errors.READ_ONLY}, and the URL must lead to a master")
@@ -97,14 +170,14 @@ def _require(replies: dict[str, Any]) -> None:
         raise StoreRefused(f"its user may not run {', '.join(denied)} on {where}")
 
 
-def _warnings(refusal: str | None, memory: dict[str, str]) -> list[str]:
-    warnings = [f"refuses writes for now: {refusal}"] if refusal else []
+def _memory_warnings(memory: dict[str, str]) -> list[str]:
+    warnings = []
     if not memory:
         warnings.append(
             "does not answer INFO memory, so no room is kept for games in progress: watch its "
             "memory, and see that its maxmemory-policy is noeviction"
         )
-    elif free_for_new(memory) <= 0:
+    elif bytes_for_new_sessions(memory) <= 0:
         warnings.append("has too little memory left to take new sessions")
     if (policy := memory.get("maxmemory_policy", "noeviction")) != "noeviction":
         warnings.append(

@@ -1,4 +1,4 @@
-"""How a command reaches the Redis that holds its keys."""
+"""The store's way into Redis: it runs our scripts, and reports the changes to our sessions."""
 
 import asyncio
 from collections import defaultdict
@@ -6,72 +6,111 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from redis.asyncio import RedisCluster
-from redis.exceptions import (
-    AskError,
-    MovedError,
-    NoScriptError,
-    RedisClusterException,
-    RedisError,
-    ResponseError,
-    SlotNotCoveredError,
-    TryAgainError,
-)
+from redis.exceptions import NoScriptError, RedisClusterException, RedisError
 
 from startable_service.logs import Throttled
-from startable_service.store.protocol import StoreRefused, StoreUnavailable
-from startable_service.store.redis import keys
-from startable_service.store.redis.checkup import examine
-from startable_service.store.redis.client import errors
-from startable_service.store.redis.client.batcher import TIMEOUT_SECONDS, Batcher, Command
+from startable_service.store.ids import SHARDS
+from startable_service.store.protocol import ChangeListener, StoreRefused, StoreUnavailable
+from startable_service.store.redis import keys, notifications
+from startable_service.store.redis.checkup import Requirements, check_masters
+from startable_service.store.redis.client import errors, urls
+from startable_service.store.redis.client.batcher import TIMEOUT_SECONDS, Command
+from startable_service.store.redis.client.cluster import ClusterTopology
+from startable_service.store.redis.client.router import NO_MASTER, Router
+from startable_service.store.redis.client.sentinel import SentinelTopology
 from startable_service.store.redis.client.subscriber import Subscriber
 from startable_service.store.redis.client.timeout import LoopAwareTimeout
-from startable_service.store.redis.client.topology import Cluster, OneMaster, Topology
-from startable_service.store.redis.client.urls import client_for
-from startable_service.store.redis.memory_reserve import Room
+from startable_service.store.redis.client.topology import SingleServer, Topology
+from startable_service.store.redis.memory_reserve import MemoryReserve
 from startable_service.store.redis.scripts import Script
 
-_MOVING_RETRY_SECONDS = 0.05
-_NO_MASTER = "no master holds the session's slot"
+_TOPOLOGIES = {"sentinel": SentinelTopology, "cluster": ClusterTopology}
+# A key in each shard, which is never written.
+_SHARD_KEYS = [keys.session(f"{shard:02x}") for shard in range(SHARDS)]
 
 
-class Link:
+class RedisGateway:
     """Any coroutine here may raise `StoreUnavailable`."""
 
-    def __init__(self, url: str, sharded_pubsub: bool = False) -> None:
+    def __init__(self, url: str, sharded_pubsub: bool = False, wait_replicas: int = 0) -> None:
         try:
-            client = client_for(url)
+            parsed = urls.parse(url)
+            self._topology: Topology = _TOPOLOGIES.get(parsed.kind, SingleServer)(
+                parsed, _SHARD_KEYS
+            )
         except (ValueError, TypeError, RedisError, RedisClusterException) as error:
             raise StoreUnavailable(f"the Redis URL is not valid: {error}") from None
-        self._topology: Topology = (
-            Cluster(client) if isinstance(client, RedisCluster) else OneMaster(client)
-        )
-        self.clustered = isinstance(client, RedisCluster)
-        self.subscriber = Subscriber(self._topology, sharded_pubsub)
-        self._sharded = sharded_pubsub
-        # One of each for each node, so that a node in trouble holds up only its own sessions.
-        self._batchers: dict[str, Batcher] = {}
-        self._rooms: dict[str, Room] = {}
+        self.is_cluster, self.wait_replicas = parsed.kind == "cluster", wait_replicas
+        self._sharded_pubsub = sharded_pubsub
+        self._router = Router(self._topology)
+        self._subscriber = Subscriber(self._topology, sharded_pubsub)
+        self._can_span_shards = False if self.is_cluster else None  # `None`: not yet known
+        self._reserves: dict[str, MemoryReserve] = {}  # by node
         self._refusals: dict[str, Throttled] = defaultdict(lambda: Throttled("store_refused"))
 
-    async def run(self, script: Script, names: Sequence[str], arguments: Command) -> Any:
-        if self._sharded:
+    async def run(
+        self, script: Script, names: Sequence[str], arguments: Command, replicas: int = 0
+    ) -> Any:
+        """Run a script on the keys that `names` lists. It must be safe to run twice."""
+        if self._sharded_pubsub:
             script = _with_spublish(script)
-        reply = await self._call(names[0], ("EVALSHA", script.sha, len(names), *names, *arguments))
+        key, rest = names[0], (len(names), *names, *arguments)
+        reply = await self._router.call(key, ("EVALSHA", script.sha, *rest), replicas)
         if isinstance(reply, NoScriptError):  # Redis forgets its scripts when it restarts
-            command = ("EVAL", script.source, len(names), *names, *arguments)
-            reply = await self._call(names[0], command)
-        return self._checked(names[0], reply)
+            reply = await self._router.call(key, ("EVAL", script.source, *rest), replicas)
+        return self._value_of(reply, key)
 
-    async def get(self, name: str) -> bytes | None:
-        value: bytes | None = self._checked(name, await self._call(name, ("GET", name)))
+    async def write(self, script: Script, names: Sequence[str], arguments: Command) -> Any:
+        """Run a script, and wait until `wait_replicas` replicas have all that it wrote or read.
+
+        Its first key must be a hash, or absent. If this raises, the master may still have run it.
+        """
+        if self.wait_replicas:
+            script = _with_scratch_write(script)
+        return await self.run(script, names, arguments, self.wait_replicas)
+
+    async def get(self, key: str) -> bytes | None:
+        value: bytes | None = self._value_of(await self._router.call(key, ("GET", key)), key)
         return value
+
+    async def can_span_shards(self) -> bool:
+        """Whether one script may have keys of several shards.
+
+        A Cluster refuses that, and so does a managed Redis that hides shards behind one address.
+        """
+        if self._can_span_shards is None:
+            key, other = _SHARD_KEYS[:2]
+            reply = await self._router.call(key, ("EVAL", "return 0", 2, key, other))
+            if not errors.is_cross_slot(reply):
+                self._value_of(reply, key)
+            self._can_span_shards = not errors.is_cross_slot(reply)
+        return self._can_span_shards
+
+    def available_since(self, shard: int) -> float:
+        """The `time.monotonic()` at which the shard's last outage or failover ended.
+
+        Before there has been any, it is the time at which this process started.
+        """
+        return self._router.available_since(_SHARD_KEYS[shard])
+
+    async def listen(self, wake: ChangeListener) -> None:
+        def on_message(channel: bytes, message: bytes | None) -> None:
+            wake(keys.id_in(channel), notifications.read(message) if message else None)
+
+        await self._subscriber.listen(on_message)
+
+    def watch(self, id: str) -> None:
+        self._subscriber.subscribe(keys.session(id))
+
+    def unwatch(self, id: str) -> None:
+        self._subscriber.unsubscribe(keys.session(id))
 
     async def ping(self) -> None:
         """Raise unless some master answers."""
+        await self._find_masters()
         # A read, since PING succeeds on a node of a Cluster that is down.
-        names = [keys.session(f"{shard:02x}") for shard in (await self._masters()).values()]
-        reads = [asyncio.create_task(self._call(name, ("GET", name))) for name in names]
+        names = list(self._topology.key_on_each_master().values())
+        reads = [asyncio.create_task(self._router.call(key, ("GET", key))) for key in names]
         try:
             for first in asyncio.as_completed(reads):
                 if not isinstance(reply := await first, Exception):
@@ -79,113 +118,70 @@ class Link:
         finally:
             for read in reads:
                 read.cancel()
-        self._checked(names[0], reply)
+        self._value_of(reply, names[0])
 
-    async def has_room(self, name: str) -> bool:
+    async def has_room(self, key: str) -> bool:
         """Whether a key's node may take a new session. Ask just before its commit."""
-        await self._masters()
-        if (node := self._topology.master_of(name)) is None:
-            raise StoreUnavailable(_NO_MASTER)
-        return await self._room(node).admit()
+        await self._find_masters()
+        if (node := self._topology.master_of(key)) is None:
+            raise StoreUnavailable(NO_MASTER)
+        return await self._reserve(node).admit()
 
     async def check(self) -> list[str]:
-        """Raise if the service cannot work on this Redis, and return warnings. Leaves nothing."""
-        masters = await self._masters()
-        examinations = (self._examine(node, shard) for node, shard in masters.items())
-        findings = await asyncio.gather(*examinations, return_exceptions=True)
-        # A master that is down stops only its own sessions, so the service may start without it.
-        some_work = any(isinstance(found, list) for found in findings)
-        warnings = []
-        for node, found in zip(masters, findings, strict=True):
-            if isinstance(found, BaseException):
-                if isinstance(found, StoreRefused) or not some_work:
-                    raise found
-                found = [f"could not be checked: {found}"]
-            warnings += [f"Redis {f'node {node} ' if node else ''}{warning}" for warning in found]
-        return warnings
+        """Raise if the service cannot work on this Redis, and otherwise return warnings."""
+        await self._find_masters()
+        needs = Requirements(self.is_cluster, self._sharded_pubsub, self.wait_replicas)
+        return await check_masters(self._topology, needs)
 
     async def close(self) -> None:
-        for batcher in self._batchers.values():
-            await batcher.close()
         await self._topology.close()
+        await self._router.close()
 
-    async def _call(self, name: str, command: Command) -> Any:
-        node = self._topology.master_of(name)
-        reply = None if node is None else await self._batcher(node).call(command)
-        if node is None or isinstance(reply, AskError | TryAgainError):
-            return await self._pursue(name, command)
-        return reply
-
-    async def _pursue(self, name: str, command: Command) -> Any:
-        """Follow a slot that has moved or is moving, outside any batch, so that no other waits."""
-        cluster = self._topology
-        if not isinstance(cluster, Cluster):
-            return StoreUnavailable("it has become a node of a Cluster")
-        reply = None
-        try:
-            with LoopAwareTimeout(TIMEOUT_SECONDS):
-                if not cluster.masters:
-                    await cluster.discover()
-                while (node := cluster.master_of(name)) is not None:
-                    reply = await self._batcher(node).call(command)
-                    if isinstance(reply, AskError):
-                        # A node that does not know its own address names none.
-                        reply.host = reply.host or node.rpartition(":")[0]
-                        target = self._batcher(f"{reply.host}:{reply.port}")
-                        if isinstance(reply, MovedError):
-                            await cluster.follow(reply)
-                        else:
-                            target.call(("ASKING",))
-                        reply = await target.call(command)
-                    if not isinstance(reply, AskError | TryAgainError):
-                        return reply
-                    await asyncio.sleep(_MOVING_RETRY_SECONDS)
-        except (RedisError, RedisClusterException) as error:
-            return reply or error
-        return SlotNotCoveredError(_NO_MASTER)
-
-    def _checked(self, name: str, reply: Any) -> Any:
+    def _value_of(self, reply: Any, key: str) -> Any:
+        """Return a reply, or raise it in plain words if it is an error."""
         if not isinstance(reply, Exception):
             return reply
-        error, node = errors.explained(reply), self._topology.master_of(name)
+        if errors.is_cross_slot(reply):
+            self._can_span_shards = False  # it was split into shards while we ran
+        error, node = errors.to_store_error(reply), self._topology.master_of(key)
         if isinstance(error, StoreRefused):
             self._refusals[str(error)].warn(reason=str(error), node=node or None)
             if str(error) == errors.FULL and node is not None:
-                self._room(node).overflowed()
-        elif type(reply) not in (ResponseError, TryAgainError):
-            self._topology.doubt()
+                self._reserve(node).note_full()
         raise error
 
-    async def _masters(self) -> dict[str, int]:
-        """Each master, with one of its shards."""
+    async def _find_masters(self) -> None:
         if not self._topology.masters:
             try:
                 with LoopAwareTimeout(TIMEOUT_SECONDS):
                     await self._topology.discover()
             except (RedisError, RedisClusterException) as error:
-                raise errors.explained(error) from None
-        return {node: shard for shard, node in self._topology.masters.items()}
+                raise errors.to_store_error(error) from None
 
-    async def _examine(self, node: str, shard: int) -> list[str]:
-        batcher = Batcher(self._topology.connection(node))
-        try:
-            return await examine(batcher, shard, clustered=self.clustered, sharded=self._sharded)
-        finally:
-            await batcher.close()
-
-    def _batcher(self, node: str) -> Batcher:
-        if node not in self._batchers:
-            # A request may need several of a Cluster's nodes, and can do without some.
-            connection = self._topology.connection(node)
-            self._batchers[node] = Batcher(connection, fail_fast=self.clustered)
-        return self._batchers[node]
-
-    def _room(self, node: str) -> Room:
-        if node not in self._rooms:
-            self._rooms[node] = Room(self._batcher(node))
-        return self._rooms[node]
+    def _reserve(self, node: str) -> MemoryReserve:
+        if node not in self._reserves:
+            self._reserves[node] = MemoryReserve(
+                lambda: self._router.batcher(node, self.wait_replicas)  # the one that commits
+            )
+        return self._reserves[node]
 
 
 @cache
 def _with_spublish(script: Script) -> Script:
     return Script(script.source.replace("'PUBLISH'", "'SPUBLISH'"))
+
+
+@cache
+def _with_scratch_write(script: Script) -> Script:
+    """Make a script end with a write that leaves no trace, so that `WAIT` has one to wait for.
+
+    Otherwise `WAIT` proves nothing after a script that only reads, such as a commit that is sent
+    again and finds itself made. The first HDEL lets the HSET through on a Redis that is full.
+    """
+    return Script(f"""
+local reply = (function() {script.source} end)()
+redis.call('HDEL', KEYS[1], 'scratch')
+redis.call('HSET', KEYS[1], 'scratch', '')
+redis.call('HDEL', KEYS[1], 'scratch')
+return reply
+""")

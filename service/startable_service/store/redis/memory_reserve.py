@@ -3,51 +3,55 @@
 import asyncio
 import re
 import time
+from collections.abc import Callable
 
 from startable_service.store.redis.client import errors
 from startable_service.store.redis.client.batcher import Batcher
 
-_SHARE_FOR_NEW = 0.8
+_SHARE_FOR_NEW_SESSIONS = 0.8
 # Until it reads the memory again, a process admits one session for each 16 MiB that were free. The
-# largest takes about 1 MiB, so many processes can do so at once.
-_BYTES_FOR_EACH = 16 * 2**20
-_FRESH_SECONDS = 1
-_SHUT_SECONDS = 60
+# largest session takes about 1 MiB, so many processes can do this at once.
+_FREE_BYTES_PER_SESSION = 16 * 2**20
+_READING_LIFETIME_SECONDS = 1
+_PAUSE_WHEN_FULL_SECONDS = 60
 
 
-class Room:
-    def __init__(self, batcher: Batcher) -> None:
+class MemoryReserve:
+    """Decides whether one node may take a new session."""
+
+    def __init__(self, batcher: Callable[[], Batcher]) -> None:
+        """`batcher` gives the batcher through which commits go to that node."""
         self._batcher = batcher
-        self._places: float = 0
-        self._fresh_until = self._shut_until = 0.0
+        self._allowance: float = 0  # how many sessions the last reading still admits
+        self._reading_expires_at = self._paused_until = 0.0
         self._reading: asyncio.Task[bool] | None = None
 
     async def admit(self) -> bool:
-        """Take a place for one new session, whose commit must be sent next."""
-        if time.monotonic() > self._fresh_until:
-            self._places = 0
-        while self._places < 1:
+        """Whether there is room for one more session. If so, its commit must be sent next."""
+        if time.monotonic() > self._reading_expires_at:
+            self._allowance = 0
+        while self._allowance < 1:
             if self._reading is None or self._reading.done():
-                self._reading = asyncio.create_task(self._read())
+                self._reading = asyncio.create_task(self._renew_allowance())
             if not await asyncio.shield(self._reading):
                 return False
-        self._places -= 1
+        self._allowance -= 1
         return True
 
-    def overflowed(self) -> None:
+    def note_full(self) -> None:
         """Redis has refused a write, being full. Where INFO is forbidden, that is the only sign."""
-        self._places, self._shut_until = 0, time.monotonic() + _SHUT_SECONDS
+        self._allowance, self._paused_until = 0, time.monotonic() + _PAUSE_WHEN_FULL_SECONDS
 
-    async def _read(self) -> bool:
-        # It follows the commits of those already admitted down the same pipeline, so counts them.
-        memory = await read_memory(self._batcher)
+    async def _renew_allowance(self) -> bool:
+        # INFO is queued behind the commits of the sessions already admitted, so it counts them.
+        memory = await read_memory(self._batcher())
         now = time.monotonic()
         if not memory:
-            self._places = float("inf") if now > self._shut_until else 0
-        elif (free := free_for_new(memory)) > 0:
-            self._places = max(1, free / _BYTES_FOR_EACH)
-        self._fresh_until = now + _FRESH_SECONDS
-        return self._places >= 1
+            self._allowance = float("inf") if now > self._paused_until else 0
+        elif (free := bytes_for_new_sessions(memory)) > 0:
+            self._allowance = max(1, free / _FREE_BYTES_PER_SESSION)
+        self._reading_expires_at = now + _READING_LIFETIME_SECONDS
+        return self._allowance >= 1
 
 
 async def read_memory(batcher: Batcher) -> dict[str, str]:
@@ -56,13 +60,12 @@ async def read_memory(batcher: Batcher) -> dict[str, str]:
     if errors.refusal(reply):
         return {}
     if isinstance(reply, Exception):
-        raise errors.explained(reply)
+        raise errors.to_store_error(reply)
     fields = dict(re.findall(r"(\w+):(\S+)", reply.decode()))
     return fields if fields.keys() >= {"maxmemory", "used_memory"} else {}
 
 
-def free_for_new(memory: dict[str, str]) -> float:
-    """The bytes that new sessions may still take."""
-    # Redis does not hold its buffers for replicas and for the append-only file against the limit.
+def bytes_for_new_sessions(memory: dict[str, str]) -> float:
+    # Redis does not count its buffers for replicas and for the append-only file against the limit.
     used = int(memory["used_memory"]) - int(memory.get("mem_not_counted_for_evict", 0))
-    return (int(memory["maxmemory"]) or float("inf")) * _SHARE_FOR_NEW - used
+    return (int(memory["maxmemory"]) or float("inf")) * _SHARE_FOR_NEW_SESSIONS - used

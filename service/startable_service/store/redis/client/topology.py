@@ -1,102 +1,74 @@
-"""Which Redis node holds a key, and how to connect to it. A node is named `host:port`."""
+"""Which Redis node is the master of a key. A node is named `host:port`."""
 
 import asyncio
-from contextlib import suppress
+import time
+from collections import Counter
+from collections.abc import Awaitable, Callable, Sequence
 
-from redis.asyncio import Redis, RedisCluster, SentinelConnectionPool
-from redis.asyncio.connection import AbstractConnection, Connection, SSLConnection
-from redis.exceptions import MovedError, RedisClusterException, RedisError
+import structlog
+from redis.asyncio.connection import AbstractConnection
 
-from startable_service.store.ids import SHARDS
-from startable_service.store.redis import keys
+from startable_service.store.redis.client.urls import RedisUrl
 
-_REFRESH_SECONDS = 0.25
+REFRESH_SECONDS = 0.25
 
-
-class OneMaster:
-    """One server, or the one that sentinels name. Its name is empty."""
-
-    def __init__(self, client: Redis) -> None:
-        self._pool = client.connection_pool
-        self.masters = dict.fromkeys(range(SHARDS), "")
-        self.changed = asyncio.Event()
-
-    def master_of(self, name: str) -> str | None:
-        return ""
-
-    def connection(self, node: str) -> AbstractConnection:
-        """Unconnected. A Sentinel's looks its master up each time that it connects."""
-        connection: AbstractConnection = self._pool.make_connection()  # type: ignore[no-untyped-call]
-        return connection
-
-    async def discover(self) -> None:
-        pass
-
-    def doubt(self) -> None:
-        pass
-
-    async def close(self) -> None:
-        if isinstance(self._pool, SentinelConnectionPool):
-            await self._pool.sentinel_manager.aclose()
+_log = structlog.get_logger()
 
 
-class Cluster:
-    """redis-py's cluster client keeps the map of slots, but no command goes through it.
+class Topology:
+    """The masters of some tracked keys, which stand for all the hash slots that the caller uses."""
 
-    It makes all of them wait while it redraws the map, or retries any one.
-    """
-
-    def __init__(self, client: RedisCluster) -> None:
-        self._client, self._map = client, client.nodes_manager
-        self._refresh: asyncio.Task[None] | None = None
-        self.masters: dict[int, str] = {}  # by shard, for those that have one
+    def __init__(self, url: RedisUrl, tracked_keys: Sequence[str]) -> None:
+        self._url, self._tracked_keys = url, tracked_keys
+        self.masters: dict[str, str] = {}  # by tracked key, for those that have a master
+        self.assigned_at: dict[str, float] = {}  # when each tracked key got its present master
         self.changed = asyncio.Event()  # set when `masters` changes
+        # Each is called with a node that is no longer the master of any tracked key.
+        self.on_demotion: list[Callable[[str], Awaitable[None]]] = []
 
-    def master_of(self, name: str) -> str | None:
-        nodes = self._map.slots_cache.get(self._client.keyslot(name))
-        return nodes[0].name if nodes else None
+    def master_of(self, key: str) -> str | None:
+        """Unless a subclass knows better, one master holds every key."""
+        return self.masters.get(self._tracked_keys[0])
+
+    def key_on_each_master(self) -> dict[str, str]:
+        """Each master, with one of the tracked keys that it holds."""
+        return {node: key for key, node in self.masters.items()}
 
     def connection(self, node: str) -> AbstractConnection:
+        """Make a connection to a node, which is not yet connected."""
         host, _, port = node.rpartition(":")
-        options = {**self._client.connection_kwargs, "host": host, "port": port}
-        del options["max_connections"], options["response_callbacks"]
-        tls = issubclass(options.pop("connection_class"), SSLConnection)
-        return (SSLConnection if tls else Connection)(**options)
+        return self._url.connection(host=host, port=port)
 
     async def discover(self) -> None:
-        """Draw the map anew."""
-        with suppress(IndexError):  # redis-py's, when it finds no master
-            await self._map.initialize()
-        self._place_shards()
-        if not self.masters:
-            raise RedisClusterException("no master holds any slot")
+        """Ask who the masters are now. Raises one of redis-py's errors if none is found."""
 
-    def doubt(self) -> None:
-        """A node has failed, so another may have its slots. Find out, while nobody waits."""
-        if self._refresh is None or self._refresh.done():
-            self._refresh = asyncio.create_task(self._discover_and_rest())
-
-    async def follow(self, moved: MovedError) -> None:
-        with suppress(KeyError):  # the slot has left the map meanwhile
-            await self._map.move_slot(moved)
-        self._place_shards()
+    def refresh_soon(self, failed_node: str | None = None) -> None:
+        """Find out in the background whether another node has taken over from one that failed."""
 
     async def close(self) -> None:
-        if self._refresh:
-            self._refresh.cancel()
-        await self._map.aclose()
-        await self._map.aclose("startup_nodes")
+        pass
 
-    async def _discover_and_rest(self) -> None:
-        with suppress(RedisError, RedisClusterException):
-            await self.discover()
-        await asyncio.sleep(_REFRESH_SECONDS)
+    async def _set_masters(self, masters: dict[str, str]) -> None:
+        if masters == self.masters:
+            return
+        before, self.masters = self.masters, masters
+        moved = [key for key, node in masters.items() if before.get(key) != node]
+        self.assigned_at |= dict.fromkeys(moved, time.monotonic())
+        self.changed.set()
+        changes = Counter((before[key], masters[key]) for key in moved if key in before)
+        for (old, new), shards in changes.items():
+            _log.warning("master_changed", old=old, new=new, shards=shards)
+        for node in set(before.values()) - set(masters.values()):
+            for callback in self.on_demotion:
+                await callback(node)
 
-    def _place_shards(self) -> None:
-        masters = {s: node for s in range(SHARDS) if (node := self.master_of(keys.clocks(s)))}
-        if masters != self.masters:
-            self.masters = masters
-            self.changed.set()
 
+class SingleServer(Topology):
+    """One address, whatever is behind it. Its node's name is empty."""
 
-Topology = OneMaster | Cluster
+    def __init__(self, url: RedisUrl, tracked_keys: Sequence[str]) -> None:
+        super().__init__(url, tracked_keys)
+        self.masters = dict.fromkeys(tracked_keys, "")
+
+    def connection(self, node: str) -> AbstractConnection:
+        return self._url.connection()

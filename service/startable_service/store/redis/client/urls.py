@@ -1,18 +1,19 @@
-"""From a URL to one of redis-py's clients."""
+"""Reading a Redis URL."""
 
+import os
+from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
 
-from redis.asyncio import Redis, RedisCluster, Sentinel
-from redis.asyncio.cluster import ClusterNode
-from redis.asyncio.connection import Connection, SSLConnection, parse_url
+from redis.asyncio.connection import (
+    AbstractConnection,
+    Connection,
+    SSLConnection,
+    UnixDomainSocketConnection,
+    parse_url,
+)
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
-
-from startable_service.store.redis.client.timeout import LoopAwareTimeout
-
-# Short, so that one frozen sentinel or node leaves time to ask the next for the way.
-_ASKING_SECONDS = 0.5
 
 _SCHEMES = (
     "redis",
@@ -24,62 +25,81 @@ _SCHEMES = (
     "rediss+sentinel",
 )
 
+_CONNECTION_OPTIONS = {
+    *("host", "port", "path", "db", "username", "password", "encoding", "encoding_errors"),
+    *("client_name", "lib_name", "lib_version"),
+    *("socket_timeout", "socket_connect_timeout", "socket_keepalive", "socket_read_size"),
+}
+_TLS_FILES = {"ssl_ca_certs", "ssl_ca_path", "ssl_certfile", "ssl_keyfile"}
+_TLS_OPTIONS = {
+    *_TLS_FILES,
+    *("ssl_ca_data", "ssl_password", "ssl_cert_reqs", "ssl_check_hostname", "ssl_ciphers"),
+    *("ssl_min_version", "ssl_include_verify_flags", "ssl_exclude_verify_flags"),
+}
+_SENTINEL_OPTIONS = {"sentinel_username", "sentinel_password"}
+# A URL that other programs share may have these. They tune what this client does in its own way:
+# decoding replies, pooling connections, retrying and choosing nodes.
+_IGNORED_OPTIONS = {
+    *("protocol", "decode_responses", "legacy_responses"),
+    *("max_connections", "timeout", "health_check_interval"),
+    *("retry_on_timeout", "retry_on_error", "cluster_error_retry_attempts"),
+    *("read_from_replicas", "require_full_coverage", "dynamic_startup_nodes", "reinitialize_steps"),
+}
 
-class _Asking(Connection):
-    """A connection on which redis-py asks a sentinel or a Cluster's node who is master."""
 
-    async def _connect(self) -> None:
-        with LoopAwareTimeout(_ASKING_SECONDS):
-            await super()._connect()  # type: ignore[no-untyped-call]
+@dataclass(frozen=True)
+class RedisUrl:
+    kind: str  # "sentinel", "cluster", or empty for one server
+    tls: bool
+    options: dict[str, Any]  # redis-py's keyword arguments for a connection
+    nodes: list[tuple[str, int]]  # the sentinels, or the Cluster nodes to ask first
+    master_name: str
+    sentinel_login: dict[str, str | None]
 
-    async def read_response(self, *args: Any, **options: Any) -> Any:
-        with LoopAwareTimeout(_ASKING_SECONDS):
-            return await super().read_response(*args, **options)
-
-    async def disconnect(self, nowait: bool = True, *args: Any, **options: Any) -> None:
-        # By default it waits for the other end of TLS to say goodbye, which a frozen one does not.
-        await super().disconnect(nowait, *args, **options)
-
-
-class _AskingOverTls(_Asking, SSLConnection):
-    pass
+    def connection(self, **overrides: Any) -> AbstractConnection:
+        """Make a connection, which is not yet connected."""
+        options = self.options | overrides
+        if "path" in options:
+            return UnixDomainSocketConnection(**options)
+        return SSLConnection(**options) if self.tls else Connection(**options)
 
 
-def client_for(url: str) -> Redis | RedisCluster:
-    """Make a client, unconnected. Raises `ValueError` or `TypeError` for a bad URL."""
+def parse(url: str) -> RedisUrl:
+    """Raises `ValueError`, with a message that names the mistake and quotes no password."""
     parts = urlsplit(url)
     if parts.scheme not in _SCHEMES:
         raise ValueError(f"it must start with one of {', '.join(f'{s}://' for s in _SCHEMES)}")
     # A raw /, ? or # ends the login early, and the rest of the password would be quoted as a host.
     if parts.scheme != "unix" and "@" in url and "@" not in parts.netloc:
         raise ValueError("percent-encode its password")
-    # Retries and time-outs are ours. redis-py's would hide a lost reply, outlast the three seconds
-    # in which a request must fail, and count the time in which this process was busy.
-    tuning: dict[str, Any] = {
+
+    scheme, _, kind = parts.scheme.partition("+")
+    login, _, hosts = parts.netloc.rpartition("@")
+    given: dict[str, Any] = {**parse_url(f"redis://{login}@?{parts.query}" if kind else url)}
+    given.pop("connection_class", None)
+    tls = scheme == "rediss"
+    _check_options(given, kind, tls)
+
+    # redis-py's own retries would hide a lost reply. Its time-outs would outlast the three seconds
+    # in which a request must fail, and would count the time in which this process was busy.
+    options: dict[str, Any] = {
         "retry": Retry(NoBackoff(), 0),
         "socket_timeout": None,
         "socket_connect_timeout": None,
         "protocol": 2,
     }
-    scheme, _, topology = parts.scheme.partition("+")
-    if not topology:
-        return Redis.from_url(url, **tuning)
-
-    login, _, hosts = parts.netloc.rpartition("@")
-    addresses = [
-        _address(host, 6379 if topology == "cluster" else 26379) for host in hosts.split(",")
-    ]
-    options: dict[str, Any] = {**tuning, **parse_url(f"redis://{login}@?{parts.query}")}
-    options["ssl"] = scheme == "rediss"
-    asking = _AskingOverTls if options["ssl"] else _Asking
-    if topology == "sentinel":
-        return _sentinel_master(addresses, parts.path, options, asking)
-    nodes = [ClusterNode(*address) for address in addresses]
-    cluster = RedisCluster(startup_nodes=nodes, require_full_coverage=False, **options)
-    cluster.connection_kwargs["connection_class"] = asking
-    for node in cluster.startup_nodes:
-        node.connection_class = asking
-    return cluster
+    used = _CONNECTION_OPTIONS | _TLS_OPTIONS if tls else _CONNECTION_OPTIONS
+    options |= {name: value for name, value in given.items() if name in used}
+    default_port = 26379 if kind == "sentinel" else 6379
+    nodes = [_address(host, default_port) for host in hosts.split(",")] if kind else []
+    master_name = ""
+    if kind == "sentinel":
+        master_name, _, db = parts.path.strip("/").partition("/")
+        if not master_name:
+            raise ValueError("it must end with the master's name, as in /mymaster")
+        options["db"] = int(db or options.get("db", 0))
+    sentinel_login = {name: given.get(f"sentinel_{name}") for name in ("username", "password")}
+    return RedisUrl(kind, tls, options, nodes, master_name, sentinel_login)
 
 
 def without_secrets(url: str) -> str:
@@ -87,25 +107,22 @@ def without_secrets(url: str) -> str:
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
 
 
+def _check_options(given: dict[str, Any], kind: str, tls: bool) -> None:
+    known = _CONNECTION_OPTIONS | _TLS_OPTIONS | _SENTINEL_OPTIONS | _IGNORED_OPTIONS
+    for name, value in given.items():
+        if name not in known:
+            raise ValueError(f"its option {name} is not supported")
+        if name in _SENTINEL_OPTIONS and kind != "sentinel":
+            raise ValueError(f"its option {name} needs redis+sentinel://")
+        # A Cluster's URL without TLS may have these, to no effect.
+        if name in _TLS_OPTIONS and not tls and kind != "cluster":
+            raise ValueError(f"its option {name} needs TLS, so write rediss in place of redis")
+        if name in _TLS_FILES and tls and not os.access(value, os.R_OK):
+            raise ValueError(f"its option {name} names {value}, which cannot be read")
+
+
 def _address(text: str, default_port: int) -> tuple[str, int]:
     parts = urlsplit(f"//{text}")
     if not parts.hostname:
         raise ValueError("it names no host")
     return parts.hostname, parts.port or default_port
-
-
-def _sentinel_master(
-    addresses: list[tuple[str, int]], path: str, options: dict[str, Any], asking: type[Connection]
-) -> Redis:
-    name, _, db = path.strip("/").partition("/")
-    if not name:
-        raise ValueError("it must end with the master's name, as in /mymaster")
-    login = {
-        "username": options.pop("sentinel_username", None),
-        "password": options.pop("sentinel_password", None),
-    }
-    sentinel = Sentinel(addresses, sentinel_kwargs=options | login, **options)
-    for each in sentinel.sentinels:
-        each.connection_pool.connection_class = asking
-    master: Redis = sentinel.master_for(name, db=int(db or 0))
-    return master

@@ -1,0 +1,93 @@
+"""Following the master that the sentinels name.
+
+An old master can go on taking writes after a failover, and every one of them is lost. So the
+sentinels are asked all the time, and not only when a connection fails, as redis-py would.
+"""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from redis.asyncio.sentinel import MasterNotFoundError
+
+from startable_service.store.redis.client.batcher import Batcher
+from startable_service.store.redis.client.topology import REFRESH_SECONDS, Topology
+from startable_service.store.redis.client.urls import RedisUrl
+
+_TIMEOUT_SECONDS = 1
+
+
+class _Answer(NamedTuple):
+    epoch: int  # grows with each failover
+    master: str
+
+
+class SentinelTopology(Topology):
+    """Believes the sentinel with the highest epoch, since one that is cut off misses failovers."""
+
+    def __init__(self, url: RedisUrl, tracked_keys: Sequence[str]) -> None:
+        super().__init__(url, tracked_keys)
+        connections = (
+            url.connection(host=host, port=port, db=0, **url.sentinel_login)
+            for host, port in url.nodes
+        )
+        self._sentinels = [
+            Batcher(connection, fail_fast=True, timeout=_TIMEOUT_SECONDS)
+            for connection in connections
+        ]
+        self._epoch = 0  # of the present master
+        self._following: asyncio.Task[None] | None = None
+
+    async def discover(self) -> None:
+        self._keep_following()
+        replies = await asyncio.gather(*map(self._ask, self._sentinels))
+        answers = [reply for reply in replies if isinstance(reply, _Answer)]
+        if not answers:
+            raise MasterNotFoundError(f"No master found: {'; '.join(map(str, replies))}")
+        newest = max(answers, key=lambda answer: answer.epoch)
+        # If the sentinel that knew best has gone silent, the others must not take us back.
+        if newest.epoch >= self._epoch or len(answers) == len(replies):
+            self._epoch = newest.epoch
+            await self._set_masters(dict.fromkeys(self._tracked_keys, newest.master))
+
+    def refresh_soon(self, failed_node: str | None = None) -> None:
+        self._keep_following()
+        if failed_node in self.masters.values():
+            self._epoch = 0  # sentinels that were set up anew count from zero again
+
+    async def close(self) -> None:
+        if self._following:
+            self._following.cancel()
+        for sentinel in self._sentinels:
+            await sentinel.close()
+
+    def _keep_following(self) -> None:
+        if self._following is None:
+            self._following = asyncio.create_task(self._follow())
+
+    async def _follow(self) -> None:
+        while True:
+            await asyncio.sleep(REFRESH_SECONDS)
+            with suppress(MasterNotFoundError):  # stay with the master that we know
+                await self.discover()
+
+    async def _ask(self, sentinel: Batcher) -> _Answer | Exception:
+        name = self._url.master_name.encode()
+        masters, address = await asyncio.gather(
+            sentinel.call(("SENTINEL", "MASTERS")),
+            sentinel.call(("SENTINEL", "GET-MASTER-ADDR-BY-NAME", name)),
+        )
+        if isinstance(masters, Exception):
+            return masters
+        for fields in masters:
+            state = dict(zip(fields[::2], fields[1::2], strict=True))
+            if state[b"name"] == name:
+                # While it leads a failover, a sentinel gives the new address only to the second
+                # command. Its ACL may allow only the first.
+                host, port = (
+                    address if isinstance(address, list) else (state[b"ip"], state[b"port"])
+                )
+                epoch = int(state.get(b"config-epoch", 0))
+                return _Answer(epoch, f"{host.decode()}:{int(port)}")
+        return LookupError("the sentinel does not know that name")
