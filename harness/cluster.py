@@ -7,8 +7,8 @@ from typing import Any
 
 import redis
 
-from bench.slots import slot_ranges
 from harness.processes import Redis, free_port, wait_until
+from harness.slots import slot_ranges
 
 
 class Node(Redis):

@@ -8,9 +8,9 @@ from contextlib import contextmanager
 
 import pytest
 
-from bench.slots import slot_of, slot_ranges
 from harness.cluster import cluster
 from harness.processes import Server, wait_until
+from harness.slots import slot_of, slot_ranges
 from startable_service.store.ids import SHARDS, shard_of
 from startable_service.store.redis.gateway import RedisGateway
 from tests.support.acl import LOGIN, documented_acl

@@ -69,8 +69,12 @@ class RedisGateway:
             script = _with_scratch_write(script)
         return await self.run(script, names, arguments, self.wait_replicas)
 
+    async def read(self, key: str, command: Command) -> Any:
+        """Run a plain command on the master of the key that it reads."""
+        return self._value_of(await self._router.call(key, command), key)
+
     async def get(self, key: str) -> bytes | None:
-        value: bytes | None = self._value_of(await self._router.call(key, ("GET", key)), key)
+        value: bytes | None = await self.read(key, ("GET", key))
         return value
 
     async def can_span_shards(self) -> bool:
