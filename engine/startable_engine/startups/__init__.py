@@ -2,7 +2,7 @@
 
 from types import MappingProxyType
 
-from startable_engine.startups import _bot
+from startable_engine.startups import _bot, _expert
 from startable_engine.startups._actions import Action, Discard, Draw, Invest, Take
 from startable_engine.startups._deal import INFO, Options, start, tidy
 from startable_engine.startups._events import (
@@ -24,7 +24,9 @@ from startable_engine.startups._state import Payment, State
 from startable_engine.startups._view import MarketCard, Player, Table, view
 from startable_engine.startups._words import WORDS, tell
 
-BOTS = MappingProxyType({"random": _bot.random, "standard": _bot.standard})
+BOTS = MappingProxyType(
+    {"random": _bot.random, "standard": _bot.standard, "expert": _expert.expert}
+)
 
 __all__ = [
     "BOTS",
