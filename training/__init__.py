@@ -1,0 +1,1 @@
+"""Trains the `expert` bot of Startups. `docs/training.md` explains the method."""
