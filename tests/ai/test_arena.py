@@ -1,6 +1,7 @@
 import json
 import os
 import pty
+import re
 import shlex
 import signal
 import subprocess
@@ -51,6 +52,15 @@ def crashes(decision, rng):
 def hangs(decision, rng):
     print(end="z", flush=True)
     time.sleep(100)
+
+def stuck(decision, rng):
+    if decision.seat == 2 and decision.table.deck_size < 20:
+        sum(range(10**15))  # native code, which no signal or exception interrupts
+    return decision.legal_actions[0]
+
+def slow(decision, rng):
+    time.sleep(0.02)
+    return decision.legal_actions[0]
 """
 
 
@@ -126,6 +136,34 @@ def test_a_bot_that_raises_is_named_with_the_deal_that_repeats_it(arena, jobs):
     assert failure(arena, f"startups mine:unlucky random {headline.split()[-1]}") == told
 
 
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_move_over_the_time_limit_ends_the_run_and_is_described(arena, jobs):
+    told = failure(arena, f"startups mine:stuck random --move-seconds 1.5 --jobs {jobs}")
+    headline, position, _, frame = told.splitlines()
+    assert re.fullmatch(
+        r"startable: `mine:stuck` took more than 1.5 s for a move in seat 2\. "
+        r"To repeat it, add --deal=1/[12]",
+        headline,
+    )
+    decision = json.loads(position.removeprefix("The position was: "))
+    assert decision["seat"] == 2
+    assert decision["table"]["deck_size"] < 20
+    assert re.search(r'mine.py", line \d+ in stuck$', frame)
+
+
+def test_the_time_limit_is_for_each_move_and_changes_no_figure(arena):
+    # The deal's moves take longer than the limit in all.
+    limited = figures(arena("startups mine:slow random --deal 1 --move-seconds 1.5 --json"))
+    unlimited = figures(arena("startups mine:twin random --deal 1 --json"))
+    assert list(limited.values()) == list(unlimited.values())
+
+
+@pytest.mark.parametrize("seconds", ["0", "-1", "nan", "inf", "1e99", "soon"])
+def test_a_time_limit_must_be_a_sensible_number(arena, capsys, seconds):
+    assert failure(arena, f"startups random --move-seconds={seconds}") == 2
+    assert "--move-seconds: must be a number from 0.001" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
@@ -134,6 +172,8 @@ def test_a_bot_that_raises_is_named_with_the_deal_that_repeats_it(arena, jobs):
         ("stella mine:silent", "None: This is not one of the game's actions"),
         ("stella mine:quits", "`mine:quits` raised"),
         ("stella mine:crashes --jobs 2", "process died"),
+        ("stella mine:crashes --move-seconds 60", "process died"),
+        ("stella expert", "no bot `expert`. Name `random`, `standard`, or"),
         ("stella clever", "no bot `clever`. Name `random`, `standard`, or"),
         ("stella yours:first", "`yours` is neither in this folder nor installed"),
         ("stella yours.py:first", "no file yours.py"),
@@ -143,6 +183,8 @@ def test_a_bot_that_raises_is_named_with_the_deal_that_repeats_it(arena, jobs):
         ("stella random --players 7", "3 to 6 players"),
         ("stella random random random random --players 3", "4 bots do not fit"),
         ("""startups random --options '{"rounds": 2}'""", "--options: `rounds`"),
+        ('startups random --options {"rounds":4}', "--options: this looks like a shell quoting"),
+        ("""startups random --options "'{rounds:4}'" """, "shell quoting mistake"),
     ],
 )
 def test_a_failure_names_its_cause(arena, line, cause):

@@ -208,4 +208,4 @@ try:
 except ImportError as error:
     print(error)
 """
-    assert "install `startable[rl]`" in run(sys.executable, "-c", script)
+    assert "startable_engine.rl needs" in run(sys.executable, "-c", script)

@@ -1,1 +1,1 @@
-"""What `startable arena` does: load bots, play them over shared deals, and rank them."""
+"""What `startable arena` does: load bots, play them on the same deals, and compare them."""

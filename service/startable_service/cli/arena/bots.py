@@ -1,4 +1,4 @@
-"""Finding a bot by its name, and saying what went wrong in its code."""
+"""Loading a bot by its name, and reporting errors in its code."""
 
 import sys
 from collections.abc import Callable
@@ -27,7 +27,7 @@ def load(game: str, name: str) -> Bot:
         known = ", ".join(f"`{each}`" for each in built_in)
         raise Failure(f"there is no bot `{name}`. Name {known}, or your own as module:function.")
 
-    found = _from_file(Path(module)) if module.endswith(".py") else _imported(module, Path())
+    found = _from_file(Path(module)) if module.endswith(".py") else _import_module(module, Path())
     bot: Bot | None = getattr(found, function, None)
     if not callable(bot):
         raise Failure(f"{getattr(found, '__file__', module)} has no function `{function}`.")
@@ -37,25 +37,25 @@ def load(game: str, name: str) -> Bot:
 def _from_file(path: Path) -> ModuleType:
     if not path.is_file():
         raise Failure(f"there is no file {path}.")
-    module = _imported(path.stem, path.parent)
+    module = _import_module(path.stem, path.parent)
     # Otherwise old/bot.py and new/bot.py would be one module, and a bot would play itself.
     if Path(getattr(module, "__file__", "")).resolve() != path.resolve():
         raise Failure(f"another module is called `{path.stem}`. Rename {path}.")
     return module
 
 
-def _imported(module: str, folder: Path) -> ModuleType:
+def _import_module(module: str, folder: Path) -> ModuleType:
     sys.path.insert(0, str(folder.absolute()))
     try:
         return import_module(module)
     except (Exception, SystemExit) as error:
         if isinstance(error, ModuleNotFoundError) and f"{module}.".startswith(f"{error.name}."):
             raise Failure(f"`{module}` is neither in this folder nor installed.") from None
-        raise Failure(f"cannot import `{module}`.\n{traceback(error)}") from None
+        raise Failure(f"cannot import `{module}`.\n{bot_traceback(error)}") from None
 
 
-def traceback(error: BaseException) -> str:
-    """The error as Python would show it, from the first line that is not the arena's."""
+def bot_traceback(error: BaseException) -> str:
+    """The error as Python would show it, without the arena's own frames."""
     report = TracebackException.from_exception(error)
     ours = (str(Path(__file__).parent), import_module.__code__.co_filename, "<frozen importlib")
     report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(ours)]

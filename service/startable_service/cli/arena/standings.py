@@ -1,6 +1,6 @@
 """Wins and scores, with 95% confidence intervals.
 
-The games of one deal share their luck, so an observation is a deal, and never a single game.
+The games of one deal use the same cards and are not independent, so each deal is one observation.
 """
 
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ from startable_engine import GAMES
 from startable_service.cli.arena.contest import Contest, Tallies
 
 Z = NormalDist().inv_cdf(0.975)
-FEWEST_DEALS = 5  # for an interval
+MIN_DEALS = 5  # fewer deals get no interval
 
 
 class Estimate(Struct, frozen=True):
@@ -24,7 +24,7 @@ class Estimate(Struct, frozen=True):
 
 
 class Standing(Struct, frozen=True):
-    """One bot's results, for each seat that it held. A shared win is split."""
+    """One bot's results, as an average over the seats that it held. A shared win is split."""
 
     bot: str
     seats: int
@@ -59,29 +59,29 @@ def standings(contest: Contest, deals: Sequence[Tallies]) -> Standings:
 def mean(values: Sequence[float]) -> Estimate:
     """A mean with Student's interval."""
     centre = fmean(values)
-    if len(values) < FEWEST_DEALS:
+    if len(values) < MIN_DEALS:
         return Estimate(centre)
-    margin = _student(len(values) - 1) * sqrt(variance(values) / len(values))
+    margin = _student_t(len(values) - 1) * sqrt(variance(values) / len(values))
     return Estimate(centre, centre - margin, centre + margin)
 
 
 def rate(shares: Sequence[float]) -> Estimate:
     """A mean of shares from 0 to 1 with Wilson's interval, which holds even with no wins."""
     share, deals = fmean(shares), len(shares)
-    if deals < FEWEST_DEALS:
+    if deals < MIN_DEALS:
         return Estimate(share)
-    # As many coin tosses would vary as little as these deals do.
+    # The effective sample size: how many independent trials would have the variance of these deals.
     spread = variance(shares)
-    tosses = deals * share * (1 - share) / spread if spread > 1e-12 else deals
-    pull = _student(deals - 1) ** 2 / tosses
-    centre = (share + pull / 2) / (1 + pull)
-    margin = sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    trials = deals * share * (1 - share) / spread if spread > 1e-12 else deals
+    correction = _student_t(deals - 1) ** 2 / trials
+    centre = (share + correction / 2) / (1 + correction)
+    margin = sqrt(correction * share * (1 - share) + correction**2 / 4) / (1 + correction)
     return Estimate(share, max(0.0, centre - margin), min(1.0, centre + margin))
 
 
-def _student(freedom: int) -> float:
-    """The 97.5% point of Student's t, by Fisher's expansion: within 2% from 4 degrees up."""
-    return Z + (Z**3 + Z) / (4 * freedom) + (5 * Z**5 + 16 * Z**3 + 3 * Z) / (96 * freedom**2)
+def _student_t(degrees: int) -> float:
+    """The 97.5% point of Student's t, by Fisher's expansion: within 2% if `degrees` >= 4."""
+    return Z + (Z**3 + Z) / (4 * degrees) + (5 * Z**5 + 16 * Z**3 + 3 * Z) / (96 * degrees**2)
 
 
 def as_json(result: Standings) -> str:
@@ -90,15 +90,21 @@ def as_json(result: Standings) -> str:
 
 def as_text(result: Standings) -> str:
     rows = [("Bot", "Seats", "Wins", "Score", "ms a move")] + [
-        (b.bot, str(b.seats), _shown(b.wins, ".1%"), _shown(b.score, ".2f"), f"{b.ms_per_move:.2f}")
+        (
+            b.bot,
+            str(b.seats),
+            _formatted(b.wins, ".1%"),
+            _formatted(b.score, ".2f"),
+            f"{b.ms_per_move:.2f}",
+        )
         for b in result.bots
     ]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     deals = "1 deal" if result.deals == 1 else f"{result.deals:,} deals"
     intervals = (
         "Brackets hold 95% confidence intervals."
-        if result.deals >= FEWEST_DEALS
-        else f"Confidence intervals need {FEWEST_DEALS} deals."
+        if result.deals >= MIN_DEALS
+        else f"Confidence intervals need {MIN_DEALS} deals."
     )
     return "\n".join(
         [
@@ -110,6 +116,6 @@ def as_text(result: Standings) -> str:
     )
 
 
-def _shown(estimate: Estimate, form: str) -> str:
+def _formatted(estimate: Estimate, form: str) -> str:
     interval = "" if estimate.low is None else f" ({estimate.low:{form}} to {estimate.high:{form}})"
     return f"{estimate.mean:{form}}{interval}"
