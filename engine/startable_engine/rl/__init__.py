@@ -1,9 +1,9 @@
-"""The games as PettingZoo environments. This alone needs the extra: `startable[rl]`."""
+"""The games as PettingZoo environments. Only this part of the engine needs PettingZoo."""
 
 from importlib.util import find_spec
 
 if not find_spec("pettingzoo"):
-    raise ModuleNotFoundError("startable_engine.rl needs the extra: install `startable[rl]`.")
+    raise ModuleNotFoundError("startable_engine.rl needs PettingZoo: run `pip install pettingzoo`.")
 
 from startable_engine.rl._env import env
 from startable_engine.rl._numbering import bot
