@@ -9,9 +9,9 @@ from typing import Any
 from locust import FastHttpUser, events, task
 from locust.runners import WorkerRunner
 
-from bench.load.client import TIMEOUT_SECONDS, Client
-from bench.load.player import Player, apps_tables
-from bench.load.webhooks import APP_KEY, listen
+from bench.load.players.client import TIMEOUT_SECONDS, Client
+from bench.load.players.player import Player, apps_tables
+from bench.load.players.webhooks import APP_KEY, listen
 
 
 class User(FastHttpUser):

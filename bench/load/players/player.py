@@ -9,8 +9,8 @@ from argparse import Namespace
 from contextlib import closing
 from dataclasses import dataclass, field
 
-from bench.load.client import Client, View
-from bench.load.webhooks import APP_KEY
+from bench.load.players.client import Client, View
+from bench.load.players.webhooks import APP_KEY
 
 _API_KEY = os.environ.get("STARTABLE_API_KEYS", "").partition(",")[0].strip() or APP_KEY
 

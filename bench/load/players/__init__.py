@@ -1,0 +1,1 @@
+"""The simulated players, and how they are spread over Locust's workers."""
