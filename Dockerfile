@@ -18,11 +18,12 @@ RUN uv sync --locked --no-dev --no-editable
 FROM build AS build-load
 RUN uv sync --locked --only-group load --inexact
 
-# The load test, for `docker compose --profile load up`.
+# The load generator, for scripts/load-test and for Compose's `load` profile.
 FROM base AS load
 COPY --from=build-load /opt/startable /opt/startable
 WORKDIR /load
 COPY --chown=10001:10001 bench/load bench/load
+RUN install -d -o 10001 -g 10001 reports
 USER 10001:10001
 EXPOSE 8089
 ENTRYPOINT ["locust", "--config", "bench/load/locust.conf"]

@@ -82,8 +82,10 @@ services:
     <<: *confined
     profiles: [load]
     build: { context: ., target: load }
-    # The page stays up for a minute after the run, to download the report from.
-    command: --host http://proxy:8080 --autostart --autoquit 60 ${ARGS:-}
+    # This plays against the stack above, with its real data. scripts/load-test makes its own stack.
+    # Locust's page stays up for a minute after the run, to download a report from.
+    command: >-
+      --host http://proxy:8080 --metrics http://api:8000/metrics --autostart --autoquit 60 ${ARGS:-}
     environment:
       STARTABLE_API_KEYS:
       STARTABLE_APPS:

@@ -1,5 +1,8 @@
 """The load test, for a game or two. Locust patches the standard library, so it runs apart."""
 
+import json
+import os
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -8,16 +11,20 @@ from signal import SIGTERM
 import httpx
 import pytest
 
-from bench.load.run import ROOT, run_locust
+from bench.load.run import ROOT, aimed_at, run_locust
 from harness.processes import Process, free_port, wait_until
 from harness.proxy import running_stack
 
 ONE_TABLE = ["--users", "3", "--seats", "3", "--think", "0", "--run-time", "60s"]
 
 
-def make_load(folder, *options):
+def make_load(folder, *options, **variables):
+    """Gives the finished process, and the JSON report."""
     command = [sys.executable, "-m", "bench.load", "--html", folder / "load.html", *options]
-    return subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    env = os.environ | variables
+    run = subprocess.run(command, cwd=ROOT, env=env, capture_output=True, text=True)
+    assert (folder / "load.json").exists(), run.stdout + run.stderr
+    return run, json.loads((folder / "load.json").read_text())
 
 
 @pytest.fixture
@@ -27,23 +34,61 @@ def play_despite(capfd):
     def play(stack, fault, *options):
         with ThreadPoolExecutor() as pool:
             game = [*ONE_TABLE, "--stella", "1", "--games", "1", *options]
-            run = pool.submit(run_locust, stack, "", game)
+            run = pool.submit(run_locust, [*aimed_at(stack), *game])
             fault()
-        summary = capfd.readouterr().err
+        summary = capfd.readouterr().out
         assert "finished stella" in summary
         return run.result(), summary
 
     return play
 
 
-def test_players_finish_games_of_both_kinds_and_leave_a_report(tmp_path):
-    run = make_load(tmp_path, *ONE_TABLE, "--games", "2", "--repeats", "0.2", "--apps", "1")
-    assert run.returncode == 0, run.stderr
-    assert "Resident MiB" in run.stdout
-    report = (tmp_path / "load.html").read_text()
-    for row in ("finished startups", "finished stella", "move seen", "{id}/actions", "{id}/stream"):
-        assert row in report
-    assert "move told by webhook" in report
+def test_several_workers_fill_their_tables_and_the_report_has_both_sides(tmp_path):
+    # Dealt out one by one, these players would fill no table: each worker would have two.
+    players = ["--users", "6", "--seats", "3", "--think", "0.02", "--processes", "3"]
+    mix = ["--games", "3", "--repeats", "0.2", "--apps", "1", "--master-bind-host", "127.0.0.1"]
+    port = str(free_port())
+    ports = ["--master-bind-port", port, "--master-port", port]
+    run, report = make_load(tmp_path, *players, *mix, *ports, "--run-time", "90s")
+    assert run.returncode == 0, run.stdout + run.stderr
+    assert "The load test passed: 6 players" in run.stdout
+
+    rows, usage = report["whole"]["rows"], report["whole"]["usage"]
+    assert {"finished startups", "finished stella", "GET /v1/sessions/{id}/stream"} <= rows.keys()
+    assert rows["move seen by another seat"]["count"] > rows["move told by webhook"]["count"] > 0
+    kinds = [it["kind"] for it in usage.values()]
+    assert kinds == [*["replica"] * 2, "redis", *["generator"] * 4, "machine"]
+    for name, it in usage.items():
+        if it["kind"] != "replica" or sys.platform == "linux":
+            assert it["busy_cores"] > 0, name
+            assert it["kind"] == "machine" or it["memory_mib"] > 1, name
+        assert (it["lag_p99_ms"] is not None) == (it["kind"] in ("replica", "generator")), name
+
+    page = (tmp_path / "load.html").read_text()
+    assert page.count("<svg") == 6
+    assert "move told by webhook" in page
+    assert not re.search(r"""(src|href)=["']?(https?:)?//""", page)
+
+
+def test_find_limit_reports_the_last_step_that_held(serve, tmp_path):
+    # The first step's three players fit under the cap on streams. The second's six do not.
+    server = serve(max_streams=4)
+    steps = ["--find-limit", "--step-seconds", "3", "--max-p99", "60000", "--processes", "0"]
+    players = [*ONE_TABLE, "--think", "0.1", "--stella", "0", "--streams", "1"]
+    run, report = make_load(tmp_path, "--host", server.url, *players, *steps)
+    assert run.returncode == 0, run.stdout + run.stderr
+    assert "The most that held: 3 players." in run.stdout
+    assert "status 503" in run.stdout
+    assert [step["period"]["players"] for step in report["limit"]["steps"]] == [3, 6]
+
+
+def test_a_wrong_key_ends_the_run_at_once_and_is_named(serve, tmp_path):
+    host = serve(api_keys="right").url
+    run, report = make_load(tmp_path, "--host", host, *ONE_TABLE, STARTABLE_API_KEYS="wrong")
+    assert run.returncode == 1
+    assert "No move was made." in report["problems"]
+    assert "invalid_token" in run.stdout
+    assert report["whole"]["seconds"] < 60
 
 
 def test_locusts_page_offers_the_settings_and_closes_after_enough_games(embedded, owned, tmp_path):
@@ -54,12 +99,6 @@ def test_locusts_page_offers_the_settings_and_closes_after_enough_games(embedded
     locust = owned(Process(command, port, tmp_path, {"PYTHONPATH": str(ROOT)}))
     assert "Mean seconds before each move" in httpx.get(f"http://127.0.0.1:{port}/").text
     assert locust.popen.wait(45) == 0, locust.log.read_text()
-
-
-def test_a_run_in_which_nobody_moves_stops_by_itself_and_fails(tmp_path):
-    run = make_load(tmp_path, "--replicas", "1", "--users", "1", "--run-time", "1s")
-    assert run.returncode == 1
-    assert "No move was made" in run.stderr
 
 
 def test_a_503_fails_the_run_though_its_retry_succeeds(play_despite, owned, tmp_path):

@@ -12,7 +12,9 @@ from urllib.parse import urlsplit
 from locust import FastHttpUser
 from msgspec import Struct, json
 
-TIMEOUT_SECONDS = 40  # over a long poll, and over a stream's heartbeat
+from bench.load.report.figures import PLAY
+
+TIMEOUT_SECONDS = 40  # longer than a long poll, and than a stream's heartbeat
 _POLL_SECONDS = 25
 _RETRY_SECONDS = 1
 _WORTH_A_RETRY = {0, 429, 503}  # 0 is Locust's status for no answer
@@ -28,7 +30,7 @@ class Pick(Struct):
 
 
 class View(Struct):
-    """The little that a player with no strategy reads."""
+    """The part of a View that a player who moves at random needs."""
 
     game: str
     status: str
@@ -62,7 +64,7 @@ class Client:
         return created["session"]["id"], created["tokens"]["invite"]
 
     def join(self, id: str, invite: str) -> View:
-        """Take the seat that all later calls speak for."""
+        """Take a seat. All later calls use that seat's token."""
         self._id = id
         answer = self._post(f"{_SESSION}/seats", "", invite, {"name": "Player"})
         joined = json.decode(answer, type=Joined)
@@ -78,7 +80,7 @@ class Client:
         return json.decode(self._send("GET", _SESSION, query, _bearer(self._token)), type=View)
 
     def stream(self, seen: int) -> Generator[View, None, None]:
-        """Views without end. The caller closes it, so any other ending is a failure."""
+        """Yield Views until the caller closes this. A stream that ends sooner is a failure."""
         route = f"{_SESSION}/stream"
         connect = HTTPSConnection if self._origin.scheme == "https" else HTTPConnection
         while True:
@@ -96,7 +98,7 @@ class Client:
 
     def measure(self, name: str, since: float) -> None:
         """Add to a row of the report that is not a request, and so stays out of the total."""
-        self._environment.stats.get(name, "PLAY").log(_milliseconds(since), 0)
+        self._environment.stats.get(name, PLAY).log(_milliseconds(since), 0)
 
     def _post(self, route: str, query: str, token: str, body: object) -> bytes:
         headers = _bearer(token) | {"Idempotency-Key": secrets.token_hex(16)}
@@ -121,7 +123,7 @@ class Client:
                 method, url, route, body.decode(), catch_response=True, headers=headers
             ) as response:
                 status = response.status_code
-                if status < 400 and response.request_meta["exception"]:  # cut short
+                if status < 400 and response.request_meta["exception"]:  # its body was cut short
                     status = 0
                 if "wait=" in query:  # its time is the others' thinking, not the server's
                     response.request_meta["response_time"] = None
