@@ -11,7 +11,7 @@ x-confined: &confined
   logging:
     driver: local # rotates, unlike the default
 
-x-often: &often
+x-health-timing: &health-timing
   interval: 5s
   timeout: 4s
   retries: 3
@@ -28,8 +28,9 @@ services:
     depends_on:
       api: { condition: service_healthy }
     healthcheck:
-      <<: *often
-      test: [CMD, wget, -q, -Y, "off", -O, /dev/null, "http://127.0.0.1:8080/readyz"] # no http_proxy
+      <<: *health-timing
+      # `-Y off` makes wget ignore http_proxy.
+      test: [CMD, wget, -q, -Y, "off", -O, /dev/null, "http://127.0.0.1:8080/readyz"]
     restart: unless-stopped
 
   api:
@@ -37,7 +38,7 @@ services:
     build: { context: ., target: service }
     deploy: { replicas: 2 }
     environment:
-      STARTABLE_REDIS_URL: redis://redis:6379
+      STARTABLE_REDIS_URL: ${EXTERNAL_REDIS_URL:-redis://redis:6379}
       # Requests come only through the proxy, which writes X-Forwarded-For itself.
       STARTABLE_TRUSTED_PROXIES: "*"
       # These come from the shell or from .env, if they are set there.
@@ -49,13 +50,19 @@ services:
       STARTABLE_MAX_STREAMS:
       STARTABLE_REDIS_WAIT_REPLICAS:
       STARTABLE_SESSION_TTL_SECONDS:
+      STARTABLE_SHARDED_PUBSUB:
       STARTABLE_WEBHOOK_PROXY:
       STARTABLE_WORKERS:
+    volumes: # the certificate of an external Redis's private CA, if it has one
+      - type: bind
+        source: ${REDIS_CA_FILE:-/dev/null}
+        target: /etc/startable/redis-ca.pem
+        read_only: true
     networks: [front, store]
     depends_on:
       redis: { condition: service_healthy }
     healthcheck:
-      <<: *often
+      <<: *health-timing
       test: # the image has no curl, and Python would take a tenth of a second to start
         - CMD
         - bash
@@ -74,8 +81,8 @@ services:
     volumes: ["sessions:/data"]
     networks: [store]
     healthcheck:
-      <<: *often
-      test: [CMD, redis-cli, -e, ping] # -e fails it while the data loads
+      <<: *health-timing
+      test: [CMD, redis-cli, -e, ping] # with -e, this fails while the data loads
     restart: unless-stopped
 
   load:

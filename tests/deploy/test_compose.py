@@ -1,4 +1,7 @@
-"""What can be read off the Compose file and the Dockerfile, with no Docker to run them."""
+"""What can be read off the Compose file and the Dockerfile, with no Docker.
+
+`make containers` runs them.
+"""
 
 import os
 import re
@@ -39,7 +42,7 @@ def test_each_service_waits_until_the_one_behind_it_is_healthy():
 
 
 def test_the_replicas_are_given_every_setting_that_the_deployment_leaves_open():
-    fixed = {f"STARTABLE_{name}" for name in ("HOST", "PORT", "DATA_DIR", "SHARDED_PUBSUB")}
+    fixed = {f"STARTABLE_{name}" for name in ("HOST", "PORT", "DATA_DIR")}
     assert SERVICES["api"]["environment"].keys() == VARIABLES - fixed
 
 
@@ -55,7 +58,8 @@ def test_a_replicas_health_check_follows_its_store_and_ignores_proxies(serve, ow
 
 def test_no_container_depends_on_the_clones_file_modes():
     volumes = [volume for service in SERVICES.values() for volume in service.get("volumes", [])]
-    assert volumes == ["sessions:/data"]
+    ca_file, sessions = volumes
+    assert (ca_file["source"], sessions) == ("${REDIS_CA_FILE:-/dev/null}", "sessions:/data")
     stages = dict(re.findall(r"^FROM \S+ AS (\S+)\n(.*?)(?=^FROM|\Z)", DOCKERFILE, re.M | re.S))
     for service in SERVICES.values():
         assert not re.search(r"^COPY (?!--from|--chown)", stages[service["build"]["target"]], re.M)
