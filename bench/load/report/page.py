@@ -1,7 +1,9 @@
 """The report's files: one HTML page that needs no network, and the same results as JSON."""
 
 from collections.abc import Callable, Iterable
+from itertools import cycle
 from pathlib import Path
+from typing import NamedTuple
 
 import pygal
 from jinja2 import Template
@@ -15,19 +17,22 @@ from bench.load.report.verdict import TIMED_ROWS
 
 Line = Callable[[Period], float | None]
 
-_STYLE = Style(
-    background="transparent",
-    plot_background="transparent",
-    foreground="#444",
-    foreground_subtle="#bbb",
-    font_family="system-ui, sans-serif",
-    label_font_size=12,
-    major_label_font_size=12,
-    legend_font_size=12,
-    title_font_size=12,
-    stroke_width=2,
-    colors=("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555"),
-)
+_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#7b3294", "#555")
+_STYLE = {
+    "background": "transparent",
+    "plot_background": "transparent",
+    "guide_stroke_color": "#ddd",
+    "major_guide_stroke_color": "#ddd",
+    "font_family": "system-ui, sans-serif",
+    "label_font_size": 12,
+    "major_label_font_size": 12,
+    "title_font_size": 12,
+}
+
+
+class Chart(NamedTuple):
+    svg: str
+    legend: dict[str, str]  # each line's colour
 
 
 def write_report(results: Results, html: Path) -> None:
@@ -47,7 +52,7 @@ def write_report(results: Results, html: Path) -> None:
     html.with_suffix(".json").write_bytes(json.format(json.encode(results)))
 
 
-def _charts(results: Results) -> dict[str, str]:
+def _charts(results: Results) -> dict[str, Chart]:
     def p99(name: str) -> Line:
         return lambda period: period.row(name).p99_ms
 
@@ -72,24 +77,26 @@ def _charts(results: Results) -> dict[str, str]:
     return {title: _chart(results.timeline, lines) for title, lines in charts.items()}
 
 
-def _chart(timeline: list[Period], lines: Iterable[tuple[str, Line]]) -> str:
+def _chart(timeline: list[Period], lines: Iterable[tuple[str, Line]]) -> Chart:
+    points, legend = {}, {}
+    # A line with no points still uses up its colour, so a process has one colour in every chart.
+    for (name, line), colour in zip(lines, cycle(_COLOURS)):
+        if known := [(it.ended_at, line(it)) for it in timeline if line(it) is not None]:
+            points[name], legend[name] = known, colour
     chart = pygal.XY(
-        style=_STYLE,
+        style=Style(colors=tuple(legend.values()) or _COLOURS, **_STYLE),
         js=[],  # the default is a script from the network
         width=560,
-        height=320,
-        margin=8,
+        height=280,
+        margin=12,
         x_title="Seconds",
         include_x_axis=True,
         show_dots=len(timeline) < 20,
-        legend_at_bottom=True,
-        legend_at_bottom_columns=2,
-        truncate_legend=-1,
+        show_legend=False,  # the page's own legend can wrap
+        stroke_style={"width": 2},
         max_scale=6,
         disable_xml_declaration=True,
     )
-    for name, line in lines:
-        points = [(period.ended_at, line(period)) for period in timeline]
-        if known := [point for point in points if point[1] is not None]:
-            chart.add(name, known)
-    return str(chart.render())
+    for name, known in points.items():
+        chart.add(name, known)
+    return Chart(chart.render(), legend)
