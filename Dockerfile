@@ -28,12 +28,12 @@ USER 10001:10001
 EXPOSE 8089
 ENTRYPOINT ["locust", "--config", "bench/load/locust.conf"]
 
-# Compose's proxy and Redis. Their settings are copied, since a clone made under `umask 077` could
-# not be read through a mount.
+# Compose's proxy and Redis. Their settings are copied in, because these users could not read a
+# mounted file from a clone that was made under `umask 077`.
 FROM nginx:1.30-alpine AS proxy
 COPY --chown=nginx deploy /etc/startable
 
-# Redis cannot load the data of a newer minor version, so never let this go down, or float.
+# Redis cannot load the data of a newer minor version, so never lower this tag or let it float.
 FROM redis:8.10-alpine AS redis
 COPY --chown=redis deploy /etc/startable
 

@@ -2,10 +2,10 @@ apiVersion: networking.k8s.io/v1
 kind: Ingress
 metadata:
   name: startable
-  # For ingress-nginx. Give any other controller the same three things in its own words.
+  # These are for ingress-nginx. Any other controller needs its own settings to the same effect.
   annotations:
     nginx.ingress.kubernetes.io/proxy-buffering: "off"
-    nginx.ingress.kubernetes.io/proxy-read-timeout: "45" # over a long poll's 30 s
+    nginx.ingress.kubernetes.io/proxy-read-timeout: "45" # longer than a long poll's 30 s
     nginx.ingress.kubernetes.io/enable-access-log: "false" # queries hold tokens and players' ids
 spec:
   ingressClassName: nginx # yours is in `kubectl get ingressclass`
@@ -15,7 +15,7 @@ spec:
   rules:
     - host: startable.example.com
       http:
-        # What is public is listed, so no spelling of /metrics has a route.
+        # Only the public paths are listed, so no spelling of /metrics has a route.
         paths:
           - path: /v1
             pathType: Prefix

@@ -1,4 +1,4 @@
-# The service, with one Redis beside it. See docs/operations.md.
+# The service, with one Redis beside it. See docs/kubernetes.md.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: startable

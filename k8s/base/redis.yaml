@@ -22,7 +22,7 @@ spec:
         seccompProfile: { type: RuntimeDefault }
       containers:
         - name: redis
-          image: redis:8.10-alpine # never lower it: Redis cannot load a newer minor's data
+          image: redis:8.10-alpine # never lower this: Redis cannot load a newer version's data
           command: [redis-server]
           # deploy/redis.conf gives the reasons.
           args: [
@@ -46,7 +46,7 @@ spec:
             tcpSocket: { port: redis }
           readinessProbe:
             exec:
-              command: [redis-cli, -e, ping] # -e fails it while the data loads
+              command: [redis-cli, -e, ping] # with -e, this fails while the data loads
             periodSeconds: 2
             timeoutSeconds: 2
           securityContext:

@@ -116,6 +116,28 @@ def test_the_ingress_routes_the_api_and_its_pages_but_not_metrics():
     assert not any(map(routes, ["/metrics/", "//metrics", "/%6detrics"]))
 
 
+def test_the_gateway_variant_swaps_the_ingress_for_a_route_to_the_same_paths():
+    base, variant = render("base"), render("gateway")
+    assert base.keys() - variant.keys() == {"Ingress/startable"}
+    assert variant.keys() - base.keys() == {"Gateway/startable", "HTTPRoute/startable"}
+    assert {it["metadata"].get("namespace", "startable") for it in variant.values()} == {
+        "startable"
+    }
+
+    [old] = base["Ingress/startable"]["spec"]["rules"]
+    [new] = variant["HTTPRoute/startable"]["spec"]["rules"]
+    assert {it["path"]["value"]: it["path"]["type"] == "PathPrefix" for it in new["matches"]} == {
+        it["path"]: it["pathType"] == "Prefix" for it in old["http"]["paths"]
+    }
+    [port] = base["Service/startable"]["spec"]["ports"]
+    assert new["backendRefs"] == [{"name": "startable", "port": port["port"]}]
+
+
+def test_the_gateway_puts_no_time_limit_on_a_stream():
+    [rule] = render("gateway")["HTTPRoute/startable"]["spec"]["rules"]
+    assert rule["timeouts"] == {"request": "0s", "backendRequest": "0s"}
+
+
 def test_redis_has_the_settings_that_it_has_in_compose():
     args = pod("StatefulSet/redis")["containers"][0]["args"]
     here = {
