@@ -1,6 +1,6 @@
 """The games that this process can host."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from types import MappingProxyType
 from typing import Any, TypeVar, cast, get_args
 
@@ -36,6 +36,18 @@ def register(game: Game[_Options, _State, _Action, _Fact, _Table]) -> None:
         raise ValueError(f"There is already a game `{game.INFO.id}`.")
     # Sound as long as a host hands each game only that game's own values.
     _games[game.INFO.id] = cast("Rules", game)
+
+
+def fresh_options(game: Rules, options: BaseOptions, seed: str) -> BaseOptions:
+    """The game's optional function of this name. Without it, the options stay as they are."""
+    own: Callable[[BaseOptions, str], BaseOptions] | None = getattr(game, "fresh_options", None)
+    return own(options, seed) if own else options
+
+
+def bot_cost(game: Rules, bot: str) -> int:
+    """From the game's optional `BOT_COSTS`."""
+    costs: Mapping[str, int] = getattr(game, "BOT_COSTS", {})
+    return costs.get(bot, 1)
 
 
 def check_game(game: Any) -> None:

@@ -126,6 +126,10 @@ class Game(Protocol[_Options, _State, _Action, _Fact, _Table]):
 
     States and facts hold every secret, and their fields are private. What a seat may know of them
     leaves through `view` and `redact` alone, where the seat `None` is a spectator.
+
+    Two more names are optional. `fresh_options(options, seed)` gives the options for a rematch that
+    repeats as little of that deal as it can. `BOT_COSTS` maps each slow bot's name to the CPU that
+    one of its moves takes, as a whole multiple of `standard`'s.
     """
 
     @property

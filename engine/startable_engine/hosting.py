@@ -1,6 +1,7 @@
-"""The door for the service and for a new game: all that they may import but the public names.
+"""What the service, or a new game, may import from the engine besides its public names.
 
-It is not covered by the compatibility promise, and may change in any release.
+A game that follows the `Game` protocol will register in every later release. The rest of this
+module is not covered by the compatibility promise.
 """
 
 from startable_engine._bases import (
@@ -31,7 +32,7 @@ from startable_engine._prose import (
     ordinal,
     worded,
 )
-from startable_engine._registry import GAMES, Rules, check_game, register
+from startable_engine._registry import GAMES, Rules, bot_cost, check_game, fresh_options, register
 from startable_engine._text import folded, plain_text, trimmed, web_address
 from startable_engine.game import LANGUAGES, Language, Wording
 
@@ -50,6 +51,7 @@ __all__ = [
     "Rules",
     "Strict",
     "Wording",
+    "bot_cost",
     "check_game",
     "check_table",
     "check_turn",
@@ -57,6 +59,7 @@ __all__ = [
     "counted",
     "fitted",
     "folded",
+    "fresh_options",
     "listed",
     "ordinal",
     "plain_text",

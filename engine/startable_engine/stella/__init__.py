@@ -18,7 +18,8 @@ from startable_engine.stella._events import (
 )
 from startable_engine.stella._facts import Fact
 from startable_engine.stella._moves import REFUSALS, legal_actions, pick, play, waiting_on
-from startable_engine.stella._options import CustomCard, Options, tidy
+from startable_engine.stella._options import Avoid, CustomCard, Options, tidy
+from startable_engine.stella._piles import fresh_options
 from startable_engine.stella._sample import sample
 from startable_engine.stella._scoring import outcome
 from startable_engine.stella._state import Result, State
@@ -33,6 +34,7 @@ __all__ = [
     "REFUSALS",
     "WORDS",
     "Action",
+    "Avoid",
     "Card",
     "CountsAnnounced",
     "CustomCard",
@@ -52,6 +54,7 @@ __all__ = [
     "State",
     "Table",
     "built_in_deck",
+    "fresh_options",
     "legal_actions",
     "outcome",
     "pick",
