@@ -18,7 +18,7 @@ SYNC := UV_PROJECT_ENVIRONMENT=$(VENV) $(UV) sync --quiet --locked \
 # The tests start many servers, and without cached bytecode each takes seconds to import.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run chat test lint openapi pictures clients bench load soak containers installs install
+.PHONY: run chat test lint openapi pictures clients bench load soak train containers installs install
 
 run: $(UV) $(FETCHED)
 	$(SYNC) --inexact --no-dev
@@ -60,6 +60,10 @@ load: install
 soak: install
 	scripts/install-tools load
 	$(BIN)/python -m bench.soak $(ARGS)
+
+train: install
+	scripts/install-tools train
+	$(BIN)/python -m training $(ARGS)
 
 containers: install
 	$(BIN)/pytest --verbose tests/deploy/check_containers.py $(ARGS)
