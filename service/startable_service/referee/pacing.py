@@ -33,13 +33,14 @@ class HeavyWorkQueue:
         self._lock = asyncio.Lock()
         self._jobs = 0
 
-    async def do(self, steps: Iterable[T], *, creating: bool = False) -> list[T]:
+    async def do(self, steps: Iterable[T], *, creating: bool = False, weight: int = 1) -> list[T]:
+        """A job takes `weight` places in the queue. Raises `Overloaded` if the queue is full."""
         if self._jobs >= (_MAX_JOBS_FOR_CREATES if creating else _MAX_JOBS):
             raise Overloaded("This server has as much heavy work waiting as it allows.")
-        self._jobs += 1
+        self._jobs += weight
         try:
             async with self._lock:
                 await asyncio.sleep(0)  # or short jobs would never queue, and escape the limit
                 return await in_slices(steps)
         finally:
-            self._jobs -= 1
+            self._jobs -= weight

@@ -38,7 +38,7 @@ async def running(settings: Settings) -> AsyncIterator[Referee]:
     feeds = Feeds(repository, settings.max_streams)
     background = [
         asyncio.create_task(store.listen(feeds.on_change)),
-        asyncio.create_task(run_background_jobs(repository, apps)),
+        asyncio.create_task(run_background_jobs(repository, apps, settings.webhook_proxy)),
     ]
     try:
         yield Referee(repository, Creator(repository, settings.creates_per_minute), feeds, keyring)

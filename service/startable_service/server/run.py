@@ -18,7 +18,7 @@ from startable_service.failure import Failure
 from startable_service.logs import configure_logs
 from startable_service.server.lifecycle import worker_app
 from startable_service.server.listener import BACKLOG, accept, allow_many_connections, listen
-from startable_service.settings import Settings
+from startable_service.settings import Settings, startup_warnings
 from startable_service.store import open_store
 from startable_service.store.protocol import StoreRefused, StoreUnavailable
 
@@ -34,6 +34,8 @@ def serve(settings: Settings) -> None:
         print(f"Startable keeps its sessions in {store}.\nOpen {_address(listener)}", flush=True)
         for warning in warnings:
             _log.warning("store_warning", detail=warning)
+        for warning in startup_warnings(settings, os.environ):
+            _log.warning("setting_warning", detail=warning)
 
         config = uvicorn.Config(
             partial(worker_app, settings),

@@ -1,5 +1,6 @@
 """Reading a request's body."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,6 +12,7 @@ from startable_service.sessions.commands.requests import Rematch
 from startable_service.sessions.model.refusal import Refusal
 
 MAX_BODY_BYTES = 1024 * 1024
+_REMATCH_FIELD = re.compile(rb"""return_seats|\bfresh["']?\s*[:=]""")
 
 
 async def receive_body(receive: Receive, declared: Sequence[str]) -> bytes:
@@ -43,6 +45,6 @@ def _parse(data: bytes, expected: Any) -> Any:
     if expected is PostedMove:
         return PostedMove.read(data)
     # Release 1.0 took any body for a rematch, so one that names no field of ours is still ignored.
-    if expected is Rematch and b"return_seats" not in data.replace(b"\0", b""):
+    if expected is Rematch and not _REMATCH_FIELD.search(data.replace(b"\0", b"")):
         return Rematch()
     return decode(data, expected)

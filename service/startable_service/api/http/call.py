@@ -1,5 +1,6 @@
 """One request, read as its route's contract says."""
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any, Generic, TypeVar
@@ -7,9 +8,10 @@ from urllib.parse import parse_qs
 
 from litestar import Request
 
-from startable_service.api.http.identity import client_address
+from startable_engine.hosting import listed
 from startable_service.api.http.parameters import Parameter
 from startable_service.api.http.responses import NO_STORE, Header
+from startable_service.decoding import BadInput
 from startable_service.referee.referee import Referee
 from startable_service.referee.repository.repository import SessionRepository
 from startable_service.sessions.model.callers import Caller
@@ -45,6 +47,16 @@ class Call(Generic[Body]):
                 if texts or parameter.required:
                     self._values[parameter] = parameter.parse(texts)
 
+    def refuse_unknown(self, parameters: tuple[Parameter[Any], ...]) -> None:
+        """Raise `BadInput` if the query has any other name. `_` may start one, to defeat caches."""
+        known = [parameter.name for parameter in parameters if parameter.place == "query"]
+        for name in _parse_query(self.scope["query_string"]):
+            if name not in known and not name.startswith("_"):
+                # A long or odd name is not repeated, since it may be a token.
+                shown = f" `{name}`" if re.fullmatch(r"[\w-]{1,24}", name, re.ASCII) else ""
+                wanted = listed([f"`{each}`" for each in known])
+                raise BadInput(f"The query has an unknown parameter{shown}. It takes {wanted}.")
+
     def __getitem__(self, parameter: Parameter[T]) -> T | None:
         return self._values.get(parameter)
 
@@ -55,10 +67,6 @@ class Call(Generic[Body]):
     @property
     def repository(self) -> SessionRepository:
         return self.referee.repository
-
-    @property
-    def client(self) -> str:
-        return client_address(self.scope["client"][0] if self.scope["client"] else "")
 
     def idempotency_key(self, parameter: Parameter[str]) -> str | None:
         """The key without the quotes that it may come in."""
@@ -74,10 +82,14 @@ class Call(Generic[Body]):
             self.response_headers.append((b"idempotent-replayed", b"true"))
 
 
+def _parse_query(raw_query: bytes) -> dict[str, list[str]]:
+    return parse_qs(raw_query.decode("latin-1"), keep_blank_values=True)
+
+
 @lru_cache(256)  # most queries are `seen` and a small number
 def _read_query(
     parameters: tuple[Parameter[Any], ...], raw_query: bytes
 ) -> Mapping[Parameter[Any], Any]:
-    query = parse_qs(raw_query.decode("latin-1"), keep_blank_values=True)
+    query = _parse_query(raw_query)
     given = [p for p in parameters if p.place == "query" and (p.name in query or p.required)]
     return {parameter: parameter.parse(query.get(parameter.name, ())) for parameter in given}

@@ -14,11 +14,10 @@ from msgspec import Struct
 
 from startable_service.api.http.body import parse_body, receive_body
 from startable_service.api.http.call import Call
-from startable_service.api.http.identity import bearer
-from startable_service.api.http.parameters import ACCESS_TOKEN, LANGUAGE, PLAYER, Parameter
+from startable_service.api.http.identity import read_caller
+from startable_service.api.http.parameters import LANGUAGE, Parameter
 from startable_service.api.http.responses import content, encode, no_content
 from startable_service.referee.keyring import OperatorKey
-from startable_service.sessions.model.callers import Caller, needs_an_app
 from startable_service.sessions.model.tokens import Role
 
 Endpoint = Callable[[Call[Any]], Awaitable[Any]]
@@ -32,6 +31,7 @@ class Contract(Struct, frozen=True):
     tag: str | None  # with none, the route is left out of the document
     roles: tuple[Role, ...] = ()  # the caller must have one of these in the session
     operator_key: OperatorKey | None = None  # needed by a route that is not about one session
+    reads_own_caller: bool = False  # for a route that sometimes ignores credentials
     parameters: tuple[Parameter[Any], ...] = ()
     status: int = 200
     # For a route that writes its own response: what each media type holds.
@@ -66,7 +66,9 @@ class Route(Struct, frozen=True):
         contract = self.contract
         call: Call[Any] = Call(request)
         call.read(contract.parameters)
-        call.caller = self._caller(call)
+        call.scope["state"]["language"] = call[LANGUAGE]  # for `problem_response`
+        if not contract.reads_own_caller:
+            call.caller = read_caller(call, contract.roles, contract.operator_key)
         if contract.method != "GET":  # even a body that is not used has a limit
             data = await receive_body(call.receive, call.header("content-length"))
             call.body = self.body and parse_body(data, self.body, call.header("content-encoding"))
@@ -77,24 +79,6 @@ class Route(Struct, frozen=True):
         if self.response is None:
             return no_content(contract.status)
         return content(encode(value), "application/json", call.response_headers, contract.status)
-
-    def _caller(self, call: Call[Any]) -> Caller:
-        contract, keyring = self.contract, call.referee.keyring
-        language = call.scope["state"]["language"] = call[LANGUAGE]  # for `problem_response`
-        if not (contract.roles or contract.operator_key):
-            return Caller(language=language)
-        token = bearer(call.header("authorization"))
-        app = keyring.app_of(token)
-        if contract.operator_key:
-            return Caller(keyring.admit(token, contract.operator_key), app, language=language)
-        token = (
-            token or call[ACCESS_TOKEN]
-        )  # an app's key is not taken from a URL, which gets logged
-        if "seat" not in contract.roles:
-            call.read((PLAYER,))  # or the app's player would act as the host, and not be refused
-        if (player := call[PLAYER]) and not app:
-            raise needs_an_app("`player`")
-        return Caller(token, app, player, language, contract.roles)
 
 
 def handlers(routes: Sequence[Route]) -> Iterator[HTTPRouteHandler]:

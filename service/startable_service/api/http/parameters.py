@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from startable_engine.hosting import Language
-from startable_service.decoding import BadInput, accepted
+from startable_service.decoding import BadInput, accepted, primary_language
 from startable_service.sessions.commands.requests import AppDefinedId
 
 T = TypeVar("T")
@@ -25,6 +25,8 @@ class Parameter(Struct, Generic[T], frozen=True, eq=False, dict=True):
     def parse(self, texts: Sequence[str]) -> T:
         if len(texts) > 1:
             raise BadInput(f"`{self.name}` may be given only once.")
+        if self.type is Language:
+            texts = [*map(primary_language, texts)]
         try:
             value: T = msgspec.convert(texts, self._holder, strict=False).value
         except msgspec.ValidationError:
@@ -58,7 +60,8 @@ LANGUAGE = Parameter[Language](
     "language",
     "query",
     Language,
-    "The language of events, labels and players' refusals. With it, a View has `text`.",
+    "The language of events, labels and players' refusals. With it, a View has `text`. "
+    "Case and region are ignored, so `ja-JP` works too.",
 )
 PLAYER = Parameter[str](
     "player", "query", AppDefinedId, "With an app's key: act as this player's seat token."

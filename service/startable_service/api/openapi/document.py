@@ -29,7 +29,7 @@ of its `legal_actions`."""
 
 _TAGS = {
     "Play": "Create a session, read it and make moves.",
-    "Seats": "The lobby, bots, and tokens that are lost or given away.",
+    "Seats": "The lobby, bots, names, the clock, and tokens that are lost or given away.",
     "Apps": "For an app that hosts tables under its own key.",
     "Webhooks": "What the service sends to an app.",
     "Games": "What can be played, and Stella's built-in deck.",
@@ -44,7 +44,7 @@ _TOKENS = {
     "`player` that player's seat token.",
 }
 _PATH_PARAMETERS = {
-    "id": "The session's id. Whoever has it may watch.",
+    "id": "The session's id. Whoever has it may watch, unless the session is private.",
     "seat": "A seat's number, from 0.",
     "game": "A game's id.",
     "deck": "A built-in deck's id.",

@@ -42,10 +42,16 @@ REQUESTS: dict[str, dict[str, Any]] = {
         "select": {"type": "select", "positions": [1, 4, 9]},
         "reveal": {"type": "reveal", "position": 4},
     },
-    "create_rematch": {"as_it_ended": {}, "with_people_back": {"return_seats": True}},
+    "create_rematch": {
+        "as_it_ended": {},
+        "with_people_back": {"return_seats": True},
+        "with_new_pictures": {"fresh": True},
+    },
     "join": {"by_name": {"name": "Ben"}},
     "start_game": {"with_bots": _BOT, "without_open_seats": {}},
     "set_bot": {"hand_over": _BOT, "take_back": {"bot": None}},
+    "rename_seat": {"corrected": {"name": "Benjamin"}},
+    "set_clock": {"two_minutes": {"move_seconds": 120}, "paused": {"move_seconds": None}},
     "replace_token": {"substitute": {"name": "Dee"}, "lost_token": {}},
 }
 

@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 from startable_service.api.http import streams
 from startable_service.api.http.call import Call
 from startable_service.api.http.contract import ANYONE, STREAM, Contract
+from startable_service.api.http.identity import read_caller
 from startable_service.api.http.parameters import (
     ACCESS_TOKEN,
     KEY,
@@ -24,6 +25,7 @@ from startable_service.referee.operations import changes
 from startable_service.referee.operations.history import history
 from startable_service.sessions.commands.posted_move import PostedMove
 from startable_service.sessions.commands.requests import SeatNumber
+from startable_service.sessions.model.callers import identify
 from startable_service.sessions.views.record import AnyRecord, record
 from startable_service.sessions.views.view import AnyView
 
@@ -119,19 +121,31 @@ async def get_history(call: Call[None]) -> History:
     """Get past Views.
 
     Each is the View that your seat had at that version, with that version's events, from the deal
-    on. Draw them in turn to animate or replay a game. Past versions have no `deadline`.
+    on. Draw them in turn to animate or replay a game. Past versions have no `deadline` and
+    no `replaceable_at`.
     """
     seen, limit = call[_AFTER] or 0, call[_LIMIT] or 100
     return History(await history(call.repository, call.id, call.caller, call[_SEAT], seen, limit))
 
 
-@Contract("GET", f"{SESSION}/record", "Play", parameters=(LANGUAGE,), refusals=("not_finished",))
+@Contract(
+    "GET",
+    f"{SESSION}/record",
+    "Play",
+    roles=ANYONE,
+    reads_own_caller=True,
+    parameters=(LANGUAGE,),
+    refusals=("not_finished",),
+)
 async def get_record(call: Call[None]) -> AnyRecord:
     """Get a finished game's record.
 
-    `startable verify` replays it with no server.
+    `startable verify` replays it with no server. Credentials are ignored unless the session is
+    private.
     """
     whole = await call.repository.load(call.id, after=0, options=True)
+    if whole.session.private:
+        identify(whole.session, read_caller(call, ANYONE))
     assert whole.options is not None
     return record(whole.session, whole.entries, whole.options)
 

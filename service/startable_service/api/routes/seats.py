@@ -1,4 +1,4 @@
-"""The lobby, and who holds each seat."""
+"""Managing a table: its lobby, its seats and its clock."""
 
 from typing import Any
 
@@ -10,8 +10,15 @@ from startable_service.api.http.parameters import LANGUAGE, PLAYER, SECRET_KEY
 from startable_service.api.routes.sessions import SESSION
 from startable_service.referee.operations import changes
 from startable_service.referee.repository.snapshot import Snapshot
-from startable_service.sessions.commands import seats
-from startable_service.sessions.commands.requests import BotChoice, Join, NewPlayer, Start
+from startable_service.sessions.commands import clock, seats
+from startable_service.sessions.commands.requests import (
+    BotChoice,
+    Clock,
+    Join,
+    NewName,
+    NewPlayer,
+    Start,
+)
 from startable_service.sessions.views.view import AnyView
 
 _SEAT = f"{SESSION}/seats/{{seat:int}}"
@@ -91,10 +98,29 @@ async def start_game(call: Call[Start]) -> AnyView:
 async def set_bot(call: Call[BotChoice]) -> AnyView:
     """Hand a seat to a bot, or take it back.
 
-    The seat's person keeps their name and token.
+    The seat's person keeps their name and token. With `replace_after`, another player may hand the
+    seat to the `standard` bot once it has kept the table waiting for that long.
     """
     seat, bot = call.path["seat"], call.body.bot
     after = await _change(call, lambda draft, by: seats.set_bot(draft, by, seat, bot))
+    return await after.view_for(call.caller)
+
+
+@Contract(
+    "PUT",
+    f"{_SEAT}/name",
+    "Seats",
+    roles=("seat", "host"),
+    parameters=(LANGUAGE, PLAYER),
+    refusals=("no_player", "name_taken", *_SEAT_REFUSALS),
+)
+async def rename_seat(call: Call[NewName]) -> AnyView:
+    """Correct a name.
+
+    Nothing else about the seat changes, and everyone is told.
+    """
+    seat, name = call.path["seat"], call.body.name
+    after = await _change(call, lambda draft, by: seats.rename(draft, by, seat, name))
     return await after.view_for(call.caller)
 
 
@@ -152,4 +178,31 @@ async def replace_invite(call: Call[None]) -> Invite:
     return Invite(invite)
 
 
-ROUTES = [join, start_game, set_bot, vacate_seat, replace_token, replace_invite]
+@Contract(
+    "PUT",
+    f"{SESSION}/clock",
+    "Seats",
+    roles=("host",),
+    parameters=(LANGUAGE,),
+    refusals=_SEAT_REFUSALS,
+)
+async def set_clock(call: Call[Clock]) -> AnyView:
+    """Change the clock, or pause it.
+
+    Each open decision's time starts again from now, and no move becomes stale. To pause, send
+    `null`, and later the old time.
+    """
+    after = await _change(call, lambda draft, _: clock.set_clock(draft, call.body.move_seconds))
+    return await after.view_for(call.caller)
+
+
+ROUTES = [
+    join,
+    start_game,
+    set_bot,
+    rename_seat,
+    vacate_seat,
+    replace_token,
+    replace_invite,
+    set_clock,
+]

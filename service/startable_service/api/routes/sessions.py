@@ -1,12 +1,14 @@
 """Creating, listing and ending sessions."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
+from startable_engine.hosting import GAMES
 from startable_service.api.http.call import Call
 from startable_service.api.http.contract import Contract
+from startable_service.api.http.identity import client_address
 from startable_service.api.http.parameters import LANGUAGE, SECRET_KEY, Parameter
 from startable_service.decoding import BadInput
 from startable_service.referee.operations import changes, listing
@@ -23,6 +25,8 @@ _PLAYER = Parameter[str](
     "player", "query", AppDefinedId, "Only where this player has a seat. Each View is then theirs."
 )
 _STATUS = Parameter[Status]("status", "query", Status, "Only the sessions with this status.")
+_Literal: Any = Literal  # the games are known only at run time
+_GAME = Parameter[str]("game", "query", _Literal[tuple(GAMES)], "Only the sessions of this game.")
 _WAITING = Parameter[bool]("waiting", "query", bool, "If true, only where `player` must move.")
 _LIMIT = Parameter[int]("limit", "query", PageSize, "The most on one page. Default: 20.")
 _CURSOR = Parameter[str](
@@ -32,6 +36,8 @@ _CURSOR = Parameter[str](
     "The `next` of the page before.",
     "the `next` of an earlier page",
 )
+# Generated clients take these by position, so a new one goes last.
+_LISTING_PARAMETERS = (_GROUP, _PLAYER, _STATUS, _WAITING, _LIMIT, _CURSOR, LANGUAGE, _GAME)
 
 
 class Created(Struct, frozen=True):
@@ -65,7 +71,7 @@ async def create_session(call: Call[AnySetup]) -> Created:
     that app's.
     """
     view, tokens, replayed = await call.referee.creator.create(
-        call.body, call.caller, call.idempotency_key(SECRET_KEY), call.client
+        call.body, call.caller, call.idempotency_key(SECRET_KEY), client_address(call)
     )
     call.mark_replayed(replayed)
     call.response_headers.append((b"location", f"/v1/sessions/{view.id}".encode()))
@@ -77,18 +83,21 @@ async def create_session(call: Call[AnySetup]) -> Created:
     "/v1/sessions",
     "Apps",
     operator_key="app_key",
-    parameters=(_GROUP, _PLAYER, _STATUS, _WAITING, _LIMIT, _CURSOR, LANGUAGE),
+    parameters=_LISTING_PARAMETERS,
     refusals=("forbidden",),
 )
 async def list_sessions(call: Call[None]) -> Listing:
     """List an app's sessions.
 
     The newest come first, with no events. Paging gives each session that matched throughout
-    exactly once.
+    exactly once. An unknown parameter is refused, unless its name starts with `_`.
     """
+    call.refuse_unknown(_LISTING_PARAMETERS)  # or a misspelt filter would list every session
     if call[_WAITING] and not call[_PLAYER]:
         raise BadInput("`waiting` needs a `player`.")
-    filters = listing.Filters(call[_GROUP], call[_PLAYER], call[_STATUS], bool(call[_WAITING]))
+    filters = listing.Filters(
+        call[_GROUP], call[_PLAYER], call[_STATUS], call[_GAME], bool(call[_WAITING])
+    )
     return Listing(
         *await listing.page(
             call.repository, call.caller, filters, call[_CURSOR], call[_LIMIT] or 20
@@ -108,9 +117,10 @@ async def create_rematch(call: Call[Rematch]) -> AnyView:
     """Play again.
 
     Makes one new session, however often it is called, with the same seats, tokens, options and
-    clock. The deal is fresh, and the first seat moves one to the left.
+    clock. It is shuffled anew, and the first seat moves one to the left. The first request's body
+    decides.
     """
-    return await call.referee.creator.rematch(call.id, call.caller, call.body, call.client)
+    return await call.referee.creator.rematch(call.id, call.caller, call.body, client_address(call))
 
 
 @Contract("DELETE", SESSION, "Play", roles=("host",), parameters=(LANGUAGE,), status=204)

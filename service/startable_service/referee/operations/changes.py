@@ -22,6 +22,7 @@ from startable_service.sessions.model.idempotency import KeyedRequest, app_scope
 from startable_service.sessions.model.refusal import Refusal
 from startable_service.sessions.model.tokens import Role, mint
 from startable_service.sessions.views.view import View
+from startable_service.store.ids import is_id
 
 Decide = Callable[[Draft, Viewer], None]
 
@@ -67,7 +68,7 @@ async def _replay(repository: SessionRepository, present: Snapshot, seen: int | 
     assert present.receipt
     if seen is None:
         present = await repository.load(present.session.id, present.receipt.version - 1)
-    await repository.store.confirm(present.session.id)
+    await repository.store.confirm(present.session.id, present.tag)
     return present
 
 
@@ -110,7 +111,13 @@ async def join(
 
 
 async def delete(repository: SessionRepository, id: str, caller: Caller) -> None:
-    identify((await repository.load(id)).session, caller)
+    try:
+        identify((await repository.load(id)).session, caller)
+    except Refusal as refusal:
+        if refusal.code == "not_found" and is_id(id):
+            # A client takes this 404 as proof that an earlier try deleted the session.
+            await repository.store.confirm(id, None)
+        raise
     await repository.store.delete(id)
 
 

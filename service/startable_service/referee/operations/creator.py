@@ -66,7 +66,7 @@ class Creator:
             if old.session.status != "finished":
                 raise Refusal("not_finished", "A rematch waits for the end of this game.")
             if old.session.rematch:
-                await repository.store.confirm(id)
+                await repository.store.confirm(id, old.tag)
                 return await (await repository.load(old.session.rematch, after=0)).view_for(caller)
             # The new session is saved first, so the old one never points at nothing.
             if new := await self._made_after(old, asked, client):
@@ -106,9 +106,7 @@ class Creator:
         assert old.options is not None
         if not old.session.trusted:
             await self._limit(client, old.options)
-        draft = create.rematch(
-            old.session, old.options, _randomness(id), now_ms(), return_seats=asked.return_seats
-        )
+        draft = create.rematch(old.session, old.options, _randomness(id), now_ms(), asked)
         return await self._repository.commit(draft, None)
 
     async def _made_by(self, keyed: KeyedRequest | None) -> Snapshot | None:
@@ -121,7 +119,7 @@ class Creator:
     async def _existing(self, id: str) -> Snapshot:
         """A session that an earlier request made, perhaps without waiting for Redis's replicas."""
         found = await self._repository.load(id, after=0)
-        await self._repository.store.confirm(id)
+        await self._repository.store.confirm(id, found.tag)
         return found
 
     async def _limit(self, client: str, contents: object) -> None:

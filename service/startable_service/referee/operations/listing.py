@@ -23,6 +23,7 @@ class Filters(Struct, frozen=True):
     group: str | None
     player: str | None
     status: Status | None
+    game: str | None
     waiting: bool
 
     def viewer(self, session: Session, caller: Caller) -> Viewer | None:
@@ -33,6 +34,7 @@ class Filters(Struct, frozen=True):
             and app.name == caller.app
             and self.group in (None, app.group)
             and self.status in (None, session.status)
+            and self.game in (None, session.game)
             and (self.player is None or seat is not None)
             and (not self.waiting or any(waiting.seat == seat for waiting in session.waiting))
         )
@@ -47,7 +49,9 @@ async def page(
     narrowest = index(
         caller.app, group=None if filters.player else filters.group, player=filters.player
     )
-    filtered = filters.status or filters.waiting or (filters.group and filters.player)
+    filtered = (
+        filters.status or filters.game or filters.waiting or (filters.group and filters.player)
+    )
     most = _MAX_READ if filtered else limit
     places = await repository.store.listed(narrowest, _cursor_position(cursor), most + 1)
     found: list[tuple[Session, Viewer]] = []

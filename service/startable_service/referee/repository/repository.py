@@ -4,8 +4,9 @@ import os
 from collections.abc import Callable, Collection, Sequence
 from functools import cache
 
+from startable_engine.hosting import bot_cost
 from startable_service import metrics
-from startable_service.referee.pacing import HeavyWorkQueue
+from startable_service.referee.pacing import HeavyWorkQueue, in_slices
 from startable_service.referee.repository.cache import SessionCache
 from startable_service.referee.repository.snapshot import (
     LONG_LOG,
@@ -80,7 +81,8 @@ class SessionRepository:
         Returns `None`, and saves nothing, if another commit has followed `before`.
         """
         if before and not draft.entries:
-            await self.store.confirm(draft.session.id)  # this may repeat an unreplicated change
+            # The request may repeat one whose change has not reached Redis's replicas yet.
+            await self.store.confirm(draft.session.id, before.tag)
             return before
         if draft.bot_to_move():
             await self._let_bots_move(draft, creating=before is None)
@@ -107,10 +109,12 @@ class SessionRepository:
         return after
 
     async def _let_bots_move(self, draft: Draft, creating: bool) -> None:
-        if all(seat.bot for seat in draft.session.seats):  # they will play to the end
-            await self.heavy_work.do(draft.bots_moves(), creating=creating)
+        session = draft.session
+        costs = [bot_cost(session.rules, seat.bot) for seat in session.seats if seat.bot]
+        if len(costs) == len(session.seats):  # they will play to the end
+            await self.heavy_work.do(draft.bots_moves(), creating=creating, weight=max(costs))
         else:
-            list(draft.bots_moves())
+            await in_slices(draft.bots_moves())
 
     def _as_commit(
         self, draft: Draft, before: Snapshot | None, keyed: KeyedRequest | None

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from startable_engine import InvalidSetup
-from startable_engine.hosting import GAMES, BaseOptions
+from startable_engine.hosting import GAMES, BaseOptions, fresh_options
 from startable_service.sessions.commands.draft import Draft
-from startable_service.sessions.commands.requests import AppSetup, Move, Setup
-from startable_service.sessions.commands.seats import bot_name
+from startable_service.sessions.commands.requests import AppSetup, Move, Rematch, Setup
+from startable_service.sessions.commands.seats import bot_name, check_bot
 from startable_service.sessions.model.callers import needs_an_app
 from startable_service.sessions.model.refusal import Refusal
 from startable_service.sessions.model.session import App, Seat, Session
@@ -47,6 +47,8 @@ def create(
         else Seat(seat.name, token=digest(token) if token else None, player=seat.player or None)
         for number, (seat, token) in enumerate(zip(setup.seats, tokens.seats, strict=True))
     )
+    for number, seat in enumerate(setup.seats):
+        check_bot(GAMES[setup.game], seat.bot, f"seats[{number}].bot")
     if app is None and (setup.app or any(seat.player for seat in setup.seats)):
         raise needs_an_app("`app`" if setup.app else "`player`")
     if reason := _why_invalid(setup, seats):
@@ -69,6 +71,8 @@ def create(
         if app
         else None,
         created_at=now if app else 0,
+        private=bool(setup.private),
+        replace_after=setup.replace_after or None,
     )
     # With a seed the options are dealt as sent, so that a record reopens as it was played.
     draft = Draft(session, now, setup.options if setup.seed else session.rules.tidy(setup.options))
@@ -88,10 +92,10 @@ def supplied_moves(draft: Draft, moves: Sequence[Move]) -> Iterator[None]:
 
 
 def rematch(
-    old: Session, options: BaseOptions, randomness: Randomness, now: int, *, return_seats: bool
+    old: Session, options: BaseOptions, randomness: Randomness, now: int, asked: Rematch
 ) -> Draft:
     seats = tuple(
-        Seat(seat.name, None if return_seats else seat.bot, seat.token, seat.player)
+        Seat(seat.name, None if asked.return_seats else seat.bot, seat.token, seat.player)
         if seat.token
         else Seat(seat.name, seat.bot)  # whoever left it has no part in this game
         for seat in old.seats
@@ -111,7 +115,11 @@ def rematch(
         bot_after_timeouts=old.bot_after_timeouts,
         app=old.app,
         created_at=now if old.app else 0,
+        private=old.private,
+        replace_after=old.replace_after,
     )
+    if asked.fresh:
+        options = fresh_options(old.rules, options, old.seed)
     draft = Draft(session, now, old.rules.tidy(options))
     draft.start()
     return draft

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from startable_engine import IllegalMove, decision
 from startable_engine.hosting import BaseAction, BaseOptions, BaseState
+from startable_service.sessions.model.formats import needs_format_3
 from startable_service.sessions.model.log import Began, Entry, Note
 from startable_service.sessions.model.refusal import Refusal
 from startable_service.sessions.model.session import Session, Waiting
@@ -32,7 +33,7 @@ class Draft:
             self.start(*notes, **fields)
         else:
             self.session = session
-            self.entries.append(Entry(notes=notes))
+            self._log_change(Entry(notes=notes))
 
     def start(self, *notes: Note, **fields: Any) -> None:
         """Make the version that deals the game to the seats that are taken."""
@@ -44,7 +45,7 @@ class Draft:
         self.session = replace(session, seats=seats, first_seat=first_seat)
         self._advance(state, mover=None)
         began = Began(kept, tuple((seat.name, seat.bot) for seat in seats))
-        self.entries.append(Entry(facts, notes=(*notes, began)))
+        self._log_change(Entry(facts, notes=(*notes, began)))
 
     def move(self, seat: int, action: BaseAction, *notes: Note) -> None:
         try:
@@ -69,8 +70,15 @@ class Draft:
 
     def renew(self, ttl_ms: int) -> None:
         """Put off the session's expiry."""
-        deadlines = [w.deadline + _DEADLINE_GRACE_MS for w in self.session.waiting if w.deadline]
-        self.session = replace(self.session, expires_at=max([self.now + ttl_ms, *deadlines]))
+        session, idle_from = self.session, self.now
+        if session.format_3:  # a slow game must not expire while it waits for a player
+            idle_from = max(idle_from, session.deadline or 0, session.replaceable_at or 0)
+        deadlines = [w.deadline + _DEADLINE_GRACE_MS for w in session.waiting if w.deadline]
+        self.session = replace(session, expires_at=max([idle_from + ttl_ms, *deadlines]))
+
+    def after(self, seconds: int | None) -> int | None:
+        """The time that is this many seconds from now, or `None` for never."""
+        return self.now + seconds * 1000 if seconds else None
 
     def bot_to_move(self) -> tuple[int, str] | None:
         for waiting in self.session.waiting:
@@ -78,14 +86,20 @@ class Draft:
                 return waiting.seat, bot
         return None
 
+    def _log_change(self, entry: Entry) -> None:
+        """Add the entry for a version that is not a move. Only those can need a newer format."""
+        self.entries.append(entry)
+        if needs_format_3(self.session, entry.notes, self.options):
+            self.session = replace(self.session, format_3=True)
+
     def _advance(self, state: BaseState, mover: int | None) -> None:
         session = self.session
         version = session.version + 1
-        deadline = self.now + session.move_seconds * 1000 if session.move_seconds else None
+        times = self.after(session.move_seconds), self.after(session.replace_after)
         # A seat that was already waiting still faces the same decision, unless it just moved.
         unchanged = {waiting.seat: waiting for waiting in session.waiting if waiting.seat != mover}
         waiting = [
-            unchanged.get(seat) or Waiting(seat, version, deadline)
+            unchanged.get(seat) or Waiting(seat, version, *times)
             for seat in session.rules.waiting_on(state)
         ]
         moves = session.moves + (mover is not None)

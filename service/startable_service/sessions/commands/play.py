@@ -15,12 +15,12 @@ def act(draft: Draft, seat: int, action: BaseAction, seen: int | None) -> None:
     if session.status == "lobby":
         raise Refusal("not_started", "The game starts when no seat is open, or the host starts it.")
     # With no decision open, the rules say why: the game is over, or it is another seat's turn.
-    opened = next((waiting.opened for waiting in session.waiting if waiting.seat == seat), None)
-    if seen is not None and opened is not None and not opened <= seen <= session.version:
+    decision = session.decision_of(seat)
+    if seen is not None and decision and not decision.opened <= seen <= session.version:
         raise Refusal(
             "stale_view",
-            f"`seen` must be from {opened}, when your decision opened, to {session.version}, the "
-            "present version. Read the state, and choose again.",
+            f"`seen` must be from {decision.opened}, when your decision opened, to "
+            f"{session.version}, the present version. Read the state, and choose again.",
         )
     try:
         draft.move(seat, action)

@@ -5,11 +5,13 @@ was added after release 1.0 defaults to `UNSET`, which is left out of the JSON. 
 same digest on replicas of different releases.
 """
 
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any
 
 from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec.structs import force_setattr
 
 from startable_engine.hosting import (
+    GAMES,
     BaseAction,
     BaseOptions,
     Language,
@@ -20,12 +22,16 @@ from startable_engine.hosting import (
 from startable_service.sessions.model.per_game import per_game, union
 
 MAX_MOVES = 2400
+LONGEST_WAIT_SECONDS = 30 * 24 * 60 * 60
 
 Name = Annotated[str, plain_text(40)]
-Bot = Literal["random", "standard"]
+# The document lists every game's bots. Whether a session's game has one is checked by `check_bot`.
+Bot = Annotated[
+    str, Meta(extra_json_schema={"enum": sorted({bot for g in GAMES.values() for bot in g.BOTS})})
+]
 SeatNumber = Annotated[int, Meta(ge=0)]
 Seed = Annotated[str, plain_text(128)]
-Seconds = Annotated[int, Meta(ge=1, le=259_200)]
+Seconds = Annotated[int, Meta(ge=1, le=LONGEST_WAIT_SECONDS)]
 AppDefinedId = Annotated[str, plain_text(128)]
 Metadata = Annotated[
     dict[Annotated[str, Meta(min_length=1, max_length=40)], Annotated[str, Meta(max_length=500)]],
@@ -68,9 +74,10 @@ class Setup(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, tag_f
     """How to set the table. The game starts as soon as no seat is open.
 
     `move_seconds` is the time for each decision, after which a bot makes that one move; after
-    `bot_after_timeouts` of those in a row, it takes the seat over. `seed` fixes the deal, and every
-    player is told that you chose it. `moves` are played at creation, and need a `seed` and no open
-    seat.
+    `bot_after_timeouts` of those in a row, it takes the seat over. Once a decision has been open
+    for `replace_after` seconds, any other player may hand that seat to a bot. A `private` session
+    cannot be watched without a token. `seed` fixes the deal, and every player is told that you
+    chose it. `moves` are played at creation, and need a `seed` and no open seat.
     """
 
     seats: tuple[SeatSetup, ...]
@@ -81,6 +88,12 @@ class Setup(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, tag_f
     moves: tuple[Move, ...] = ()
     bot_after_timeouts: Annotated[int, Meta(ge=1, le=20)] | UnsetType = UNSET
     app: AppSetup | UnsetType = UNSET
+    private: bool | UnsetType = UNSET
+    replace_after: Annotated[int, Meta(ge=30, le=LONGEST_WAIT_SECONDS)] | UnsetType = UNSET
+
+    def __post_init__(self) -> None:
+        if self.private is False:  # the same request as one that leaves it out
+            force_setattr(self, "private", UNSET)
 
     @property
     def game(self) -> str:
@@ -107,6 +120,18 @@ class NewPlayer(Strict, frozen=True):
     player: AppDefinedId | None = None
 
 
+class NewName(Strict, frozen=True):
+    """The seat's new name."""
+
+    name: Name
+
+
+class Clock(Strict, frozen=True):
+    """The time for each decision from now on, or `null` for no clock."""
+
+    move_seconds: Seconds | None
+
+
 class Start(Strict, frozen=True):
     """The bot that gets the open seats. With none, they are dropped."""
 
@@ -114,9 +139,13 @@ class Start(Strict, frozen=True):
 
 
 class Rematch(Strict, frozen=True):
-    """With `return_seats`, people who had handed their seats to bots have them back."""
+    """With `return_seats`, people whose seats bots were playing have them back.
+
+    With `fresh`, Stella avoids the pictures and words that it has already dealt.
+    """
 
     return_seats: bool = False
+    fresh: bool = False
 
 
 def seats_type(game: Rules) -> Any:

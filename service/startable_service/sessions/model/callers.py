@@ -34,6 +34,9 @@ class Viewer(Struct, frozen=True):
 
 def identify(session: Session, caller: Caller) -> Viewer:
     """Find who the caller is at this table, and refuse them unless the route admits that role."""
+    if session.private and caller.token is None:
+        detail = "This session is private. Send its token as `Authorization: Bearer <token>`."
+        raise Refusal("invalid_token", detail)
     role, seat = _role_and_seat(session, caller)
     if caller.needs and role not in caller.needs:
         wanted = f"This needs the {' or '.join(caller.needs)} token"
@@ -67,8 +70,20 @@ def _role_and_seat(session: Session, caller: Caller) -> tuple[Role, int | None]:
     if caller.player is None:
         return "invite" if "invite" in caller.needs else "host", None
     if (seat := seat_of(session, caller.player)) is None:
-        raise Refusal("not_seated", "That `player` has no seat in this session.")
+        raise _not_seated(caller.player)
     return "seat", seat
+
+
+def _not_seated(player: str) -> Refusal:
+    detail = "That `player` has no seat in this session."
+    if " " not in player:
+        return Refusal("not_seated", detail)
+    # A query reads `+` as a space, and ids such as phone numbers and mail addresses have one.
+    return Refusal(
+        "not_seated",
+        f"{detail} Its id has a space: in a query, a `+` must be encoded as `%2B`.",
+        for_player=saying("not_seated_with_space"),
+    )
 
 
 def _holder(session: Session, token_digest: bytes) -> tuple[Role, int | None]:

@@ -13,7 +13,7 @@ from startable_service.sessions.model.refusal import Refusal
 from startable_service.sessions.model.session import Session
 
 # The newest format of a session. Log entries, receipts and options are all still in format 1.
-FORMAT = 2
+FORMAT = 3
 
 T = TypeVar("T")
 S = TypeVar("S", bound=Struct)

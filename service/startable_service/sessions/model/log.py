@@ -38,7 +38,23 @@ class Rematched(Struct, frozen=True, array_like=True, tag=3):
     id: str
 
 
-Note = Reseated | Began | RanOut | Rematched
+class Renamed(Struct, frozen=True, array_like=True, tag=4):
+    """A seat got another name, and kept everything else. Added in format 3."""
+
+    seat: int
+    name: str
+    bot: str | None
+    previous_name: str
+
+
+class ClockChanged(Struct, frozen=True, array_like=True, tag=5):
+    """The host changed the time for each decision. Added in format 3."""
+
+    move_seconds: int | None
+    previous_seconds: int | None  # so that history can show the earlier clock
+
+
+Note = Reseated | Began | RanOut | Rematched | Renamed | ClockChanged
 
 
 class Entry(Struct, frozen=True, array_like=True, omit_defaults=True):

@@ -16,18 +16,22 @@ class Seat(Struct, frozen=True, array_like=True, omit_defaults=True):
     # Added in format 2.
     player: str | None = None  # the app's id for the person, kept after they leave a game
     timeouts: int = 0  # in a row; counted only for `bot_after_timeouts`
+    # Added in format 3.
+    replaced: bool = False  # a bot has it because its person was absent for `replace_after`
 
     @property
     def open(self) -> bool:
         return self.name is None
 
 
-class Waiting(Struct, frozen=True, array_like=True):
+class Waiting(Struct, frozen=True, array_like=True, omit_defaults=True):
     """A decision that a seat faces."""
 
     seat: int
     opened: int  # the version that opened it
     deadline: int | None
+    # Added in format 3.
+    replaceable_at: int | None = None  # from then on, other players may hand the seat to a bot
 
 
 class App(Struct, frozen=True, array_like=True):
@@ -57,17 +61,21 @@ class Session(Struct, frozen=True, array_like=True, kw_only=True, omit_defaults=
     state: BaseState | None = None
     waiting: tuple[Waiting, ...] = ()
     moves: int = 0
-    changes: int = 0  # to seats and the invite
+    changes: int = 0  # to seats, the invite and the clock
     rematch: str | None = None
     # Added in format 2.
     bot_after_timeouts: int | None = None
     app: App | None = None
     created_at: int = 0  # set only for an app's session, to order its listing
+    # Added in format 3.
+    format_3: bool = False  # never unset, since the log may hold what only format 3 has
+    private: bool = False
+    replace_after: int | None = None
 
     @property
     def format(self) -> int:
         """The oldest format that can hold this session, so that the most releases can read it."""
-        return 2 if self.app or self.bot_after_timeouts else 1
+        return 3 if self.format_3 else 2 if self.app or self.bot_after_timeouts else 1
 
     @property
     def rules(self) -> Rules:
@@ -84,6 +92,12 @@ class Session(Struct, frozen=True, array_like=True, kw_only=True, omit_defaults=
         return min([w.deadline for w in self.waiting if w.deadline], default=None)
 
     @property
+    def replaceable_at(self) -> int | None:
+        if self.replace_after is None:
+            return None
+        return min([w.replaceable_at for w in self.waiting if w.replaceable_at], default=None)
+
+    @property
     def names(self) -> tuple[str | None, ...]:
         return tuple([seat.name for seat in self.seats])
 
@@ -92,3 +106,6 @@ class Session(Struct, frozen=True, array_like=True, kw_only=True, omit_defaults=
         """The game's state, where it is known to have started."""
         assert self.state is not None, "the session is still a lobby"
         return self.state
+
+    def decision_of(self, seat: int) -> Waiting | None:
+        return next((waiting for waiting in self.waiting if waiting.seat == seat), None)

@@ -10,12 +10,12 @@ from startable_engine.hosting import GAMES, Language, Rules, with_item
 from startable_service.sessions.model import log
 from startable_service.sessions.model.per_game import subclass, union
 from startable_service.sessions.model.session import Session
-from startable_service.sessions.words import say, together
+from startable_service.sessions.words import bot_title, duration, say, together
 from startable_service.sessions.words.labels import Names, labels
 
 
 class SeatChanged(Event, frozen=True, tag="seat_changed"):
-    """A seat changed hands. `token_replaced` means that the host issued it a new token."""
+    """A seat changed hands or names. `token_replaced` means that the host gave it a new token."""
 
     seat: int
     name: str | None
@@ -37,9 +37,10 @@ class TimedOut(Event, frozen=True, tag="timed_out"):
 
 
 class Finished(Event, frozen=True, tag="finished"):
-    """The game ended."""
+    """The game ended. `finished_by_bot` has the seats whose game a bot finished for a person."""
 
     outcome: Outcome
+    finished_by_bot: tuple[int, ...] = ()
 
 
 class RematchCreated(Event, frozen=True, tag="rematch_created"):
@@ -48,12 +49,20 @@ class RematchCreated(Event, frozen=True, tag="rematch_created"):
     id: str
 
 
+class ClockChanged(Event, frozen=True, tag="clock_changed"):
+    """The host changed the clock, or turned it off. Each open decision's time starts again."""
+
+    move_seconds: int | None
+
+
 def _versioned(prefix: str, *events: type[Event]) -> dict[type[Event], Any]:
     """The engine knows nothing of versions, so each event gets a subclass with that field."""
     return {e: subclass(e, f"{prefix}{e.__name__}Event", [("version", int)]) for e in events}
 
 
-_OF_SESSIONS = _versioned("", SeatChanged, Started, TimedOut, Finished, RematchCreated)
+_OF_SESSIONS = _versioned(
+    "", SeatChanged, Started, TimedOut, Finished, RematchCreated, ClockChanged
+)
 _VERSIONED = {
     id: _OF_SESSIONS | _versioned(id.title(), *get_args(game.Event) or [game.Event])
     for id, game in GAMES.items()
@@ -111,7 +120,7 @@ def worded(
         wanted = until is None or version <= until
         if wanted and entry.final and (outcome := rules.outcome(session.dealt)):
             text = _ending(outcome, bot_finished_seats, shown, language)
-            yield completed(Finished(outcome, text=""), text)
+            yield completed(Finished(outcome, tuple(bot_finished_seats), text=""), text)
         for event in reversed(events if wanted else ()):
             yield completed(event, words.event(event, shown))
         for note in reversed(entry.notes):
@@ -124,8 +133,8 @@ def worded(
 
 def _names_before(note: log.Note, names: Names, rules: Rules) -> Names:
     match note:
-        case log.Reseated(seat, previous_name=previous_name):
-            return with_item(names, seat, previous_name)
+        case log.Reseated(seat, previous_name=previous) | log.Renamed(seat, previous_name=previous):
+            return with_item(names, seat, previous)
         case log.Began(previous_seats):
             in_lobby = dict(zip(previous_seats, names, strict=True))
             return tuple(map(in_lobby.get, range(rules.INFO.max_players)))
@@ -137,10 +146,17 @@ def _of_note(
 ) -> tuple[Event, str]:
     match note:
         case log.Reseated(seat, name, bot, token_replaced):
-            bots_name = bot and say(language, f"bot:{bot}")
+            bots_name = bot and bot_title(language, bot)
             values = {"name": after[seat] or before[seat], "previous": before[seat]}
             text = say(language, _seat_phrase(note), bot=bots_name, **values)
             return SeatChanged(seat, name, bot, name is None, token_replaced, text=""), text
+        case log.Renamed(seat, name, bot):
+            text = say(language, "renamed", name=after[seat], previous=before[seat])
+            return SeatChanged(seat, name, bot, False, False, text=""), text
+        case log.ClockChanged(seconds):
+            time = seconds and duration(language, seconds)
+            text = say(language, "clock_set" if seconds else "clock_off", time=time)
+            return ClockChanged(seconds, text=""), text
         case log.Began(previous_seats):
             text = say(language, "started", names=together(language, after))
             return Started(previous_seats, text=""), text

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from startable_engine.hosting import BaseOptions, with_item
-from startable_service.sessions.model.log import Entry, Rematched, Reseated
+from startable_service.sessions.model.log import ClockChanged, Entry, Rematched, Renamed, Reseated
 from startable_service.sessions.model.movers import beginning
 from startable_service.sessions.model.session import Session, Waiting
 
@@ -23,20 +23,30 @@ def past(present: Session, log: Sequence[Entry], options: BaseOptions) -> Iterat
         replace(seat, name=name, bot=bot)
         for seat, (name, bot) in zip(present.seats, began.seats, strict=True)
     )
-    rematch = None
+    later_notes = (note for entry in log[dealt + 1 :] for note in entry.notes)
+    earlier_clocks = (n.previous_seconds for n in later_notes if isinstance(n, ClockChanged))
+    move_seconds, rematch = next(earlier_clocks, present.move_seconds), None
     for version in range(dealt + 1, present.version):
-        # The log keeps no times, so past decisions have no deadline.
+        # The log keeps no times, so past decisions have no `deadline` or `replaceable_at`.
         waiting = tuple([Waiting(seat, version, None) for seat in rules.waiting_on(state)])
         yield replace(
-            present, version=version, seats=seats, state=state, waiting=waiting, rematch=rematch
+            present,
+            version=version,
+            seats=seats,
+            state=state,
+            waiting=waiting,
+            move_seconds=move_seconds,
+            rematch=rematch,
         )
         following = log[version]
         if following.move:
             state, _ = rules.play(state, *following.move)
         for note in following.notes:
             match note:
-                case Reseated(number, name, bot):
+                case Reseated(number, name, bot) | Renamed(number, name, bot):
                     seats = with_item(seats, number, replace(seats[number], name=name, bot=bot))
+                case ClockChanged(seconds):
+                    move_seconds = seconds
                 case Rematched(id):
                     rematch = id
     yield present

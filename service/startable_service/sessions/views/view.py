@@ -48,13 +48,14 @@ class Deal(Struct, frozen=True):
 class AppView(Struct, frozen=True):
     """What an app keeps with its session. Only its key and its webhooks see this.
 
-    `players` has the app's own id for each seat's person.
+    `players` has the app's own id for each seat's person. `language` is that of its webhooks.
     """
 
     name: str
     group: str | None
     metadata: Mapping[str, str]
     players: Sequence[str | None]
+    language: Language = "en"
 
 
 class View(Struct, frozen=True, kw_only=True, tag_field="game"):
@@ -64,7 +65,8 @@ class View(Struct, frozen=True, kw_only=True, tag_field="game"):
     `legal_actions` as it is, or compose the move that `pick` describes. `version` rises by one with
     each change: send the last that you have as `seen`, and `events` holds all that came after it.
     `text` comes only with `language`. `rewound` is true on a stream's first message after the store
-    has lost a version that the stream had sent: read again with `seen=0`.
+    has lost a version that the stream had sent: read again with `seen=0`. From `replaceable_at` on,
+    a player may hand a seat that the table is waiting for to a bot.
     """
 
     id: str
@@ -86,6 +88,8 @@ class View(Struct, frozen=True, kw_only=True, tag_field="game"):
     rewound: bool = False
     text: Text | None = None
     app: AppView | None = None
+    private: bool = False
+    replaceable_at: datetime | None = None
 
 
 def _fields(game: Rules) -> list[Any]:
@@ -110,7 +114,7 @@ def commitment(seed: str) -> str:
 
 def shared_part(session: Session, language: Language | None) -> View:
     """A View with only the fields that are the same for every caller."""
-    status, deadline = session.status, session.deadline
+    status, deadline, replaceable_at = session.status, session.deadline, session.replaceable_at
     return VIEWS[session.game](
         id=session.id,
         status=status,
@@ -132,6 +136,8 @@ def shared_part(session: Session, language: Language | None) -> View:
         deadline=None if deadline is None else _as_datetime(deadline),
         expires_at=_as_datetime(session.expires_at),
         rematch=session.rematch,
+        private=session.private,
+        replaceable_at=None if replaceable_at is None else _as_datetime(replaceable_at),
     )
 
 
@@ -163,7 +169,8 @@ def _seats(seats: tuple[StoredSeat, ...], language: Language) -> tuple[Seat, ...
 def _app(session: Session) -> AppView | None:
     if (app := session.app) is None:
         return None
-    return AppView(app.name, app.group, app.metadata, [seat.player for seat in session.seats])
+    players = [seat.player for seat in session.seats]
+    return AppView(app.name, app.group, app.metadata, players, app.language)
 
 
 def _as_datetime(milliseconds: int) -> datetime:

@@ -5,7 +5,7 @@ from itertools import count
 
 import regex
 
-from startable_engine.hosting import Language, folded
+from startable_engine.hosting import LANGUAGES, Language, folded
 from startable_service.sessions.words import say
 
 Names = tuple[str | None, ...]
@@ -31,10 +31,7 @@ _EDGES = regex.compile(r"^[\s\p{M}]+|\s+$")
 @lru_cache(maxsize=4096)
 def labels(names: Names, language: Language) -> tuple[str, ...]:
     """A label for each seat; an open seat's is empty."""
-    plain = [
-        "" if name is None else _visible(name) or say(language, "player", number=number + 1)
-        for number, name in enumerate(names)
-    ]
+    plain = ["" if name is None else _plain(name, n, language) for n, name in enumerate(names)]
     # A name that is already unique keeps its label, even if it looks like a numbered one.
     looks = [folded(label) for label in plain]
     taken, shown = set(looks), []
@@ -46,5 +43,16 @@ def labels(names: Names, language: Language) -> tuple[str, ...]:
     return tuple(shown)
 
 
-def _visible(name: str) -> str:
-    return _EDGES.sub("", _UNSEEN.sub(r"\1", _LINE_BREAKS.sub(" ", name)))
+def looks_like_another_seat(name: str, number: int, names: Names) -> bool:
+    """Whether a new name for a seat would read the same as another's label, in any language."""
+    return any(
+        folded(_plain(name, number, language)) == folded(label)
+        for language in LANGUAGES
+        for other, label in enumerate(labels(names, language))
+        if label and other != number
+    )
+
+
+def _plain(name: str, number: int, language: Language) -> str:
+    visible = _EDGES.sub("", _UNSEEN.sub(r"\1", _LINE_BREAKS.sub(" ", name)))
+    return visible or say(language, "player", number=number + 1)
