@@ -1,19 +1,22 @@
 """One session's latest state, which all its followers in this process share."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from msgspec.structs import replace
 
 from startable_service.now import now_ms
 from startable_service.referee.repository.repository import SessionRepository
 from startable_service.referee.repository.snapshot import Snapshot
+from startable_service.sessions.model.callers import Viewer
 from startable_service.sessions.model.refusal import Overloaded, Refusal
 from startable_service.store.protocol import Notification, StoreUnavailable
 
 OUTAGE_RETRY_SECONDS = 0.5
 # The session is reloaded this often, in case a notification was lost and nothing else noticed.
 _RECHECK_SECONDS = 20
+# A crowd is woken this many at a time, so that other requests get to run between the batches.
+_BATCH = 100
 
 
 class Feed:
@@ -21,18 +24,25 @@ class Feed:
         self.repository = repository
         self.id = first.session.id
         self.latest: Snapshot | None = replace(first, entries=())  # `None`: gone or unreadable
+        self.messages: dict[Viewer, bytes] = {}  # Views of `latest` that are already encoded
         self.listeners: set[Callable[[], None]] = set()  # called when `latest` changes
         self._stale = False
         self._loader: asyncio.Task[None] | None = None
         self._recheck = self._schedule_recheck()
 
     def on_change(self, notification: Notification | None) -> None:
-        """Apply a notification that carries the very next commit. Otherwise, read the store."""
+        """Apply a notification that carries the very next commit. Otherwise, read the store.
+
+        A crowd is always served from a read. Changes that come while it is being woken then wait
+        for the next read, so nobody in it falls behind and has to read for themselves.
+        """
         if notification and self.latest and self._loader is None:
             if notification.tag in self.latest.tags:
                 return None
-            if following := self.repository.cache.after(self.latest, notification):
-                return self._publish(following)
+            following = self.repository.cache.after(self.latest, notification)
+            if following and len(self.listeners) <= _BATCH:
+                self._set_latest(following)
+                return _call_each(self.listeners)
         return self._reload()
 
     def close(self) -> None:
@@ -60,16 +70,19 @@ class Feed:
                 continue
             except Refusal:
                 found = None
-            if found and known and found.tag == known.tag:
-                self.latest = found  # nothing changed, and this frees the last change's entries
-            else:
-                self._publish(found)
+            self._set_latest(found)  # even if nothing changed, this frees the last change's entries
+            if not (found and known and found.tag == known.tag):
+                await self._wake_in_batches()
         self._loader = None
 
-    def _publish(self, latest: Snapshot | None) -> None:
-        self.latest = latest
-        for listener in self.listeners:
-            listener()
+    def _set_latest(self, latest: Snapshot | None) -> None:
+        self.latest, self.messages = latest, {}
+
+    async def _wake_in_batches(self) -> None:
+        listeners = list(self.listeners)
+        for start in range(0, len(listeners), _BATCH):
+            _call_each(listeners[start : start + _BATCH])
+            await asyncio.sleep(0)
 
     def _reload_and_reschedule(self) -> None:
         self._reload()
@@ -80,3 +93,8 @@ class Feed:
         seconds_left = (self.latest.session.expires_at - now_ms()) / 1000 if self.latest else 0
         delay = min(_RECHECK_SECONDS, max(seconds_left + 0.05, OUTAGE_RETRY_SECONDS))
         return asyncio.get_running_loop().call_later(delay, self._reload_and_reschedule)
+
+
+def _call_each(listeners: Iterable[Callable[[], None]]) -> None:
+    for listener in listeners:
+        listener()

@@ -8,6 +8,7 @@ import asyncio
 
 from startable_service.referee.live.feed import OUTAGE_RETRY_SECONDS, Feed
 from startable_service.referee.repository.snapshot import Snapshot
+from startable_service.sessions.model.callers import Viewer
 from startable_service.sessions.model.refusal import Overloaded
 from startable_service.store.protocol import StoreUnavailable
 
@@ -54,6 +55,10 @@ class Follower:
                 asyncio.get_running_loop().call_later(OUTAGE_RETRY_SECONDS, self.notify)
         self._timed_out = False
         return None
+
+    def shared_messages(self, snapshot: Snapshot) -> dict[Viewer, bytes]:
+        """Where to keep the encoded Views of a snapshot from `next`, for other followers to use."""
+        return self._feed.messages if snapshot is self._feed.latest and not self.rewound else {}
 
     async def _catch_up(self) -> Snapshot | None:
         """Use the feed's snapshot if it has just the entries that are missing here."""
