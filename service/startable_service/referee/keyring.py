@@ -14,6 +14,7 @@ class Keyring:
     """Keys are looked up by digest, so the time that a lookup takes says nothing about them."""
 
     def __init__(self, api_keys: Iterable[str], apps: Mapping[str, Iterable[str]]) -> None:
+        self.keys_by_app = apps  # tickets are signed with these
         self._apps = {digest(key): name for name, keys in apps.items() for key in keys}
         self._keys = {*map(digest, api_keys), *self._apps}
 

@@ -31,6 +31,7 @@ class Contract(Struct, frozen=True):
     tag: str | None  # with none, the route is left out of the document
     roles: tuple[Role, ...] = ()  # the caller must have one of these in the session
     operator_key: OperatorKey | None = None  # needed by a route that is not about one session
+    apps_only: bool = False  # only an app's key, in one of those roles, is accepted
     reads_own_caller: bool = False  # for a route that sometimes ignores credentials
     parameters: tuple[Parameter[Any], ...] = ()
     status: int = 200

@@ -7,9 +7,11 @@ from typing import Any
 
 from startable_service.api.http.call import Call
 from startable_service.api.http.parameters import ACCESS_TOKEN, LANGUAGE, PLAYER
+from startable_service.now import now_ms
 from startable_service.referee.keyring import OperatorKey
 from startable_service.sessions.model.callers import Caller, needs_an_app
 from startable_service.sessions.model.refusal import Refusal
+from startable_service.sessions.model.tickets import Ticket
 from startable_service.sessions.model.tokens import Role
 
 _BEARER = re.compile(r"bearer +(\S+)", re.IGNORECASE)
@@ -31,7 +33,9 @@ def read_caller(
         call.read((PLAYER,))  # or the app's player would act as the host, and not be refused
     if (player := call[PLAYER]) and not app:
         raise needs_an_app("`player`")
-    return Caller(token, app, player, language, roles)
+    if ticket := Ticket.read(token) if token and not app else None:
+        ticket.check_expiry(now_ms())
+    return Caller(token, app, player, language, roles, ticket, keyring.keys_by_app)
 
 
 def client_address(call: Call[Any]) -> str:

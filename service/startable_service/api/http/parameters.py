@@ -67,7 +67,10 @@ PLAYER = Parameter[str](
     "player", "query", AppDefinedId, "With an app's key: act as this player's seat token."
 )
 ACCESS_TOKEN = Parameter[str](
-    "access_token", "query", str, "A seat's token, for an `EventSource`, which cannot set headers."
+    "access_token",
+    "query",
+    str,
+    "A token or a ticket, for an `EventSource`, which cannot set headers.",
 )
 KEY = _key_parameter(1, "A repeat with the same key and body changes nothing, and succeeds.")
 SECRET_KEY = _key_parameter(

@@ -8,11 +8,12 @@ from litestar.types import ASGIApp, HTTPResponseBodyEvent, Receive, Scope, Send
 from msgspec.structs import replace
 
 from startable_service.api.http.responses import NO_STORE, encode
+from startable_service.now import now_ms
 from startable_service.referee.live.feeds import Feeds
 from startable_service.referee.live.follower import Follower
 from startable_service.referee.referee import Referee
 from startable_service.referee.repository.snapshot import Snapshot
-from startable_service.sessions.model.callers import Caller, identify
+from startable_service.sessions.model.callers import Caller, Viewer, identify
 from startable_service.sessions.model.refusal import Refusal
 
 _HEARTBEAT_SECONDS = 15
@@ -27,18 +28,19 @@ async def long_poll(
     referee: Referee, first: Snapshot, caller: Caller, seconds: float, receive: Receive
 ) -> Snapshot:
     identify(first.session, caller)
-    with _following(referee.feeds, first, receive, timeout=seconds) as follower:
+    with _following(referee.feeds, first, caller, receive, timeout=seconds) as follower:
         changed = await follower.next()
+    _check_ticket(caller)
     # Even if nothing changed, read again, so that the token is checked against the present.
     return changed or await referee.repository.load(first.session.id, first.session.version)
 
 
 async def stream(feeds: Feeds, first: Snapshot, caller: Caller, rewound: bool = False) -> ASGIApp:
     # Held in lists and popped, so that an open stream does not keep them in memory.
-    snapshots, messages = [first], [await _message(first, caller, rewound)]
+    snapshots, messages = [first], [await _message(first, identify(first.session, caller), rewound)]
 
     async def respond(scope: Scope, receive: Receive, send: Send) -> None:
-        with _following(feeds, snapshots.pop(), receive, timeout=_HEARTBEAT_SECONDS) as follower:
+        with _following(feeds, snapshots.pop(), caller, receive, _HEARTBEAT_SECONDS) as follower:
             headers = list(_STREAM_HEADERS)
             await send({"type": "http.response.start", "status": 200, "headers": headers})
             await send(_chunk(messages.pop()))
@@ -50,23 +52,32 @@ async def stream(feeds: Feeds, first: Snapshot, caller: Caller, rewound: bool = 
 
 
 async def _relay(follower: Follower, caller: Caller, send: Send) -> None:
-    with suppress(Refusal):  # the session is gone, or the token revoked
+    with suppress(Refusal):  # the session is gone, or the caller's token no longer works
         while not follower.stopped:
             await _send_next(follower, caller, send)
 
 
 async def _send_next(follower: Follower, caller: Caller, send: Send) -> None:
     if snapshot := await follower.next():
-        await send(_chunk(await _message(snapshot, caller, follower.rewound)))
+        _check_ticket(caller)
+        viewer, messages = identify(snapshot.session, caller), follower.shared_messages(snapshot)
+        if (message := messages.get(viewer)) is None:
+            message = messages[viewer] = await _message(snapshot, viewer, follower.rewound)
+        await send(_chunk(message))
     elif not follower.stopped:
         await send(_chunk(b": keep-alive\n\n"))
 
 
-async def _message(snapshot: Snapshot, caller: Caller, rewound: bool) -> bytes:
-    view = await snapshot.view_for(caller)
+async def _message(snapshot: Snapshot, viewer: Viewer, rewound: bool) -> bytes:
+    view = await snapshot.view(viewer)
     if rewound:
         view = replace(view, rewound=True, events=())
     return b"id: %d\ndata: %b\n\n" % (view.version, encode(view))
+
+
+def _check_ticket(caller: Caller) -> None:
+    if caller.ticket:
+        caller.ticket.check_expiry(now_ms())
 
 
 def _chunk(body: bytes) -> HTTPResponseBodyEvent:
@@ -76,19 +87,22 @@ def _chunk(body: bytes) -> HTTPResponseBodyEvent:
 
 @contextmanager
 def _following(
-    feeds: Feeds, first: Snapshot, receive: Receive, timeout: float
+    feeds: Feeds, first: Snapshot, caller: Caller, receive: Receive, timeout: float
 ) -> Iterator[Follower]:
-    """Follow a session until the client hangs up."""
+    """Follow a session until the client hangs up, or its ticket expires."""
     with feeds.follow(first, timeout) as follower:
         del first  # or it would stay in memory for as long as the stream is open
-        watcher = asyncio.create_task(_stop_on_disconnect(follower, receive))
+        seconds = (caller.ticket.expires_at + 1 - now_ms()) / 1000 if caller.ticket else None
+        watcher = asyncio.create_task(_stop_on_disconnect(follower, receive, seconds))
         try:
             yield follower
         finally:
             watcher.cancel()
 
 
-async def _stop_on_disconnect(follower: Follower, receive: Receive) -> None:
-    while (await receive())["type"] != "http.disconnect":
-        pass
+async def _stop_on_disconnect(follower: Follower, receive: Receive, seconds: float | None) -> None:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            while (await receive())["type"] != "http.disconnect":
+                pass
     follower.stop()

@@ -36,7 +36,8 @@ _TAGS = {
     "Operations": "For probes and monitoring.",
 }
 _TOKENS = {
-    "seat": "A seat's token. It shows that seat's secrets and makes its moves.",
+    "seat": "A seat's token, or a ticket for that seat. It shows the seat's secrets and makes its "
+    "moves.",
     "host": "The host token. It manages the table, and sees what a spectator sees.",
     "invite": "The invite token. It takes an open seat.",
     "api_key": "One of the operator's API keys, if there are any.",
@@ -141,6 +142,8 @@ def _tokens(contract: Contract) -> list[str | None]:
     """Any one of these will do. `None` is no token at all."""
     if contract.operator_key:
         return [None, "api_key", "app_key"] if contract.operator_key == "api_key" else ["app_key"]
+    if contract.apps_only:
+        return ["app_key"]
     roles = [None if role == "spectator" else role for role in contract.roles]
     return [*roles, "app_key"] if roles else []
 

@@ -50,6 +50,7 @@ REQUESTS: dict[str, dict[str, Any]] = {
     "join": {"by_name": {"name": "Ben"}},
     "start_game": {"with_bots": _BOT, "without_open_seats": {}},
     "set_bot": {"hand_over": _BOT, "take_back": {"bot": None}},
+    "create_ticket": {"for_twelve_hours": {}, "for_an_hour": {"seconds": 3600}},
     "rename_seat": {"corrected": {"name": "Benjamin"}},
     "set_clock": {"two_minutes": {"move_seconds": 120}, "paused": {"move_seconds": None}},
     "replace_token": {"substitute": {"name": "Dee"}, "lost_token": {}},

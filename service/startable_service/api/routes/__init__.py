@@ -1,9 +1,20 @@
 """Every route, in the order in which the reference lists them."""
 
 from startable_service.api.http.contract import handlers
-from startable_service.api.routes import games, operations, pages, play, seats, sessions, stella
+from startable_service.api.routes import (
+    games,
+    operations,
+    pages,
+    play,
+    seats,
+    sessions,
+    stella,
+    tickets,
+)
 
 API_ROUTES = [
-    route for area in (sessions, play, seats, games, stella, operations) for route in area.ROUTES
+    route
+    for area in (sessions, play, seats, tickets, games, stella, operations)
+    for route in area.ROUTES
 ]
 ROUTES = [*handlers(API_ROUTES), *pages.routes(API_ROUTES)]

@@ -11,6 +11,7 @@ from startable_service.api.routes.sessions import SESSION
 from startable_service.referee.operations import changes
 from startable_service.referee.repository.snapshot import Snapshot
 from startable_service.sessions.commands import clock, seats
+from startable_service.sessions.commands.draft import Draft
 from startable_service.sessions.commands.requests import (
     BotChoice,
     Clock,
@@ -19,6 +20,8 @@ from startable_service.sessions.commands.requests import (
     NewPlayer,
     Start,
 )
+from startable_service.sessions.model.callers import Viewer
+from startable_service.sessions.model.refusal import Refusal
 from startable_service.sessions.views.view import AnyView
 
 _SEAT = f"{SESSION}/seats/{{seat:int}}"
@@ -117,10 +120,15 @@ async def set_bot(call: Call[BotChoice]) -> AnyView:
 async def rename_seat(call: Call[NewName]) -> AnyView:
     """Correct a name.
 
-    Nothing else about the seat changes, and everyone is told.
+    Nothing else about the seat changes, and everyone is told. A ticket cannot do this.
     """
-    seat, name = call.path["seat"], call.body.name
-    after = await _change(call, lambda draft, by: seats.rename(draft, by, seat, name))
+
+    def decide(draft: Draft, by: Viewer) -> None:
+        if call.caller.ticket:  # or a site's user could pose as another of its users
+            raise Refusal("forbidden", "A ticket cannot rename its seat. The app's key can.")
+        seats.rename(draft, by, call.path["seat"], call.body.name)
+
+    after = await _change(call, decide)
     return await after.view_for(call.caller)
 
 

@@ -66,9 +66,9 @@ async def change(
 async def _replay(repository: SessionRepository, present: Snapshot, seen: int | None) -> Snapshot:
     """The answer to a repeat. With no `seen`, its events start at those of the first request."""
     assert present.receipt
-    if seen is None:
-        present = await repository.load(present.session.id, present.receipt.version - 1)
     await repository.store.confirm(present.session.id, present.tag)
+    if seen is None:
+        return await repository.load(present.session.id, present.receipt.version - 1)
     return present
 
 
@@ -84,12 +84,20 @@ async def act(
         assert viewer.seat is not None
         play.act(draft, viewer.seat, move.action_in(draft.session.game), seen)
 
-    scope = app_scope("act", caller.app, caller.player) if caller.app else f"act:{caller.token}"
-    keyed = KeyedRequest.of(key, scope, move.action_in(None))
+    keyed = KeyedRequest.of(key, _move_scope(caller), move.action_in(None))
     after, replayed = await change(
         repository, id, caller, decide, keyed=keyed, seen=seen, may_start=False
     )
     return await after.view_for(caller), replayed
+
+
+def _move_scope(caller: Caller) -> str:
+    """Whose idempotency keys a move uses. A seat's tickets all share theirs."""
+    if caller.app:
+        return app_scope("act", caller.app, caller.player)
+    if caller.ticket and caller.ticket.seat_token:
+        return f"act by ticket:{caller.ticket.seat_token.hex()}"
+    return f"act:{caller.token}"
 
 
 async def join(

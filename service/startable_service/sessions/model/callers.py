@@ -1,10 +1,13 @@
 """Who is making a request, and which role and seat they have in a session."""
 
+from collections.abc import Iterable, Mapping
+
 from msgspec import Struct
 
 from startable_engine.hosting import Language
 from startable_service.sessions.model.refusal import Refusal
 from startable_service.sessions.model.session import Session
+from startable_service.sessions.model.tickets import Ticket
 from startable_service.sessions.model.tokens import Role, digest
 from startable_service.sessions.words import saying
 
@@ -17,6 +20,8 @@ class Caller(Struct):
     player: str | None = None  # the player for whom the app acts
     language: Language | None = None
     needs: tuple[Role, ...] = ()  # the route admits any one of these roles; with none, anybody
+    ticket: Ticket | None = None  # what the token claims, if it is a ticket
+    keys_by_app: Mapping[str, Iterable[str]] | None = None  # to check a ticket's signature
     token_digest: bytes = b""  # made once, since a stream checks its token for each message
 
     def __post_init__(self) -> None:
@@ -40,9 +45,9 @@ def identify(session: Session, caller: Caller) -> Viewer:
     role, seat = _role_and_seat(session, caller)
     if caller.needs and role not in caller.needs:
         wanted = f"This needs the {' or '.join(caller.needs)} token"
-        if role == "spectator":
+        if caller.token is None:
             raise Refusal("invalid_token", f"{wanted}, sent as `Authorization: Bearer <token>`.")
-        given = f"not the {role} token"
+        given = f"not a {role}'s ticket" if caller.ticket else f"not the {role} token"
         if caller.app:
             given = f"which an app's key is only {'without' if caller.player else 'with'} `player`"
         raise Refusal(
@@ -61,6 +66,8 @@ def seat_of(session: Session, player: str) -> int | None:
 
 
 def _role_and_seat(session: Session, caller: Caller) -> tuple[Role, int | None]:
+    if caller.ticket:
+        return _ticket_holder(session, caller.ticket, caller.keys_by_app or {})
     if caller.app is None:
         return (
             ("spectator", None) if caller.token is None else _holder(session, caller.token_digest)
@@ -84,6 +91,21 @@ def _not_seated(player: str) -> Refusal:
         f"{detail} Its id has a space: in a query, a `+` must be encoded as `%2B`.",
         for_player=saying("not_seated_with_space"),
     )
+
+
+def _ticket_holder(
+    session: Session, ticket: Ticket, keys_by_app: Mapping[str, Iterable[str]]
+) -> tuple[Role, int | None]:
+    keys = keys_by_app.get(session.app.name, ()) if session.app else ()
+    if not ticket.is_signed(keys, session.salt):
+        detail = "The ticket is not one of this session's, or the key that made it was removed."
+        raise Refusal("invalid_token", detail)
+    if ticket.seat_token is None:
+        return "spectator", None
+    for number, seat in enumerate(session.seats):
+        if seat.token == ticket.seat_token:
+            return "seat", number
+    raise Refusal("invalid_token", "The ticket's player no longer has the seat that it was for.")
 
 
 def _holder(session: Session, token_digest: bytes) -> tuple[Role, int | None]:

@@ -133,11 +133,11 @@ def shared_part(session: Session, language: Language | None) -> View:
             session.seed if status == "finished" else None,
         ),
         move_seconds=session.move_seconds,
-        deadline=None if deadline is None else _as_datetime(deadline),
-        expires_at=_as_datetime(session.expires_at),
+        deadline=None if deadline is None else as_datetime(deadline),
+        expires_at=as_datetime(session.expires_at),
         rematch=session.rematch,
         private=session.private,
-        replaceable_at=None if replaceable_at is None else _as_datetime(replaceable_at),
+        replaceable_at=None if replaceable_at is None else as_datetime(replaceable_at),
     )
 
 
@@ -173,5 +173,5 @@ def _app(session: Session) -> AppView | None:
     return AppView(app.name, app.group, app.metadata, players, app.language)
 
 
-def _as_datetime(milliseconds: int) -> datetime:
+def as_datetime(milliseconds: int) -> datetime:
     return datetime.fromtimestamp(milliseconds / 1000, UTC)

@@ -1,0 +1,52 @@
+"""Tickets, with which an app puts its users at a table in their own browsers."""
+
+from datetime import datetime
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from startable_engine.hosting import Strict
+from startable_service.api.http.call import Call
+from startable_service.api.http.contract import Contract
+from startable_service.api.http.parameters import LANGUAGE, PLAYER
+from startable_service.api.routes.sessions import SESSION
+from startable_service.referee.operations import tickets
+from startable_service.sessions.views.view import as_datetime
+
+
+class TicketRequest(Strict, frozen=True):
+    """How long the ticket lasts."""
+
+    seconds: Annotated[int, Meta(ge=60, le=604_800)] = 43_200
+
+
+class IssuedTicket(Struct, frozen=True):
+    """A ticket, which is sent like a token, and the time at which it stops working."""
+
+    ticket: str
+    expires_at: datetime
+
+
+@Contract(
+    "POST",
+    f"{SESSION}/tickets",
+    "Apps",
+    roles=("host", "seat"),
+    apps_only=True,
+    parameters=(LANGUAGE, PLAYER),
+    status=201,
+)
+async def create_ticket(call: Call[TicketRequest]) -> IssuedTicket:
+    """Make a ticket for a browser.
+
+    With `player`, it works as that player's seat token, but cannot rename the seat. Without, it
+    lets a spectator watch, even if the session is private. It ends when it expires, when the seat's
+    token is revoked, or when the key that made it is removed. Nothing is stored.
+    """
+    ticket, expires_at = await tickets.issue(
+        call.repository, call.id, call.caller, call.body.seconds
+    )
+    return IssuedTicket(ticket, as_datetime(expires_at))
+
+
+ROUTES = [create_ticket]
