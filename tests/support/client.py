@@ -8,6 +8,7 @@ import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from datetime import datetime
 
 import httpx
 
@@ -47,6 +48,10 @@ def at_once(calls):
     barrier = threading.Barrier(len(calls))
     with ThreadPoolExecutor(len(calls)) as pool:
         return list(pool.map(lambda call: (barrier.wait(), call())[1], calls))
+
+
+def seconds_between(earlier, later):
+    return (datetime.fromisoformat(later) - datetime.fromisoformat(earlier)).total_seconds()
 
 
 def types(events):
@@ -97,16 +102,21 @@ class Table:
     def path(self):
         return f"/v1/sessions/{self.id}"
 
+    @property
+    def spectator(self):
+        """The least token that may watch."""
+        return self.invite if self.created.get("private") else None
+
     def through(self, api, id=None):
         """The same tokens, on other servers or for a rematch."""
         tokens = {"host": self.host, "invite": self.invite, "seats": self.seats}
-        return Table(api, {"session": {"id": id or self.id}, "tokens": tokens})
+        return Table(api, {"session": self.created | {"id": id or self.id}, "tokens": tokens})
 
     def get(self, token=None, **rest):
         return self.api.get(self.path, token, **rest)
 
     def view(self, seat=None, **rest):
-        return ok(self.get(None if seat is None else self.seats[seat], **rest))
+        return ok(self.get(self.spectator if seat is None else self.seats[seat], **rest))
 
     def post(self, suffix, token, body=None, **rest):
         return self.api.request("POST", self.path + suffix, token, body, **rest)
@@ -120,15 +130,26 @@ class Table:
             self.seats[response.json()["session"]["you"]] = response.json()["token"]
         return response
 
-    def set_bot(self, seat, bot, token=None):
-        path = f"{self.path}/seats/{seat}/bot"
-        return self.api.request("PUT", path, token or self.host, {"bot": bot})
+    def put(self, suffix, token, body, **rest):
+        return self.api.request("PUT", self.path + suffix, token or self.host, body, **rest)
+
+    def set_bot(self, seat, bot, token=None, **rest):
+        return self.put(f"/seats/{seat}/bot", token, {"bot": bot}, **rest)
+
+    def rename(self, seat, name, token=None, **rest):
+        return self.put(f"/seats/{seat}/name", token, {"name": name}, **rest)
+
+    def set_clock(self, seconds, token=None, **rest):
+        return self.put("/clock", token, {"move_seconds": seconds}, **rest)
+
+    def history(self, token=None, **rest):
+        return ok(self.api.get(f"{self.path}/history", token, **rest))["views"]
 
     def delete(self, token=None):
         return self.api.request("DELETE", self.path, token or self.host)
 
     def record(self):
-        return ok(self.api.get(f"{self.path}/record"))
+        return ok(self.api.get(f"{self.path}/record", self.spectator))
 
     def play(self, moves=None, seed=0):
         """Make this many moves, or all that are left. Return the last View."""

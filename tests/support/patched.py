@@ -13,3 +13,24 @@ def patched(folder, code, *flags):
     server = Process(command, port, folder)
     server.url = f"http://127.0.0.1:{port}"
     return server
+
+
+_MOVABLE_CLOCK = """
+import pathlib, time
+real, ahead = time.time_ns, pathlib.Path("seconds-ahead")
+time.time_ns = lambda: real() + int(float(ahead.read_text()) * 10**9)
+"""
+
+
+def with_movable_clock(folder, *flags):
+    """A server whose wall clock `skip(seconds)` puts forward. Give it a store of its own."""
+    ahead, draft = folder / "seconds-ahead", folder / "seconds-ahead.new"
+    ahead.write_text("0")
+
+    def skip(seconds):
+        draft.write_text(str(float(ahead.read_text()) + seconds))
+        draft.replace(ahead)
+
+    server = patched(folder, _MOVABLE_CLOCK, *flags)
+    server.skip = skip
+    return server

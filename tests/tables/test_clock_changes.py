@@ -1,0 +1,99 @@
+"""Pausing, changing the clock, and clocks that last for days."""
+
+import pytest
+
+from tests.support.client import BOT, DRAW, ok, people, refused, seconds_between, types
+
+DAY, WEEK = 86_400, 604_800
+
+
+def test_a_paused_table_waits_and_a_resumed_one_gets_its_whole_time(create, server):
+    table = create(move_seconds=600)
+    paused = ok(table.set_clock(None))
+    assert (paused["move_seconds"], paused["deadline"]) == (None, None)
+    assert paused["events"] == [
+        {"type": "clock_changed", "move_seconds": None, "text": "The clock is off.", "version": 2}
+    ]
+    server.skip(3600)
+    assert table.view(seen=2, wait=0.5)["version"] == 2
+
+    resumed = ok(table.set_clock(600))
+    assert 3600 <= seconds_between(table.created["deadline"], resumed["deadline"]) < 3660
+    server.skip(601)
+    assert types(table.view(seen=3, wait=30)["events"])[0] == "timed_out"
+    ok(table.delete(), 204)
+
+
+def test_a_move_chosen_before_the_change_is_not_stale(create):
+    table = create()
+    ok(table.set_clock(30 * DAY))
+    assert ok(table.act(0, DRAW, seen=1))["version"] == 3
+
+
+def test_a_change_in_the_lobby_applies_to_the_game(create):
+    table = create(seats=[*people(2), {}])
+    assert ok(table.set_clock(DAY))["deadline"] is None
+    assert ok(table.join("Cho"), 201)["session"]["deadline"]
+
+
+def test_the_present_value_makes_no_version(create):
+    table = create(move_seconds=DAY)
+    assert ok(table.set_clock(DAY))["version"] == 1
+    assert ok(create().set_clock(None))["version"] == 1
+
+
+@pytest.mark.parametrize(
+    ("seconds", "english", "japanese"),
+    [(90, "90 seconds", "90秒"), (3600, "1 hour", "1時間"), (2 * DAY, "2 days", "2日")],
+)
+def test_the_event_gives_the_time_in_words(create, seconds, english, japanese):
+    table = create()
+    assert english in ok(table.set_clock(seconds))["events"][0]["text"]
+    assert japanese in table.view(seen=1, language="ja")["events"][0]["text"]
+
+
+def test_only_the_host_may_change_it_and_only_to_a_real_time(create):
+    table = create()
+    refused(table.set_clock(60, table.seats[0]), 403, "forbidden")
+    for wrong in (0, 30 * DAY + 1, "soon"):
+        assert "`move_seconds`" in refused(table.set_clock(wrong), 400, "invalid_request")
+    assert "is required" in refused(table.put("/clock", None, {}), 400, "invalid_request")
+    assert table.view()["version"] == 1
+    refused(create(seats=[BOT] * 3).set_clock(60), 409, "game_over")
+
+
+def test_history_has_each_versions_clock_and_a_rematch_the_latest(create):
+    table = create(seats=[*people(1), BOT, {}], move_seconds=DAY)
+    ok(table.set_clock(2 * DAY))
+    ok(table.post("/start", table.host, BOT))
+    for seconds in (None, 3 * DAY):
+        ok(table.set_clock(seconds))
+    assert [view["move_seconds"] for view in table.history()] == [2 * DAY, None, 3 * DAY]
+    ok(table.set_bot(0, "random"))
+    assert ok(table.post("/rematch", table.host))["move_seconds"] == 3 * DAY
+
+
+def test_bot_after_timeouts_outlasts_a_pause(create, server):
+    table = create(move_seconds=600, bot_after_timeouts=1)
+    for seconds in (None, 600):
+        ok(table.set_clock(seconds))
+    server.skip(601)
+    assert table.view(seen=3, wait=30)["seats"][0]["bot"] == "standard"
+    ok(table.delete(), 204)
+
+
+@pytest.mark.parametrize(
+    ("setup", "later"),
+    [
+        ({"move_seconds": 30 * DAY, "app": {"remind_seconds": 29 * DAY}}, "deadline"),
+        ({"move_seconds": DAY, "replace_after": 20 * DAY}, "replaceable_at"),
+    ],
+)
+def test_a_slow_game_lasts_a_whole_life_beyond_its_wait(create, setup, later):
+    view = create(**setup).created
+    assert seconds_between(view[later], view["expires_at"]) == WEEK
+
+
+def test_an_ordinary_clocked_game_lives_as_long_as_before(create):
+    view = create(move_seconds=3 * DAY).created
+    assert seconds_between(view["deadline"], view["expires_at"]) == WEEK - 3 * DAY
