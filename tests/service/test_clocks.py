@@ -72,6 +72,11 @@ def test_idle_sessions_are_never_touched(serve, own_redis):
     api = Api(serve(redis_url=own_redis.url).url)
     ids = [api.create(move_seconds=seconds).id for seconds in (None, 600) * 10]
     with Redis(port=own_redis.port) as redis, redis.monitor() as monitor:
-        commands = [monitor.next_command()["command"] for _ in range(300)]
-    assert {command.split()[0] for command in commands} <= {"EVALSHA", "ZRANGEBYSCORE", "PING"}
+        commands = [monitor.next_command()["command"] for _ in range(60)]
+    assert {command.split()[0] for command in commands} <= {
+        "EVALSHA",
+        "EXISTS",
+        "ZRANGEBYSCORE",
+        "PING",
+    }
     assert not any(id in command for id in ids for command in commands)

@@ -10,7 +10,7 @@ from redis import Redis
 
 from startable_service.now import now_ms
 from startable_service.store import open_store
-from startable_service.store.protocol import CLAIM_MS, Delivery, IndexEntries
+from startable_service.store.protocol import CLAIM_MS, Backlog, Delivery, IndexEntries
 from tests.support.commits import after, due, first
 
 pytestmark = pytest.mark.anyio
@@ -18,7 +18,7 @@ pytestmark = pytest.mark.anyio
 APP, OTHER, AYA, BEN = (bytes([n]) * 16 for n in (0, 255, 1, 2))
 
 
-def owing(since, outbox=APP):
+def undelivered(since, outbox=APP):
     return IndexEntries(1, [outbox], outbox, since)
 
 
@@ -51,10 +51,11 @@ async def test_a_session_is_in_the_indexes_that_its_last_winning_commit_named(st
 
 
 async def test_a_commit_queues_its_session_in_one_outbox_where_it_keeps_its_turn(store):
-    await store.commit(made := first(index_entries=owing(1000)))
-    await store.commit(after(made, index_entries=owing(9000)))
-    assert await store.delivery(made.id, APP) == Delivery(b"", 1000)
-    assert [await store.backlog(outbox) for outbox in (APP, OTHER)] == [1, 0]
+    await store.commit(made := first(index_entries=undelivered(1000)))
+    await store.commit(after(made, index_entries=undelivered(9000)))
+    assert await store.load_delivery(made.id, APP) == Delivery(b"", 1000)
+    assert await store.backlog(APP) == Backlog(1, 1000)
+    assert await store.backlog(OTHER) == Backlog(0, None)
     assert await due(store, 1000, APP) == []  # whoever committed has the first claim
     assert await due(store, 2000) == await due(store, 2000, OTHER) == []
     assert await due(store, 1000 + CLAIM_MS, APP) == [made.id]
@@ -62,21 +63,21 @@ async def test_a_commit_queues_its_session_in_one_outbox_where_it_keeps_its_turn
 
 
 async def test_progress_is_saved_only_over_the_session_and_the_progress_that_were_read(store):
-    await store.commit(made := first(index_entries=owing(1000), deadline=3000))
+    await store.commit(made := first(index_entries=undelivered(1000), deadline=3000))
     sending, done = Delivery(b"sending", 1000), Delivery(b"done")
-    assert await store.advance(made.id, APP, made.tag, b"", sending, due=8000)
-    assert not await store.advance(made.id, APP, made.tag, b"", done, due=None)
+    assert await store.save_delivery(made.id, APP, made.tag, b"", sending, due=8000)
+    assert not await store.save_delivery(made.id, APP, made.tag, b"", done, due=None)
     assert await due(store, 3000) == [made.id]  # its clock does not wait for its delivery
 
-    assert await store.commit(moved := after(made, index_entries=owing(2000)))
-    assert not await store.advance(made.id, APP, made.tag, b"sending", done, due=None)
-    assert await store.delivery(made.id, APP) == sending
+    assert await store.commit(moved := after(made, index_entries=undelivered(2000)))
+    assert not await store.save_delivery(made.id, APP, made.tag, b"sending", done, due=None)
+    assert await store.load_delivery(made.id, APP) == sending
     assert [await due(store, now, APP) for now in (7999, 8000)] == [[], [made.id]]
 
-    assert await store.advance(made.id, APP, moved.tag, b"sending", done, due=None)
-    assert (await store.backlog(APP), await due(store, now_ms(), APP)) == (0, [])
+    assert await store.save_delivery(made.id, APP, moved.tag, b"sending", done, due=None)
+    assert (await store.backlog(APP), await due(store, now_ms(), APP)) == (Backlog(0, None), [])
     await store.delete(made.id)
-    assert not await store.advance(made.id, APP, moved.tag, b"done", sending, due=1)
+    assert not await store.save_delivery(made.id, APP, moved.tag, b"done", sending, due=1)
 
 
 @pytest.mark.parametrize("end", ["deleted", "expired"])
@@ -89,13 +90,13 @@ async def test_a_session_leaves_nothing_behind(store, end, request, tmp_path):
             read = {b"hash": redis.hgetall, b"zset": lambda key: redis.zrange(key, 0, -1)}
             return {key: read.get(redis.type(key), len)(key) for key in redis.scan_iter()}
 
-    await store.commit(stays := first(b"a", index_entries=owing(1000)))
+    await store.commit(stays := first(b"a", index_entries=undelivered(1000)))
     before = contents()
     going = replace(
         first(index_entries=IndexEntries(2, [APP, AYA], APP, 1000)), id=stays.id[:2] + "0" * 32
     )
     await store.commit(going)
-    await store.advance(going.id, APP, going.tag, b"", Delivery(b"sending", 1000), due=8000)
+    await store.save_delivery(going.id, APP, going.tag, b"", Delivery(b"sending", 1000), due=8000)
     if end == "deleted":
         await store.delete(going.id)
     else:
@@ -114,7 +115,7 @@ async def test_release_1_0_finds_only_ordinary_sessions_in_its_keys(own_redis, t
             plain.id,
             f"{plain.id}:log",
         }
-        await store.commit(first(deadline=1000, index_entries=owing(1000)))
+        await store.commit(first(deadline=1000, index_entries=undelivered(1000)))
         assert [redis.zrange(key, 0, -1) for key in redis.scan_iter("*:clocks")] == [[plain.id]]
     await store.close()
 

@@ -4,8 +4,8 @@ import asyncio
 
 import pytest
 
+from startable_service.referee.jobs.expiry import ExpiredSessions
 from startable_service.referee.jobs.leased_worker import LeasedWorker
-from startable_service.referee.repository.repository import SessionRepository
 from tests.support.commits import after, first
 
 pytestmark = pytest.mark.anyio
@@ -15,13 +15,13 @@ async def test_a_session_that_hangs_or_fails_holds_up_no_other(store):
     hanging, failing, *sound = made = [first(deadline=1 + n) for n in range(40)]
     waiting, begun, finished = {commit.id: commit for commit in sound}, [], asyncio.Event()
 
-    class Chores(LeasedWorker):
-        capacity, poll_seconds, failure = 8, 0.02, "failed"
+    class Worker(LeasedWorker):
+        capacity, poll_seconds, failure_event = 8, 0.02, "failed"
 
         async def claim(self, now, limit):
             return await store.claim(now, limit)
 
-        async def attend(self, id):
+        async def process(self, id):
             begun.append(id)
             if id == hanging.id:
                 await asyncio.Event().wait()
@@ -30,9 +30,10 @@ async def test_a_session_that_hangs_or_fails_holds_up_no_other(store):
             await store.commit(after(waiting.pop(id)))
             if not waiting:
                 finished.set()
+            return True
 
     await asyncio.gather(*map(store.commit, made[:2]))
-    running = asyncio.create_task(Chores(SessionRepository(store, 60)).run())
+    running = asyncio.create_task(Worker(ExpiredSessions(store)).run())
     async with asyncio.timeout(20):
         while begun.count(failing.id) < 2:  # by when both claims have lapsed
             await asyncio.sleep(0.02)

@@ -57,9 +57,11 @@ def test_each_answer_has_its_consequence(either_app):
 
 
 def test_pauses_double_up_to_ten_minutes():
-    def pauses(chance):
+    def pauses(jitter):
         progress = Progress(pending=Pending("id", 1))
-        return [(progress := progress.failed(0, 0, chance)).pending.not_before for _ in range(99)]
+        return [
+            (progress := progress.after_failure(0, 0, jitter)).pending.not_before for _ in range(99)
+        ]
 
     assert pauses(0)[:11] == [1000 * 2**n for n in range(10)] + [600_000]
     assert max(pauses(0)) == 600_000

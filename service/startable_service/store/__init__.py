@@ -1,4 +1,4 @@
-"""Where sessions last: bytes in and out, with one compare-and-set."""
+"""Where sessions are kept. A store holds bytes, and changes them with one compare-and-set."""
 
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from startable_service.store.sqlite.store import SqliteStore
 def open_store(
     redis_url: str | None, data_dir: Path, sharded_pubsub: bool = False, wait_replicas: int = 0
 ) -> Store:
-    """Redis if there is a URL, else the embedded file. Raises `StoreUnavailable`."""
+    """Open Redis if there is a URL, and otherwise the embedded store. Raises `StoreUnavailable`."""
     if redis_url:
         return RedisStore(redis_url, sharded_pubsub, wait_replicas)
     return SqliteStore(data_dir)

@@ -3,14 +3,17 @@
 import re
 import secrets
 
-# Stored keys name their shard, so this number never changes.
+# Stored keys name their shard, so this number must never change.
 SHARDS = 64
 
 _ID = re.compile(r"[0-9a-f]{34}")
 
 
 def new_id(create_key: bytes | None = None) -> str:
-    """A shard byte and 128 random bits. The session shares a shard with the key that created it."""
+    """Make an id of a shard byte and 128 random bits.
+
+    The session shares a shard with the idempotency key that creates it, so one script writes both.
+    """
     shard_byte = create_key[:1] if create_key else secrets.token_bytes(1)
     return shard_byte.hex() + secrets.token_hex(16)
 

@@ -1,4 +1,12 @@
-"""What the service asks of a store. Times are milliseconds since the epoch."""
+"""What the service asks of a store. Times are milliseconds since the epoch.
+
+Besides sessions, a store keeps three things that a commit updates in the same step:
+- deadlines, which say when each session's clock runs out;
+- indexes, which list an app's sessions, such as those of one player;
+- an outbox for each app, which says when each session next needs a webhook sent.
+
+Indexes and outboxes are named by digests, so the store never holds an app's ids in its keys.
+"""
 
 from collections.abc import Sequence
 from typing import Protocol
@@ -6,14 +14,16 @@ from typing import Protocol
 from msgspec import Struct
 
 CREATE_KEY_LIFETIME_MS = 24 * 60 * 60 * 1000
-# A claimed session is offered again after this long, in case its claimant has died.
+# A claimed session is offered again after this long, in case the process that claimed it has died.
 CLAIM_MS = 500
+# Each commit has a random tag. Unlike a version number, it cannot come up again after a failover.
 TAG_BYTES = 8
-# How many of a session's latest tags a store that can fail over keeps.
+# Redis keeps this many of a session's latest tags, to recognise a commit that is sent twice.
 TAGS_KEPT = 24
 
-# Where a session stands in an index: when it was created, and its id.
-Place = tuple[int, str]
+# An index is sorted by these: when a session was created, and its id.
+IndexPosition = tuple[int, str]
+Place = IndexPosition
 
 
 class StoreUnavailable(Exception):
@@ -21,13 +31,13 @@ class StoreUnavailable(Exception):
 
 
 class StoreRefused(StoreUnavailable):
-    """The store answered, and will not do it now. The message says why, and is fit for a client."""
+    """The store answered with a refusal. The message says why, and is safe to show a client."""
 
 
 class Stored(Struct, frozen=True):
     """One consistent reading of a session."""
 
-    tags: bytes  # of its latest commits, newest first, as far as the store keeps them
+    tags: bytes  # of its latest commits, newest first, as many as the store keeps
     head: bytes
     log: Sequence[bytes]
     options: bytes | None
@@ -39,27 +49,43 @@ class Stored(Struct, frozen=True):
 
 
 class IndexEntries(Struct, frozen=True):
-    """Where a session can be found, other than by its id. It leaves all of them when it goes.
+    """The indexes and the outbox that hold a session. It is removed from them when it is deleted.
 
-    Release 1.0 cannot read a session that has a filing, so its deadline is kept out of 1.0's sight.
+    Every session beyond stored format 1 has these, even if they are empty. Release 1.0 cannot read
+    such a session, so the store keeps its deadline where 1.0 does not look.
     """
 
     created_at: int = 0
-    indexes: Sequence[bytes] = ()  # digests; it leaves any that an earlier commit named
-    outbox: bytes | None = None  # a digest, the same throughout its life
-    owed_since: int | None = None  # puts it in the outbox, claimed by whoever commits
+    indexes: Sequence[bytes] = ()  # these replace the ones that the previous commit named
+    outbox: bytes | None = None  # never changes
+    # If set, the session joins the outbox, and the committing process has the first claim on it.
+    undelivered_since: int | None = None
 
 
 class Delivery(Struct, frozen=True):
-    """How a session stands in its outbox."""
+    """The state of one session's webhooks."""
 
     progress: bytes = b""
-    owed_since: int | None = None  # `None`: it is no part of the backlog
+    undelivered_since: int | None = None  # `None` if no message is waiting
+
+
+class Backlog(Struct, frozen=True):
+    """The sessions of one outbox that have an undelivered message."""
+
+    sessions: int
+    oldest: int | None  # the earliest `undelivered_since`
 
 
 class Claim(Struct, frozen=True):
     ids: list[str]
-    more: bool  # others may be due as well
+    more: bool  # whether other sessions may be due as well
+
+
+class Uptime(Struct, frozen=True):
+    """How long this process has been able to use the part of the store that holds a session."""
+
+    part: int  # sessions with the same number always share their outages
+    since: float  # by `time.monotonic()`: the process's start, or the end of the last outage
 
 
 class Commit(Struct, frozen=True, kw_only=True):
@@ -67,26 +93,26 @@ class Commit(Struct, frozen=True, kw_only=True):
 
     id: str
     expected: bytes | None  # the tag that was loaded; `None` creates the session
-    tag: bytes  # unique to this commit, as a version number is not after a failover
+    tag: bytes
     head: bytes
-    log: Sequence[bytes]  # appended
+    log: Sequence[bytes]  # entries to append
     expires_at: int
     deadline: int | None = None
     options: bytes | None = None  # written at creation only
-    # An idempotency key's digest and its receipt. A create's outlives the session.
+    # An idempotency key's digest and its receipt. The receipt of a create outlives the session.
     receipt: tuple[bytes, bytes] | None = None
     index_entries: IndexEntries | None = None  # once a commit has them, all later ones must
 
     @property
     def small(self) -> bool:
-        """Whether it is fit to send to every follower, and to keep in memory."""
+        """Whether the commit is small enough to send to every follower, and to keep in memory."""
         return len(self.head) + sum(map(len, self.log)) <= 8192
 
 
 class Notification(Struct, frozen=True, array_like=True):
-    """A commit, as a notification may carry it. It saves a read only if it follows the last."""
+    """A copy of a commit. It saves a read for a follower that has the commit before it."""
 
-    follows: bytes  # a tag
+    follows: bytes  # the tag of that earlier commit
     tag: bytes
     head: bytes
     log: Sequence[bytes]
@@ -97,7 +123,10 @@ class ChangeListener(Protocol):
 
 
 class Store(Protocol):
-    """Any coroutine here may raise `StoreUnavailable`."""
+    """Any coroutine here may raise `StoreUnavailable`.
+
+    `commit`, `delete` and `save_delivery` return only once the required replicas have the result.
+    """
 
     description: str  # for the operator; holds no password
 
@@ -107,43 +136,62 @@ class Store(Protocol):
         """Read a session, with its log past `after` entries, `key`'s receipt and its options."""
 
     async def commit(self, commit: Commit) -> bool:
-        """Write all and notify, or nothing if another commit came first or its key is used."""
+        """Write the whole commit, and notify the session's followers.
 
-    async def confirm(self, id: str, tag: bytes | None = None) -> None:
-        """Return once the required replicas have a commit, or with no tag, a session's absence."""
-
-    async def delete(self, id: str) -> None:
-        """Remove a session, or what an expired one has left behind, and notify."""
-
-    async def create_receipt(self, key: bytes) -> bytes | None:
-        """The receipt of the create that used this key."""
-
-    async def listed(self, index: bytes, before: Place | None, limit: int) -> list[Place]:
-        """The greatest places below `before`, descending. A session may just have expired."""
-
-    async def claim(self, now: int, limit: int, outbox: bytes | None = None) -> Claim:
-        """About `limit` sessions that are due in an outbox, or else by their deadline.
-
-        An expired session may be among them, and its claimant should `delete` it.
+        Returns false, and writes nothing, if another commit came first or its key has been used.
         """
 
-    async def delivery(self, id: str, outbox: bytes) -> Delivery: ...
+    async def confirm(self, id: str, tag: bytes | None) -> None:
+        """Return once the required replicas have a commit, or with no tag, a session's absence."""
 
-    async def advance(
+    async def delete(self, id: str) -> bytes | None:
+        """Remove a session, or what an expired one has left behind, and notify its followers.
+
+        If that drops an undelivered message, the name of its outbox is returned.
+        """
+
+    async def create_receipt(self, key: bytes) -> bytes | None:
+        """Read the receipt of the create that used this idempotency key."""
+
+    async def listed(
+        self, index: bytes, before: IndexPosition | None, limit: int
+    ) -> list[IndexPosition]:
+        """Read a page of an index, newest first. Some of its sessions may just have expired."""
+
+    async def claim(
+        self, now: int, limit: int, outbox: bytes | None = None, lease_ms: int = CLAIM_MS
+    ) -> Claim:
+        """Take about `limit` sessions that are due in an outbox, or with none, by their deadline.
+
+        Each becomes due again after `lease_ms`. An expired session may be among them, and the
+        caller should `delete` it. Call this regularly: each call may look at only part of the
+        store for what other processes have written.
+        """
+
+    async def newly_due(self, outbox: bytes, after: int, until: int) -> list[str]:
+        """List the sessions that fell due in an outbox between two times, earliest first."""
+
+    async def load_delivery(self, id: str, outbox: bytes) -> Delivery: ...
+
+    async def save_delivery(
         self, id: str, outbox: bytes, tag: bytes, expected: bytes, to: Delivery, due: int | None
     ) -> bool:
-        """Save a delivery and when it is next due, unless the tag or the progress has changed."""
+        """Save a session's delivery, and when the session is next due in its outbox.
 
-    async def backlog(self, outbox: bytes) -> int:
-        """How many of an outbox's sessions are owed a delivery."""
+        Returns false unless the session's tag is still `tag` and its progress still `expected`.
+        """
+
+    async def backlog(self, outbox: bytes) -> Backlog: ...
 
     async def count(self, key: bytes, window_ms: int, hits: int = 1) -> tuple[int, int]:
-        """Count hits. Return all those in the present window, and the milliseconds left of it."""
+        """Add to a rate limit's count. Return the window's total, and its remaining time."""
+
+    def uptime(self, id: str) -> Uptime: ...
 
     async def ping(self) -> None: ...
 
     async def check(self) -> list[str]:
-        """Warnings for the operator. Raises `StoreUnavailable` if this store cannot work."""
+        """Return warnings for the operator. Raises `StoreUnavailable` if this store cannot work."""
 
     async def has_room(self, id: str) -> bool:
         """Whether a new session with this id would leave room for the games in progress."""
@@ -152,7 +200,7 @@ class Store(Protocol):
         """Until cancelled, call `wake` with each watched session that may have changed."""
 
     def watch(self, id: str) -> None:
-        """Have `listen` report a session: once when the watch takes hold, then on each change."""
+        """Have `listen` report a session: once when the watch begins, and then on each change."""
 
     def unwatch(self, id: str) -> None: ...
 

@@ -1,4 +1,4 @@
-"""A module for each command: its docstring is the help, and it has `add_arguments` and `run`.
+"""Each module here is a command. Its docstring is the help, and it has `add_arguments` and `run`.
 
-All are imported at every start, so whatever is slow to import waits until `run`.
+Every start imports all of them, so a module that is slow to import is imported inside `run`.
 """

@@ -1,7 +1,8 @@
-"""The one kind of background work: claim the sessions that are due, and attend to each apart.
+"""The loop behind all background work: claim the sessions that are due, and process each in a task.
 
-Every replica does this. A claim only spares the others some effort: whatever is then done is a
-compare-and-set, so doing it twice is harmless, and a claim that comes to nothing soon lapses.
+Every replica runs it. A claim is a short lease that only saves the others some effort. The work
+itself ends in a compare-and-set, so doing it twice is harmless, and if a replica dies its claims
+soon expire.
 """
 
 import asyncio
@@ -12,7 +13,7 @@ import structlog
 
 from startable_service.logs import short_id
 from startable_service.now import now_ms
-from startable_service.referee.repository.repository import SessionRepository
+from startable_service.referee.jobs.expiry import ExpiredSessions
 from startable_service.sessions.model.refusal import Refusal
 from startable_service.store.protocol import Claim, StoreUnavailable
 
@@ -20,43 +21,50 @@ _log = structlog.get_logger()
 
 
 class LeasedWorker(ABC):
-    capacity: int  # sessions attended to at once
+    capacity: int  # how many sessions are processed at once
     poll_seconds: float
-    failure: str  # the log's name for one
+    failure_event: str  # what is logged when `process` raises
 
-    def __init__(self, repository: SessionRepository) -> None:
-        self.repository = repository
+    def __init__(self, expired: ExpiredSessions) -> None:
+        self._expired = expired
         self._tasks: dict[str, asyncio.Task[bool]] = {}
 
     @abstractmethod
     async def claim(self, now: int, limit: int) -> Claim: ...
 
     @abstractmethod
-    async def attend(self, id: str) -> None: ...
+    async def process(self, id: str) -> bool:
+        """Do a session's work. Return false if it is left due, so that polling slows down."""
 
-    def room(self) -> int:
-        return self.capacity - len(self._tasks)
+    def pause_seconds(self) -> float:
+        return self.poll_seconds
+
+    def is_processing(self, id: str) -> bool:
+        return id in self._tasks
 
     def start(self, id: str) -> asyncio.Task[bool] | None:
-        """The task that attends to a session, if it has one or there is room for one."""
-        if id not in self._tasks and self.room() > 0:
-            self._tasks[id] = asyncio.create_task(self._attend(id))
+        """Return the task that is processing a session, starting one if there is room."""
+        if id not in self._tasks and self._free_slots() > 0:
+            self._tasks[id] = asyncio.create_task(self._process_safely(id))
         return self._tasks.get(id)
 
     async def run(self) -> None:
         try:
             while True:
-                if not await self._round():
-                    await asyncio.sleep(self.poll_seconds)
+                if not await self._poll():
+                    await asyncio.sleep(self.pause_seconds())
         finally:
-            await self._finish()
+            await self._shut_down()
 
-    async def _round(self) -> bool:
-        """Start on what is due. Return whether to look for more at once."""
-        if (room := self.room()) <= 0:
+    def _free_slots(self) -> int:
+        return self.capacity - len(self._tasks)
+
+    async def _poll(self) -> bool:
+        """Start on what is due. Return whether to poll again at once."""
+        if (free := self._free_slots()) <= 0:
             return False
         try:
-            claim = await self.claim(now_ms(), room)
+            claim = await self.claim(now_ms(), free)
         except StoreUnavailable:
             return False
         tasks = [task for id in claim.ids if (task := self.start(id))]
@@ -65,24 +73,24 @@ class LeasedWorker(ABC):
         done, _ = await asyncio.wait(tasks, timeout=self.poll_seconds)
         return all(task.result() for task in done)
 
-    async def _attend(self, id: str) -> bool:
-        """Return whether it went well. One session's failure is its own."""
+    async def _process_safely(self, id: str) -> bool:
+        """Catch every error, so that one session's failure affects no other."""
         try:
             try:
-                await self.attend(id)
+                return await self.process(id)
             except Refusal as refusal:
                 if refusal.code != "not_found":
                     raise
-                await self.repository.store.delete(id)  # it expired, and left its entries behind
+                await self._expired.remove(id)
+                return True
         except Exception as error:
-            _report_once(self.failure, id, repr(error))
+            _report_once(self.failure_event, id, repr(error))
             return False
         finally:
             del self._tasks[id]
-        return True
 
-    async def _finish(self) -> None:
-        """Give what has begun a moment to end, so that no other replica must repeat it."""
+    async def _shut_down(self) -> None:
+        """Give the running tasks a moment to finish, so that no other replica must repeat them."""
         self.capacity = 0
         if tasks := list(self._tasks.values()):
             await asyncio.wait(tasks, timeout=1)
@@ -92,5 +100,5 @@ class LeasedWorker(ABC):
 
 
 @lru_cache(maxsize=1024)
-def _report_once(failure: str, id: str, reason: str) -> None:
-    _log.error(failure, session=short_id(id), reason=reason)
+def _report_once(event: str, id: str, reason: str) -> None:
+    _log.error(event, session=short_id(id), reason=reason)

@@ -1,1 +1,1 @@
-"""Telling apps what happens. The log is the queue: only how far delivery has got is stored."""
+"""Webhooks. A session's log is the queue, so the store keeps only how far delivery has got."""

@@ -1,4 +1,4 @@
-"""What a webhook says."""
+"""What a webhook message says."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
@@ -8,25 +8,33 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from startable_service.referee.repository.snapshot import Snapshot
-from startable_service.referee.webhooks.progress import Progress, reminders_to_come
+from startable_service.referee.webhooks.progress import Progress, upcoming_reminders
 from startable_service.sessions.model.callers import Viewer
-from startable_service.sessions.model.log import Reseated
+from startable_service.sessions.model.log import Entry, RanOut, Reseated
+from startable_service.sessions.model.session import Waiting
 from startable_service.sessions.views.view import AnyView
 
 
 class WebhookData(Struct, frozen=True, kw_only=True):
     """`events` are a spectator's, and `seats` are the people to prompt.
 
+    `turn_started` is `seats` without those who opened the decision with their own move, so it names
+    a person once for each turn. In a reminder it is empty.
+
     `session` is the present View for the app's key. It has no events, and may be ahead of these.
     """
 
     events: Sequence[Any]
     seats: Sequence[int]
+    turn_started: Sequence[int]
     session: AnyView
 
 
 class WebhookMessage(Struct, frozen=True):
-    """A change to one of an app's sessions, or a reminder that a deadline is near."""
+    """A change to one of an app's sessions, or a reminder that a deadline is near.
+
+    `timestamp` is the time of the message's first attempt.
+    """
 
     type: Literal["session.changed", "session.reminder"]
     timestamp: datetime
@@ -34,23 +42,48 @@ class WebhookMessage(Struct, frozen=True):
 
 
 async def compose(progress: Progress, snapshot: Snapshot, now: int) -> WebhookMessage:
-    """The pending message. The snapshot's entries are those after `progress.told`."""
+    """Write the pending message. The snapshot's entries are those after `progress.delivered`."""
     session, pending = snapshot.session, progress.pending
     assert session.app
     assert pending
     viewer = Viewer("host", app=True, language=session.app.language)
+    # Only people are ever waited for, since bots move in the commit that gives them a decision.
+    # A decision that opened after this message's versions is left for a later message.
+    waiting = [w for w in session.waiting if w.opened <= pending.last]
     if pending.reminder:
         view = await replace(snapshot, entries=()).view(viewer)
-        prompted = list(reminders_to_come(progress, session, now))
+        reminders = upcoming_reminders(progress, session, now)
+        prompted, turn_started = [w for w in waiting if w in reminders], []
     else:
         view = await snapshot.view(viewer, until=pending.last)
-        entries = snapshot.entries[: pending.last - progress.told]
-        taken = {n.seat for entry in entries for n in entry.notes if isinstance(n, Reseated)}
-        prompted = [w for w in session.waiting if w.opened > progress.told or w.seat in taken]
-    # Bots have always moved by now. A later decision is for a later message.
-    seats = [waiting.seat for waiting in prompted if waiting.opened <= pending.last]
+        reseated = _reseated_in(snapshot.entries[: pending.last - progress.delivered])
+        prompted = [w for w in waiting if w.opened > progress.delivered or w.seat in reseated]
+        turn_started = [w for w in prompted if not _opened_by_own_move(w, snapshot)]
     return WebhookMessage(
         "session.reminder" if pending.reminder else "session.changed",
-        datetime.fromtimestamp(now / 1000, UTC),
-        WebhookData(events=view.events, seats=seats, session=replace(view, events=())),
+        datetime.fromtimestamp(pending.first_attempt_at / 1000, UTC),
+        WebhookData(
+            events=view.events,
+            seats=[w.seat for w in prompted],
+            turn_started=[w.seat for w in turn_started],
+            session=replace(view, events=()),
+        ),
     )
+
+
+def _opened_by_own_move(decision: Waiting, snapshot: Snapshot) -> bool:
+    """Whether the person who faces a decision made the move that opened it."""
+    versions_since = snapshot.session.version - decision.opened
+    if versions_since >= len(snapshot.entries):
+        return False  # it opened before this message, which prompts the seat for a newcomer
+    opening, *later = snapshot.entries[-1 - versions_since :]
+    return (
+        opening.move is not None
+        and opening.move[0] == decision.seat
+        and RanOut(decision.seat) not in opening.notes
+        and decision.seat not in _reseated_in(later)
+    )
+
+
+def _reseated_in(entries: Sequence[Entry]) -> set[int]:
+    return {note.seat for entry in entries for note in entry.notes if isinstance(note, Reseated)}

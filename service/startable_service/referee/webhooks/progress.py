@@ -1,4 +1,7 @@
-"""How far a session's deliveries have got, and what is due when. Time and chance are passed in."""
+"""How far a session's deliveries have got, and what is due next.
+
+All of it is pure: the time, new ids and random numbers are passed in.
+"""
 
 from collections.abc import Sequence
 
@@ -10,8 +13,8 @@ from startable_service.sessions.model.log import Entry
 from startable_service.sessions.model.session import Session, Waiting
 
 ATTEMPT_SECONDS = 15
-MAX_VERSIONS = 50  # in one message
-# No other replica starts an attempt for this long, unless it hears how this one ended.
+_MAX_VERSIONS = 50  # in one message
+# Once an attempt has begun, no other replica starts one until its result is saved or this passes.
 _LEASE_MS = (ATTEMPT_SECONDS + 2) * 1000
 _FIRST_PAUSE_MS = 1000
 _LONGEST_PAUSE_MS = 600_000
@@ -21,19 +24,20 @@ class Pending(Struct, frozen=True, array_like=True):
     """The message that is being delivered. It is stored before it is first sent."""
 
     id: str
-    last: int  # the last version that it tells, or whose decisions it is a reminder of
+    last: int  # the last version that it covers; a reminder is for decisions opened by then
     reminder: bool = False
     failures: int = 0
-    not_before: int = 0  # the end of an attempt's lease, or of the pause after it
+    not_before: int = 0  # the end of an attempt's lease, or of the pause after a failure
+    first_attempt_at: int = 0  # release 1.1 ignores this, and drops it if it makes an attempt
 
 
 class Progress(Struct, frozen=True, array_like=True, omit_defaults=True):
-    """Stored by position: add new fields last, with defaults."""
+    """This and `Pending` are stored by position, so add new fields last, with defaults."""
 
-    told: int = 0  # the last version that the receiver has
+    delivered: int = 0  # the last version that the receiver has
     pending: Pending | None = None
     reminded: int = 0  # the version that opened the last decision to have had its reminder
-    ended: bool = False  # the receiver wants no more
+    stopped: bool = False  # the receiver answered 410
 
     def pack(self) -> bytes:
         return b"" if self == Progress() else msgspec.msgpack.encode(self)
@@ -41,28 +45,28 @@ class Progress(Struct, frozen=True, array_like=True, omit_defaults=True):
     def must_wait(self, now: int) -> bool:
         return self.pending is not None and now < self.pending.not_before
 
-    def delivered(self) -> "Progress":
+    def after_success(self) -> "Progress":
         assert self.pending
         if self.pending.reminder:
             return replace(self, pending=None, reminded=self.pending.last)
-        return replace(self, pending=None, told=self.pending.last)
+        return replace(self, pending=None, delivered=self.pending.last)
 
-    def failed(self, now: int, asked_ms: int, chance: float) -> "Progress":
-        """`asked_ms` is the pause that the receiver asked for, and `chance` is from 0 to 1."""
+    def after_failure(self, now: int, retry_after_ms: int, jitter: float) -> "Progress":
+        """Schedule the retry. `jitter` is from 0 to 1, and shortens the pause by up to a third."""
         assert self.pending
         failures = self.pending.failures
-        pause = min(_FIRST_PAUSE_MS << min(failures, 20), _LONGEST_PAUSE_MS) * (1 - chance / 3)
-        not_before = now + max(round(pause), asked_ms)
+        pause = min(_FIRST_PAUSE_MS << min(failures, 20), _LONGEST_PAUSE_MS) * (1 - jitter / 3)
+        not_before = now + max(round(pause), retry_after_ms)
         return replace(
             self, pending=replace(self.pending, failures=failures + 1, not_before=not_before)
         )
 
 
 class Step(Struct, frozen=True):
-    """What to store, and then whether to send its pending message."""
+    """The progress to store, and whether to send its pending message afterwards."""
 
     progress: Progress
-    due: int | None  # when the session next needs attention, unless it changes first
+    due: int | None  # when the session is next due in its outbox, unless it changes first
     send: bool = False
 
 
@@ -71,38 +75,41 @@ def unpack(data: bytes) -> Progress:
 
 
 def next_step(
-    progress: Progress, session: Session, untold: Sequence[Entry], now: int, new_id: str
+    progress: Progress, session: Session, undelivered: Sequence[Entry], now: int, new_id: str
 ) -> Step:
-    """`untold` is the log after `progress.told`."""
-    if progress.ended:
+    """`undelivered` is the log after the version `progress.delivered`."""
+    if progress.stopped:
         return Step(progress, due=None)
     if (pending := progress.pending) and progress.must_wait(now):
         return Step(progress, due=pending.not_before)
 
-    # Forgotten once it no longer matters, so that the usual progress can be guessed and not read.
+    # Resetting this once it no longer matters lets the sender predict the progress without a read.
     if all(waiting.opened > progress.reminded for waiting in session.waiting):
         progress = replace(progress, reminded=0)
-    reminders = reminders_to_come(progress, session, now)
+    reminders = upcoming_reminders(progress, session, now)
     if pending and pending.reminder and all(w.opened > pending.last for w in reminders):
-        pending = None  # its decisions have been made
+        pending = None  # its decisions have been made, or their clock has gone
 
     if pending is None:
-        silent = next((n for n, e in enumerate(untold) if _has_events(e)), len(untold))
-        progress = replace(progress, told=progress.told + silent, pending=None)
-        if progress.told < session.version:
-            pending = Pending(new_id, min(session.version, progress.told + MAX_VERSIONS))
-        elif ripe := [w.opened for w, due in reminders.items() if due <= now]:
-            pending = Pending(new_id, max(ripe), reminder=True)
+        skipped = next((n for n, e in enumerate(undelivered) if _has_events(e)), len(undelivered))
+        progress = replace(progress, delivered=progress.delivered + skipped, pending=None)
+        if progress.delivered < session.version:
+            pending = Pending(new_id, min(session.version, progress.delivered + _MAX_VERSIONS))
+        elif due_now := [w.opened for w, due in reminders.items() if due <= now]:
+            pending = Pending(new_id, max(due_now), reminder=True)
         else:
             return Step(progress, due=min(reminders.values(), default=None))
 
-    leased = replace(pending, not_before=now + _LEASE_MS)
+    first_attempt_at = pending.first_attempt_at or now
+    leased = replace(pending, not_before=now + _LEASE_MS, first_attempt_at=first_attempt_at)
     return Step(replace(progress, pending=leased), leased.not_before, send=True)
 
 
-def reminders_to_come(progress: Progress, session: Session, now: int) -> dict[Waiting, int]:
+def upcoming_reminders(progress: Progress, session: Session, now: int) -> dict[Waiting, int]:
     """The open decisions that have not had their reminder, and when each is due."""
-    if not (session.app and (notice := session.app.remind_seconds)):
+    notice = session.app and session.app.remind_seconds
+    # The host may have made the clock too short for a reminder, or taken it away.
+    if not notice or notice >= (session.move_seconds or 0):
         return {}
     return {
         waiting: waiting.deadline - notice * 1000

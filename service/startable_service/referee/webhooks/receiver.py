@@ -1,4 +1,4 @@
-"""An app's address: one signed POST, and what its answer means."""
+"""Sends one signed POST to an app's receiver, and says what its answer means."""
 
 import asyncio
 import hmac
@@ -10,32 +10,35 @@ from importlib.metadata import version
 from typing import Literal
 
 import aiohttp
+from aiohttp.http import HttpProcessingError
 from msgspec import Struct
 from yarl import URL
 
 from startable_service.apps import Webhook
 from startable_service.referee.webhooks.progress import ATTEMPT_SECONDS
+from startable_service.referee.webhooks.status_line import WatchedResponse, on_status
 
 _LONGEST_RETRY_AFTER_SECONDS = 86_400
-# An answer's body is read only so that its connection can be used again, and only this far.
+# What follows the status line is read for `Retry-After`, and so that the connection can be reused.
 _BODY_BYTES = 16_384
-_BODY_SECONDS = 1
+_SECONDS_AFTER_STATUS = 1
 
 
 class Outcome(Struct, frozen=True):
     result: Literal["delivered", "gone", "refused", "timeout", "unreachable"]
-    cause: str = ""  # fit for the log: the address may hold secrets
+    cause: str = ""  # for the log, so without the URL, which may hold secrets
     retry_after_ms: int = 0
 
 
 class Receiver:
-    def __init__(self, webhook: Webhook) -> None:
-        self._webhook = webhook
+    def __init__(self, webhook: Webhook, proxy: str) -> None:
+        self._webhook, self._proxy = webhook, proxy or None
         self._http = aiohttp.ClientSession(
-            # The courier limits connections. Ours close first: many servers wait 5 s.
+            # The sender limits connections. Idle ones close before the 5 s that many servers allow.
             connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=4),
             timeout=aiohttp.ClientTimeout(),
             cookie_jar=aiohttp.DummyCookieJar(),
+            response_class=WatchedResponse,
             auto_decompress=False,
             read_bufsize=_BODY_BYTES,
             headers={
@@ -45,36 +48,44 @@ class Receiver:
         )
 
     async def post(self, id: str, body: bytes) -> Outcome:
-        headers = self._signed(id, body)
+        status, retry_after, failure = None, "", Outcome("unreachable")
+        deadline = asyncio.timeout(ATTEMPT_SECONDS)
+
+        def note_status(code: int) -> None:
+            nonlocal status
+            status = code
+            with suppress(RuntimeError):  # if the attempt has just timed out
+                deadline.reschedule(asyncio.get_running_loop().time() + _SECONDS_AFTER_STATUS)
+
+        on_status.set(note_status)
         try:
-            # As it was written, since its query may be signed.
-            url = URL(self._webhook.url, encoded=self._webhook.url.isascii())
-            async with asyncio.timeout(ATTEMPT_SECONDS):
-                answer = await self._http.post(
-                    url, data=body, headers=headers, allow_redirects=False
-                )
+            async with deadline, await self._send(id, body) as answer:
+                status, retry_after = answer.status, answer.headers.get("Retry-After", "")
+                if not answer.content.is_eof():
+                    with suppress(asyncio.IncompleteReadError):
+                        await answer.content.readexactly(_BODY_BYTES)
         except TimeoutError:
-            return Outcome("timeout", f"no answer in {ATTEMPT_SECONDS} s")
+            failure = Outcome("timeout", f"no answer in {ATTEMPT_SECONDS} s")
         except aiohttp.ClientConnectorError as error:
-            return Outcome("unreachable", str(error))  # it names only the host
-        except (aiohttp.ClientError, ValueError) as error:
-            return Outcome("unreachable", type(error).__name__)
-        async with answer:
-            if not answer.content.is_eof():
-                with suppress(asyncio.IncompleteReadError, aiohttp.ClientError, TimeoutError):
-                    await asyncio.wait_for(answer.content.readexactly(_BODY_BYTES), _BODY_SECONDS)
-        if 200 <= answer.status < 300:
-            return Outcome("delivered")
-        if answer.status == 410:
-            return Outcome("gone")
-        asked = _seconds_asked(answer.headers.get("Retry-After", ""))
-        pause = min(max(asked, 0), _LONGEST_RETRY_AFTER_SECONDS)
-        return Outcome("refused", f"status {answer.status}", round(pause * 1000))
+            failure = Outcome("unreachable", str(error))  # it names only the host
+        except aiohttp.ClientHttpProxyError as error:
+            failure = Outcome("unreachable", f"the proxy answered with status {error.status}")
+        except (aiohttp.ClientError, HttpProcessingError, ValueError) as error:
+            failure = Outcome("unreachable", type(error).__name__)
+        return failure if status is None else _outcome_of(status, retry_after)
 
     async def close(self) -> None:
         await self._http.close()
 
-    def _signed(self, id: str, body: bytes) -> dict[str, str]:
+    async def _send(self, id: str, body: bytes) -> aiohttp.ClientResponse:
+        # The URL is sent exactly as it was written, since its query may be signed.
+        url = URL(self._webhook.url, encoded=self._webhook.url.isascii())
+        headers = self._signature_headers(id, body)
+        return await self._http.post(
+            url, data=body, headers=headers, allow_redirects=False, proxy=self._proxy
+        )
+
+    def _signature_headers(self, id: str, body: bytes) -> dict[str, str]:
         timestamp = str(int(time.time()))
         content = f"{id}.{timestamp}.".encode() + body
         macs = (hmac.digest(secret, content, "sha256") for secret in self._webhook.secrets)
@@ -82,8 +93,17 @@ class Receiver:
         return {"webhook-id": id, "webhook-timestamp": timestamp, "webhook-signature": signature}
 
 
-def _seconds_asked(retry_after: str) -> float:
-    """The header is a number of seconds or a date. Anything else asks for nothing."""
+def _outcome_of(status: int, retry_after: str) -> Outcome:
+    if 200 <= status < 300:
+        return Outcome("delivered")
+    if status == 410:
+        return Outcome("gone")
+    pause = min(max(_seconds_until(retry_after), 0), _LONGEST_RETRY_AFTER_SECONDS)
+    return Outcome("refused", f"status {status}", round(pause * 1000))
+
+
+def _seconds_until(retry_after: str) -> float:
+    """Read a `Retry-After` header, which is a number of seconds or a date. Anything else is 0."""
     with suppress(ValueError, OverflowError):
         if date := parsedate_tz(retry_after):
             return mktime_tz(date) - time.time()

@@ -1,4 +1,4 @@
-"""Delivers one app's messages. Each app has a courier of its own, so none waits for another."""
+"""Delivers one app's messages. Each app has a sender of its own, so no app waits for another."""
 
 import asyncio
 import random
@@ -9,9 +9,9 @@ import msgspec
 from msgspec.structs import replace
 
 from startable_service import metrics
-from startable_service.apps import Webhook
 from startable_service.logs import Throttled, short_id
 from startable_service.now import now_ms
+from startable_service.referee.jobs.expiry import ExpiredSessions
 from startable_service.referee.jobs.leased_worker import LeasedWorker
 from startable_service.referee.repository.repository import (
     ATTEMPTS,
@@ -19,43 +19,43 @@ from startable_service.referee.repository.repository import (
     too_contended,
 )
 from startable_service.referee.repository.snapshot import Snapshot
+from startable_service.referee.webhooks.backlog import BacklogGauges
+from startable_service.referee.webhooks.lanes import Lanes
 from startable_service.referee.webhooks.messages import compose
 from startable_service.referee.webhooks.progress import Progress, Step, next_step, unpack
 from startable_service.referee.webhooks.receiver import Receiver
 from startable_service.sessions.model.indexes import index
 from startable_service.store.protocol import Claim, Delivery, StoreUnavailable
 
-# A receiver counts as down once it has failed this many different sessions in a row. It is then
-# tried with one session from each poll, and as often with a fresh change.
-_DOWN_AFTER = 8
-_BACKLOG_SECONDS = 2
-_OUTAGE_RETRIES = 10
+_SAVE_RETRIES = 10
 _ENCODER = msgspec.json.Encoder()
 
 
 class WebhookSender(LeasedWorker):
     capacity = 64
     poll_seconds = 0.5
-    failure = "delivery_failed"
+    failure_event = "delivery_failed"
 
-    def __init__(self, repository: SessionRepository, app: str, webhook: Webhook) -> None:
-        super().__init__(repository)
-        self._app, self._outbox = app, index(app)
-        self._receiver = Receiver(webhook)
-        # For the sessions being attended to, the last commit made here and the version before it.
-        self._news: dict[str, tuple[Snapshot, int]] = {}
-        self._failing: set[str] = set()
-        self._next_probe = 0.0
-        self._complaint = Throttled("webhook_failed")
+    def __init__(
+        self, repository: SessionRepository, expired: ExpiredSessions, app: str, receiver: Receiver
+    ) -> None:
+        super().__init__(expired)
+        self._repository, self._store = repository, repository.store
+        self._app, self._outbox, self._receiver = app, index(app), receiver
+        self._lanes = Lanes(self._store, self._outbox)
+        self.backlog_gauges = BacklogGauges(self._store, app, self._outbox)
+        self._in_fast_lane: set[str] = set()
+        # For the sessions being processed: the last commit made here, and the version before it.
+        self._local_commits: dict[str, tuple[Snapshot, int]] = {}
+        self._failure_log = Throttled("webhook_failed")
 
-    def changed(self, after: Snapshot, version_before: int) -> None:
-        """Deliver a commit at once if there is room. If not, the outbox has it."""
-        if self._down:
-            if now_ms() < self._next_probe:
-                return
-            self._next_probe = now_ms() + self.poll_seconds * 1000
-        if self.start(after.session.id):
-            self._news[after.session.id] = after, version_before
+    def on_commit(self, after: Snapshot, version_before: int) -> None:
+        """Deliver a commit at once if possible, and otherwise queue it for the next poll."""
+        id = after.session.id
+        if self._lanes.fast_lane_is_open and self._start_in_fast_lane(id):
+            self._local_commits[id] = after, version_before
+        else:
+            self._lanes.queue(id, now_ms())
 
     async def run(self) -> None:
         try:
@@ -63,52 +63,54 @@ class WebhookSender(LeasedWorker):
         finally:
             await self._receiver.close()
 
-    async def measure_backlog(self) -> None:
-        while True:
-            with suppress(StoreUnavailable):
-                backlog = await self.repository.store.backlog(self._outbox)
-                metrics.WEBHOOK_BACKLOG.labels(self._app).set(backlog)
-            await asyncio.sleep(_BACKLOG_SECONDS)
-
     async def claim(self, now: int, limit: int) -> Claim:
-        down = self._down
-        claim = await self.repository.store.claim(now, 1 if down else limit, self._outbox)
-        return Claim(claim.ids[:1], more=False) if down else claim
+        fast, backlog = await self._lanes.choose(now, limit)
+        for id in fast:
+            self._start_in_fast_lane(id)
+        return backlog
 
-    async def attend(self, id: str) -> None:
+    async def process(self, id: str) -> bool:
+        self.backlog_gauges.note_activity()
         try:
             await self._catch_up(id)
-            while id in self._news:
+            while id in self._local_commits:
                 await self._catch_up(id)
         finally:
-            self._news.pop(id, None)
+            self._local_commits.pop(id, None)
+            self._in_fast_lane.discard(id)
+        return True
 
-    @property
-    def _down(self) -> bool:
-        return len(self._failing) >= _DOWN_AFTER
+    def _start_in_fast_lane(self, id: str) -> bool:
+        """Return whether the session is now being processed, in either lane."""
+        if not self.is_processing(id) and self.start(id):
+            self._in_fast_lane.add(id)
+        return self.is_processing(id)
 
     async def _catch_up(self, id: str) -> None:
-        """Send messages until one fails or none is left.
+        """Send a session's messages until one fails or none is left.
 
-        One write both records how an attempt ended and leases the next. After a commit here nothing
-        is read: the receiver most likely has all that came before, and the write checks that.
+        Every attempt follows a successful save, so the replicas have all that it tells. That one
+        save records how the previous attempt ended, and leases the next.
         """
         snapshot, stored, progress, since = None, None, Progress(), now_ms()
-        if id in self._news:
-            progress = Progress(told=self._news[id][1])
+        if id in self._local_commits:
+            # Assume that the receiver has all earlier versions. If not, the save will fail.
+            progress = Progress(delivered=self._local_commits[id][1])
             stored = progress.pack()
         conflicts = 0
         while conflicts < ATTEMPTS:
-            if id in self._news:
-                snapshot = _after(self._news.pop(id)[0], progress.told)
+            if id in self._local_commits:
+                snapshot = _trimmed(self._local_commits.pop(id)[0], progress.delivered)
             if snapshot is None or stored is None:
-                found = await self.repository.store.delivery(id, self._outbox)
+                found = await self._store.load_delivery(id, self._outbox)
                 if found.progress != stored:
                     stored, progress = found.progress, unpack(found.progress)
-                    since = found.owed_since or now_ms()
-                    if progress.must_wait(now_ms()):
+                    since = found.undelivered_since or now_ms()
+                    is_retry = progress.pending is not None
+                    if progress.must_wait(now_ms()) or (is_retry and id in self._in_fast_lane):
                         return
-                snapshot = await self.repository.load(id, None if progress.ended else progress.told)
+                after = None if progress.stopped else progress.delivered
+                snapshot = await self._repository.load(id, after)
 
             now, new_id = now_ms(), f"msg_{secrets.token_hex(16)}"
             step = next_step(progress, snapshot.session, snapshot.entries, now, new_id)
@@ -118,42 +120,42 @@ class WebhookSender(LeasedWorker):
             if not step.send:
                 return
             stored, conflicts = step.progress.pack(), 0
-            snapshot = _after(snapshot, step.progress.told)
+            snapshot = _trimmed(snapshot, step.progress.delivered)
             assert snapshot
             progress = await self._attempt(step.progress, snapshot, now)
-            if not (progress.pending or progress.ended):
+            if not (progress.pending or progress.stopped):
                 metrics.WEBHOOK_DELAY.labels(self._app).observe((now_ms() - since) / 1000)
-                since = now if progress.told == snapshot.session.version else since
-                snapshot = _after(snapshot, progress.told)
+                since = now if progress.delivered == snapshot.session.version else since
+                snapshot = _trimmed(snapshot, progress.delivered)
         raise too_contended()
 
     async def _save(self, step: Step, snapshot: Snapshot, expected: bytes, since: int) -> bool:
         to = Delivery(step.progress.pack(), since if step.progress.pending else None)
         arguments = snapshot.session.id, self._outbox, snapshot.tag, expected, to, step.due
-        # To give up would leave the session waiting for the end of a lease.
-        for _ in range(_OUTAGE_RETRIES):
+        # Giving up in a short outage would leave the session waiting until its lease ends.
+        for _ in range(_SAVE_RETRIES):
             with suppress(StoreUnavailable):
-                return await self.repository.store.advance(*arguments)
+                return await self._store.save_delivery(*arguments)
             await asyncio.sleep(self.poll_seconds)
-        return await self.repository.store.advance(*arguments)
+        return await self._store.save_delivery(*arguments)
 
     async def _attempt(self, progress: Progress, snapshot: Snapshot, now: int) -> Progress:
+        """Send the pending message once, and return the progress that results."""
         assert progress.pending
         body = _ENCODER.encode(await compose(progress, snapshot, now))
         outcome = await self._receiver.post(progress.pending.id, body)
         metrics.WEBHOOK_ATTEMPTS.labels(self._app, outcome.result).inc()
         if outcome.result in ("delivered", "gone"):
-            self._failing.clear()
-            return progress.delivered() if outcome.result == "delivered" else Progress(ended=True)
+            self._lanes.note_success()
+            return Progress(stopped=True) if outcome.result == "gone" else progress.after_success()
         id = snapshot.session.id
-        if not self._down:
-            self._failing.add(id)
-        self._complaint.warn(app=self._app, session=short_id(id), cause=outcome.cause)
-        return progress.failed(now_ms(), outcome.retry_after_ms, random.random())
+        self._lanes.note_failure(id, in_fast_lane=id in self._in_fast_lane)
+        self._failure_log.warn(app=self._app, session=short_id(id), cause=outcome.cause)
+        return progress.after_failure(now_ms(), outcome.retry_after_ms, random.random())
 
 
-def _after(snapshot: Snapshot, version: int) -> Snapshot | None:
-    """The snapshot with just the entries after a version, if it has them all."""
+def _trimmed(snapshot: Snapshot, version: int) -> Snapshot | None:
+    """The snapshot with only the entries after a version, or `None` if it lacks some of them."""
     surplus = len(snapshot.entries) - (snapshot.session.version - version)
     if not 0 <= surplus <= len(snapshot.entries):
         return None

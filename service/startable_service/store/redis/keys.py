@@ -1,7 +1,7 @@
-"""The names in Redis. They are made of ids and digests, never of users' text.
+"""The names of our keys in Redis. They are made of ids and digests, never of users' text.
 
-The `{shard}` is a Cluster hash tag. A session, the key that created it, and its shard's clocks,
-index and outboxes have the same one, so one script can write them all.
+The `{shard}` in a name is a Cluster hash tag. A session has the same one as the idempotency key
+that created it, and as its deadlines, index and outboxes, so one script can write them all.
 """
 
 from startable_service.store.ids import shard_of
@@ -23,12 +23,12 @@ def of_session(id: str) -> tuple[str, str, str]:
 
 
 def clocks(shard: int) -> str:
-    """The deadlines of sessions with no filing. Release 1.0 claims from here too."""
+    """A sorted set of the deadlines of format-1 sessions. Release 1.0 claims from it too."""
     return f"startable:{{{shard}}}:clocks"
 
 
 def timers(shard: int) -> str:
-    """For each session with a filing, its deadline or else its expiry."""
+    """A sorted set of all other sessions, by their deadline or, with none, by their expiry."""
     return f"startable:{{{shard}}}:timers"
 
 
@@ -37,29 +37,36 @@ def index(shard: int) -> str:
     return f"startable:{{{shard}}}:index"
 
 
-def filings(shard: int) -> str:
-    """Where each session is filed. It outlasts an expired session, to say what must be removed."""
+def index_records(shard: int) -> str:
+    """A hash of each session's `IndexEntries`, which says what to remove after it has expired."""
     return f"startable:{{{shard}}}:filings"
 
 
 def outbox(shard: int, digest: bytes) -> str:
-    """When each session next needs a delivery."""
+    """A sorted set of one app's sessions, by when each next needs a webhook sent."""
     return f"startable:{{{shard}}}:outbox:{digest.hex()}"
 
 
-def owed(shard: int, digest: bytes) -> str:
-    """Since when each session in an outbox's backlog has been there."""
+def undelivered(shard: int, digest: bytes) -> str:
+    """A hash of the sessions in an outbox that have a message waiting, and since when."""
     return f"startable:{{{shard}}}:owed:{digest.hex()}"
 
 
-def of_filing(shard: int, digest: bytes | None) -> tuple[str, ...]:
-    delivery = (outbox(shard, digest), owed(shard, digest)) if digest else ()
-    return timers(shard), index(shard), filings(shard), *delivery
+def of_outbox(shard: int, digest: bytes) -> tuple[str, str]:
+    return outbox(shard, digest), undelivered(shard, digest)
+
+
+def of_index_entries(shard: int, outbox: bytes | None) -> tuple[str, ...]:
+    """The shared keys in which a session with `IndexEntries` appears."""
+    webhook_keys = of_outbox(shard, outbox) if outbox else ()
+    return timers(shard), index(shard), index_records(shard), *webhook_keys
 
 
 def create(key: bytes) -> str:
+    """The receipt of a create."""
     return f"startable:{{{shard_of(key.hex())}}}:create:{key.hex()}"
 
 
 def hits(key: bytes) -> str:
+    """A rate limit's count."""
     return f"startable:hits:{key.hex()}"

@@ -1,4 +1,7 @@
-"""The Lua scripts. Each runs atomically, on keys of one shard."""
+"""The Lua scripts. Each runs atomically, and may run twice if its reply is lost.
+
+An empty argument stands for `None`. Only LIST and CLAIM are ever given keys of several shards.
+"""
 
 from hashlib import sha1
 
@@ -22,9 +25,11 @@ found[5] = key ~= '' and redis.call('HGET', receipts, key)
 return found
 """)
 
-CONFLICT, COMMITTED, UNKNOWN, UNHEARD = range(4)  # the last is committed too
-# What both kinds of commit do. The tenth argument is the news, and the log's start at `entries`.
-_WRITE = f"""
+# The replies of a commit. NO_FOLLOWERS means that it was committed, and nobody was subscribed.
+CONFLICT, COMMITTED, UNKNOWN, NO_FOLLOWERS = range(4)
+
+# The part that both commit scripts share. The log entries are the arguments from `first_entry` on.
+_WRITE_SESSION = f"""
 local id, expected, tag, head, expires_at, deadline, options, key, receipt = unpack(ARGV, 1, 9)
 local create = expected == '' and key ~= '' and KEYS[#KEYS]
 
@@ -33,7 +38,7 @@ if string.sub(tags, 1, {TAG_BYTES}) ~= expected then
   -- A commit that is sent again, because its reply was lost, finds its own tag.
   if string.find(tags, tag, 1, true) then return {COMMITTED} end
   if tags == '' or string.find(tags, expected, 1, true) then return {CONFLICT} end
-  -- Too many have followed to tell. If it has a key, its receipt will.
+  -- So many commits have followed that the tags cannot tell. With a key, the receipt will.
   return key ~= '' and {CONFLICT} or {UNKNOWN}
 end
 if key ~= '' and redis.call('HGET', receipts, key) then return {CONFLICT} end
@@ -43,7 +48,7 @@ if create and redis.call('EXISTS', create) == 1 then return {CONFLICT} end
 tags = tag .. string.sub(tags, 1, {TAG_BYTES * (TAGS_KEPT - 1)})
 redis.call('HSET', session, 'tags', tags, 'head', head)
 if options ~= '' then redis.call('HSET', session, 'options', options) end
-redis.call('RPUSH', log, unpack(ARGV, entries))
+redis.call('RPUSH', log, unpack(ARGV, first_entry))
 if create then
   redis.call('SET', create, receipt, 'PX', {CREATE_KEY_LIFETIME_MS})
 elseif key ~= '' then
@@ -51,74 +56,83 @@ elseif key ~= '' then
 end
 for i = 1, 3 do redis.call('PEXPIREAT', KEYS[i], expires_at) end
 if deadline == '' then
-  redis.call('ZREM', clocks, id)
+  redis.call('ZREM', deadlines, id)
 else
-  redis.call('ZADD', clocks, deadline, id)
+  redis.call('ZADD', deadlines, deadline, id)
 end
 """
 
 COMMIT = Script(f"""
-local session, log, receipts, clocks = unpack(KEYS)
-local entries = 11
-{_WRITE}
-return redis.pcall('PUBLISH', session, ARGV[10]) == 0 and {UNHEARD} or {COMMITTED}
+local session, log, receipts, deadlines = unpack(KEYS)
+local notification, first_entry = ARGV[10], 11
+{_WRITE_SESSION}
+return redis.pcall('PUBLISH', session, notification) == 0 and {NO_FOLLOWERS} or {COMMITTED}
 """)
 
-# A filing is "outbox,created,index index …". Its member of an index is "index:created:id".
-_MEMBERS = """
-local function members(filing, id)
-  local created, digests = string.match(filing, ',(.*),(.*)')
-  local found = {}
+# An index record is "outbox,created,index index …". In each index, the session is the member
+# "index:created:id".
+_INDEX_MEMBERS = """
+local function index_members(record, id)
+  local created, digests = string.match(record, ',(.*),(.*)')
+  local members = {}
   for digest in string.gmatch(digests or '', '%x+') do
-    found[digest .. ':' .. created .. ':' .. id] = true
+    members[digest .. ':' .. created .. ':' .. id] = true
   end
-  return found
+  return members
 end
 """
 
-COMMIT_FILED = Script(f"""
-local session, log, receipts, format_1_clocks, clocks, index, filings, outbox, owed = unpack(KEYS)
-local filing, owed_since, entries = ARGV[11], ARGV[12], 13
-{_WRITE}
-{_MEMBERS}
-local filed = redis.call('HGET', filings, id) or ''
--- A session that has just left format 1 takes its deadline with it.
-if filed == '' and expected ~= '' then redis.call('ZREM', format_1_clocks, id) end
-if filed ~= filing then
-  local wanted = members(filing, id)
+COMMIT_INDEXED = Script(f"""
+local session, log, receipts, clocks, deadlines, index, records, outbox, undelivered = unpack(KEYS)
+local notification, record, since, first_entry = ARGV[10], ARGV[11], ARGV[12], 13
+{_WRITE_SESSION}
+{_INDEX_MEMBERS}
+local old_record = redis.call('HGET', records, id) or ''
+-- A session that has just left format 1 must not leave its old deadline behind.
+if old_record == '' and expected ~= '' then redis.call('ZREM', clocks, id) end
+if old_record ~= record then
+  local wanted = index_members(record, id)
   for member in pairs(wanted) do redis.call('ZADD', index, 0, member) end
-  for member in pairs(members(filed, id)) do
+  for member in pairs(index_members(old_record, id)) do
     if not wanted[member] then redis.call('ZREM', index, member) end
   end
-  redis.call('HSET', filings, id, filing)
+  redis.call('HSET', records, id, record)
 end
--- A session that is already owed a delivery keeps its turn, or goes on waiting to retry.
-if owed_since ~= '' and redis.call('HSETNX', owed, id, owed_since) == 1 then
-  redis.call('ZADD', outbox, owed_since + {CLAIM_MS}, id)
+-- A session that already has a message waiting keeps its due time, which may be that of a retry.
+if since ~= '' and redis.call('HSETNX', undelivered, id, since) == 1 then
+  redis.call('ZADD', outbox, since + {CLAIM_MS}, id)
 end
-return redis.pcall('PUBLISH', session, ARGV[10]) == 0 and {UNHEARD} or {COMMITTED}
+return redis.pcall('PUBLISH', session, notification) == 0 and {NO_FOLLOWERS} or {COMMITTED}
 """)
 
-# A script must be given its keys. So this one answers with the session's outbox, and does nothing,
-# until it is given that too.
+# Replies 1 if the session has this tag or, given no tag, if it does not exist.
+CONFIRM = Script("""
+local tags = redis.call('HGET', KEYS[1], 'tags')
+if ARGV[1] == '' then return tags and 0 or 1 end
+return tags and string.find(tags, ARGV[1], 1, true) and 1 or 0
+""")
+
+# A script must be given every key that it uses. So if the session has an outbox that is not among
+# the keys, this only replies with its digest. Otherwise it replies 1 if a message was waiting.
 DELETE = Script(f"""
-local session, log, receipts, clocks, timers, index, filings, outbox, owed = unpack(KEYS)
-local id = ARGV[1]
-{_MEMBERS}
-local filed = redis.call('HGET', filings, id) or ''
-local digest = string.match(filed, '^%x+')
+local session, log, receipts, clocks, timers, index, records, outbox, undelivered = unpack(KEYS)
+local id, dropped = ARGV[1], 0
+{_INDEX_MEMBERS}
+local record = redis.call('HGET', records, id) or ''
+local digest = string.match(record, '^%x+')
 if digest and not outbox then return digest end
 
 redis.call('DEL', session, log, receipts)
 redis.call('ZREM', clocks, id)
 redis.call('ZREM', timers, id)
-for member in pairs(members(filed, id)) do redis.call('ZREM', index, member) end
-redis.call('HDEL', filings, id)
+for member in pairs(index_members(record, id)) do redis.call('ZREM', index, member) end
+redis.call('HDEL', records, id)
 if outbox then
   redis.call('ZREM', outbox, id)
-  redis.call('HDEL', owed, id)
+  dropped = redis.call('HDEL', undelivered, id)
 end
 redis.pcall('PUBLISH', session, '')
+return dropped
 """)
 
 LIST = Script("""
@@ -133,41 +147,62 @@ end
 return found
 """)
 
-CLAIM = Script(f"""
-local now, limit, due = ARGV[1], tonumber(ARGV[2]), {{}}
-for _, times in ipairs(KEYS) do
-  if #due == limit then break end
-  for _, id in ipairs(redis.call('ZRANGEBYSCORE', times, 0, now, 'LIMIT', 0, limit - #due)) do
-    redis.call('ZADD', times, now + {CLAIM_MS}, id)
-    due[#due + 1] = id
+# Replies with the ids that it claimed, and with the earliest time that is left in each set.
+CLAIM = Script("""
+local now, limit, lease_end = tonumber(ARGV[1]), tonumber(ARGV[2]), ARGV[3]
+local function earliest(set)
+  return redis.call('ZRANGEBYSCORE', set, 0, '+inf', 'WITHSCORES', 'LIMIT', 0, 1)[2] or 'inf'
+end
+local claimed, times = {}, {}
+for i, set in ipairs(KEYS) do
+  times[i] = earliest(set)
+  if #claimed < limit and times[i] ~= 'inf' and tonumber(times[i]) <= now then
+    for _, id in ipairs(redis.call('ZRANGEBYSCORE', set, 0, now, 'LIMIT', 0, limit - #claimed)) do
+      redis.call('ZADD', set, lease_end, id)
+      claimed[#claimed + 1] = id
+    end
+    times[i] = earliest(set)
   end
 end
-return due
+return {claimed, times}
 """)
 
-DELIVERY = Script("""
-local session, owed = unpack(KEYS)
-return {redis.call('HGET', session, 'progress'), redis.call('HGET', owed, ARGV[1])}
+LOAD_DELIVERY = Script("""
+local session, undelivered = unpack(KEYS)
+return {redis.call('HGET', session, 'progress'), redis.call('HGET', undelivered, ARGV[1])}
 """)
 
-ADVANCE = Script(f"""
-local session, outbox, owed = unpack(KEYS)
+SAVE_DELIVERY = Script(f"""
+local session, outbox, undelivered = unpack(KEYS)
 local id, tag, expected, progress, since, due = unpack(ARGV)
-local tags, present = unpack(redis.call('HMGET', session, 'tags', 'progress'))
--- One that is sent again, because its reply was lost, finds its own progress.
-if (present or '') ~= expected then return present == progress and 1 or 0 end
+local tags, stored = unpack(redis.call('HMGET', session, 'tags', 'progress'))
+-- A save that is sent again, because its reply was lost, finds its own progress.
+if (stored or '') ~= expected then return stored == progress and 1 or 0 end
 if not tags or string.sub(tags, 1, {TAG_BYTES}) ~= tag then return 0 end
 
 redis.call('HSET', session, 'progress', progress)
-if since == '' then redis.call('HDEL', owed, id) else redis.call('HSET', owed, id, since) end
+if since == '' then
+  redis.call('HDEL', undelivered, id)
+else
+  redis.call('HSET', undelivered, id, since)
+end
 if due == '' then redis.call('ZREM', outbox, id) else redis.call('ZADD', outbox, due, id) end
 return 1
 """)
 
+# Replies with how many sessions have a message waiting, and since when the oldest has waited. It
+# finds their ids in the outbox, because the ACL that older releases documented has no HVALS.
 BACKLOG = Script("""
-local total = 0
-for _, owed in ipairs(KEYS) do total = total + redis.call('HLEN', owed) end
-return total
+local outbox, undelivered = unpack(KEYS)
+local sessions, oldest = redis.call('HLEN', undelivered), false
+local ids = sessions > 0 and redis.call('ZRANGEBYSCORE', outbox, 0, '+inf') or {}
+for first = 1, #ids, 1000 do
+  local times = redis.call('HMGET', undelivered, unpack(ids, first, math.min(first + 999, #ids)))
+  for _, since in ipairs(times) do
+    if since then oldest = math.min(oldest or since, since) end
+  end
+end
+return {sessions, oldest}
 """)
 
 COUNT = Script("""

@@ -1,61 +1,71 @@
 """The store protocol on Redis."""
 
+import asyncio
 import heapq
-from functools import partial
 from itertools import chain
 from typing import Any
 
-from startable_service.store.ids import shard_of
+from startable_service.store.ids import SHARDS, shard_of
 from startable_service.store.protocol import (
+    CLAIM_MS,
+    Backlog,
     ChangeListener,
     Claim,
     Commit,
     Delivery,
     IndexEntries,
-    Place,
+    IndexPosition,
     Stored,
     StoreUnavailable,
+    Uptime,
 )
 from startable_service.store.redis import keys, notifications, scripts
 from startable_service.store.redis.client.batcher import Command
 from startable_service.store.redis.client.urls import without_secrets
-from startable_service.store.redis.link import Link
-from startable_service.store.redis.shards import Shards
+from startable_service.store.redis.gateway import RedisGateway
+from startable_service.store.redis.schedule import Schedule
+
+# With one app, these keep an idle process under 80 commands a second, pings included.
+_DEADLINE_CHECKS_PER_SECOND = 44
+_OUTBOX_CHECKS_PER_SECOND = 18
 
 
 class RedisStore:
     def __init__(self, url: str, sharded_pubsub: bool, wait_replicas: int) -> None:
-        self._wait_replicas = wait_replicas
-        self._link = Link(url, sharded_pubsub)
+        self._redis = RedisGateway(url, sharded_pubsub, wait_replicas)
         self.description = f"Redis at {without_secrets(url)}"
-        self._shards = Shards(self._link)
-        self._news = notifications.Writer()
-        # Where every node is sent each notification, it stays empty.
-        self._broadcast = self._link.clustered and not sharded_pubsub
+        self._notifications = notifications.Encoder()
+        self._publishes_to_every_node = self._redis.is_cluster and not sharded_pubsub
+        sets = {key(shard): shard for shard in range(SHARDS) for key in (keys.clocks, keys.timers)}
+        self._deadlines = Schedule(self._redis, sets, _DEADLINE_CHECKS_PER_SECOND)
+        self._outboxes: dict[bytes, Schedule] = {}
 
     async def load(
         self, id: str, *, after: int | None = None, key: bytes | None = None, options: bool = False
     ) -> Stored | None:
         arguments = (b"" if after is None else after, key or b"", b"1" if options else b"")
-        # While a Cluster moves a slot, a script that names a missing key must wait.
+        # While a Cluster moves a slot, a script that names a missing key must wait. The receipts
+        # are often missing, so they are named only when they are needed.
         names = keys.of_session(id)[: 3 if key else 2]
-        found = await self._link.run(scripts.LOAD, names, arguments)
+        found = await self._redis.run(scripts.LOAD, names, arguments)
         if found is None:
             return None
         tags, head, log, stored_options, receipt = found
         return Stored(tags, head or b"", log or (), stored_options, receipt)
 
     async def commit(self, commit: Commit) -> bool:
-        shard, index_entries = shard_of(commit.id), commit.index_entries
-        filed: Command = ()
+        shard, entries = shard_of(commit.id), commit.index_entries
         names = [*keys.of_session(commit.id), keys.clocks(shard)]
-        if index_entries is None:
-            script, deadline = scripts.COMMIT, commit.deadline
+        index_arguments: Command = ()
+        if entries is None:
+            script, deadlines, due = scripts.COMMIT, names[-1], commit.deadline
         else:
-            # Redis expires the session's own keys. Whoever claims it then removes the rest.
-            script, deadline = scripts.COMMIT_FILED, commit.deadline or commit.expires_at + 1
-            names += keys.of_filing(shard, index_entries.outbox)
-            filed = (_written(index_entries), index_entries.owed_since or b"")
+            # Redis expires only the session's own keys. So the session falls due just after that,
+            # and the process that claims it removes it from the shared keys.
+            script, deadlines = scripts.COMMIT_INDEXED, keys.timers(shard)
+            due = commit.deadline or commit.expires_at + 1
+            names += keys.of_index_entries(shard, entries.outbox)
+            index_arguments = (_index_record(entries), entries.undelivered_since or b"")
         if commit.expected is None and commit.receipt:
             names.append(keys.create(commit.receipt[0]))
         arguments = (
@@ -64,102 +74,148 @@ class RedisStore:
             commit.tag,
             commit.head,
             commit.expires_at,
-            deadline or b"",
+            due or b"",
             commit.options or b"",
             *(commit.receipt or (b"", b"")),
-            b"" if self._broadcast else self._news.written(commit),
-            *filed,
+            b"" if self._publishes_to_every_node else self._notifications.encode(commit),
+            *index_arguments,
             *commit.log,
         )
-        verdict: int = await self._link.run(script, names, arguments)
-        if verdict == scripts.UNKNOWN:
+        try:
+            reply: int = await self._redis.write(script, names, arguments)
+        finally:  # even a commit that raised may have been made
+            if due:
+                self._deadlines.note(deadlines, due)
+            if entries and entries.outbox and entries.undelivered_since:
+                self._note_due(shard, entries.outbox, entries.undelivered_since + CLAIM_MS)
+        if reply == scripts.UNKNOWN:
             raise StoreUnavailable("the session moved on too far to tell if this commit was made")
-        if verdict == scripts.UNHEARD:
-            self._news.went_unheard(commit)
-        return verdict != scripts.CONFLICT
+        if reply == scripts.NO_FOLLOWERS:
+            self._notifications.note_no_followers(commit)
+        return reply != scripts.CONFLICT
 
-    async def confirm(self, id: str, tag: bytes | None = None) -> None:
-        if self._wait_replicas:
-            raise StoreUnavailable("its replicas have not confirmed the change")
+    async def confirm(self, id: str, tag: bytes | None) -> None:
+        if self._redis.wait_replicas and not await self._redis.write(
+            scripts.CONFIRM, [keys.session(id)], (tag or b"",)
+        ):
+            raise StoreUnavailable("the session changed before its replicas could confirm it")
 
-    async def delete(self, id: str) -> None:
+    async def delete(self, id: str) -> bytes | None:
         shard = shard_of(id)
 
         async def run(outbox: bytes | None) -> Any:
-            names = (*keys.of_session(id), keys.clocks(shard), *keys.of_filing(shard, outbox))
-            return await self._link.run(scripts.DELETE, names, (id,))
+            shared = (keys.clocks(shard), *keys.of_index_entries(shard, outbox))
+            return await self._redis.write(scripts.DELETE, (*keys.of_session(id), *shared), (id,))
 
-        if outbox := await run(None):
-            await run(bytes.fromhex(outbox.decode()))
+        if not (digest := await run(None)):
+            return None
+        outbox = bytes.fromhex(digest.decode())
+        return outbox if await run(outbox) else None
 
     async def create_receipt(self, key: bytes) -> bytes | None:
-        return await self._link.get(keys.create(key))
+        return await self._redis.get(keys.create(key))
 
-    async def listed(self, index: bytes, before: Place | None, limit: int) -> list[Place]:
+    async def listed(
+        self, index: bytes, before: IndexPosition | None, limit: int
+    ) -> list[IndexPosition]:
         start = f"({index.hex()}:"
         below = f"{start}{_sortable(before[0])}:{before[1]}" if before else f"{start}~"
-        pages = await self._shards.ask(scripts.LIST, keys.index, (below, start, limit))
+        names = [keys.index(shard) for shard in range(SHARDS)]
+        groups = [names] if await self._redis.can_span_shards() else [[name] for name in names]
+        pages = await asyncio.gather(
+            *(self._redis.run(scripts.LIST, group, (below, start, limit)) for group in groups)
+        )
         members = heapq.nlargest(limit, chain.from_iterable(pages))
-        places = (member.decode().split(":") for member in members)
-        return [(int(created_at), id) for _, created_at, id in places]
+        positions = (member.decode().split(":") for member in members)
+        return [(int(created_at), id) for _, created_at, id in positions]
 
-    async def claim(self, now: int, limit: int, outbox: bytes | None = None) -> Claim:
-        return await self._shards.claim(now, limit, outbox)
+    async def claim(
+        self, now: int, limit: int, outbox: bytes | None = None, lease_ms: int = CLAIM_MS
+    ) -> Claim:
+        schedule = self._schedule_of(outbox) if outbox else self._deadlines
+        return await schedule.claim(now, limit, lease_ms)
 
-    async def delivery(self, id: str, outbox: bytes) -> Delivery:
-        names = (keys.session(id), keys.owed(shard_of(id), outbox))
-        progress, owed_since = await self._link.run(scripts.DELIVERY, names, (id,))
-        return Delivery(progress or b"", owed_since and int(owed_since))
+    async def newly_due(self, outbox: bytes, after: int, until: int) -> list[str]:
+        return await self._schedule_of(outbox).newly_due(after, until)
 
-    async def advance(
+    async def load_delivery(self, id: str, outbox: bytes) -> Delivery:
+        names = (keys.session(id), keys.undelivered(shard_of(id), outbox))
+        progress, since = await self._redis.run(scripts.LOAD_DELIVERY, names, (id,))
+        return Delivery(progress or b"", since and int(since))
+
+    async def save_delivery(
         self, id: str, outbox: bytes, tag: bytes, expected: bytes, to: Delivery, due: int | None
     ) -> bool:
         shard = shard_of(id)
-        names = (keys.session(id), keys.outbox(shard, outbox), keys.owed(shard, outbox))
-        arguments = (id, tag, expected, to.progress, to.owed_since or b"", due or b"")
-        return bool(await self._link.run(scripts.ADVANCE, names, arguments))
+        names = (keys.session(id), *keys.of_outbox(shard, outbox))
+        arguments = (id, tag, expected, to.progress, to.undelivered_since or b"", due or b"")
+        try:
+            return bool(await self._redis.write(scripts.SAVE_DELIVERY, names, arguments))
+        finally:
+            if due:
+                self._note_due(shard, outbox, due)
 
-    async def backlog(self, outbox: bytes) -> int:
-        return sum(await self._shards.ask(scripts.BACKLOG, partial(keys.owed, digest=outbox), ()))
+    async def backlog(self, outbox: bytes) -> Backlog:
+        shards = self._schedule_of(outbox).shards_in_use()
+        replies = await asyncio.gather(
+            *(self._redis.run(scripts.BACKLOG, keys.of_outbox(s, outbox), ()) for s in shards)
+        )
+        oldest = min((since for _, since in replies if since), default=None)
+        return Backlog(sum(sessions for sessions, _ in replies), oldest)
 
     async def count(self, key: bytes, window_ms: int, hits: int = 1) -> tuple[int, int]:
         try:
-            total, left_ms = await self._link.run(
+            total, left_ms = await self._redis.run(
                 scripts.COUNT, [keys.hits(key)], (window_ms, hits)
             )
         except StoreUnavailable:
-            if not self._link.clustered:
+            if not self._redis.is_cluster:
                 raise
-            return 0, 0  # a master in trouble must not stop creates on the others
+            return 0, 0  # one master that is down must not stop creates on the others
         return total, left_ms
 
+    def uptime(self, id: str) -> Uptime:
+        shard = shard_of(id)
+        return Uptime(shard if self._redis.is_cluster else 0, self._redis.available_since(shard))
+
     async def ping(self) -> None:
-        await self._link.ping()
+        await self._redis.ping()
 
     async def check(self) -> list[str]:
-        return await self._link.check()
+        return await self._redis.check()
 
     async def has_room(self, id: str) -> bool:
-        return await self._link.has_room(keys.session(id))
+        return await self._redis.has_room(keys.session(id))
 
     async def listen(self, wake: ChangeListener) -> None:
-        await self._link.subscriber.listen(wake)
+        await self._redis.listen(wake)
 
     def watch(self, id: str) -> None:
-        self._link.subscriber.watch(id)
+        self._redis.watch(id)
 
     def unwatch(self, id: str) -> None:
-        self._link.subscriber.unwatch(id)
+        self._redis.unwatch(id)
 
     async def close(self) -> None:
-        self._shards.close()
-        await self._link.close()
+        for schedule in (self._deadlines, *self._outboxes.values()):
+            schedule.close()
+        await self._redis.close()
+
+    def _schedule_of(self, outbox: bytes) -> Schedule:
+        if outbox not in self._outboxes:
+            sets = {keys.outbox(shard, outbox): shard for shard in range(SHARDS)}
+            self._outboxes[outbox] = Schedule(self._redis, sets, _OUTBOX_CHECKS_PER_SECOND)
+        return self._outboxes[outbox]
+
+    def _note_due(self, shard: int, outbox: bytes, due: int) -> None:
+        self._schedule_of(outbox).note(keys.outbox(shard, outbox), due)
 
 
-def _written(index_entries: IndexEntries) -> str:
-    indexes = " ".join(sorted(index.hex() for index in index_entries.indexes))
-    return f"{(index_entries.outbox or b'').hex()},{_sortable(index_entries.created_at)},{indexes}"
+def _index_record(entries: IndexEntries) -> str:
+    indexes = " ".join(sorted(index.hex() for index in entries.indexes))
+    return f"{(entries.outbox or b'').hex()},{_sortable(entries.created_at)},{indexes}"
 
 
 def _sortable(moment: int) -> str:
+    """Pad a time with zeros, so that its text sorts as its number does."""
     return f"{moment:014}"

@@ -1,14 +1,13 @@
-"""The file: its tables, who may serve it, and how it is copied."""
+"""The embedded store's file: its tables, and the lock that gives it one server at a time."""
 
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from startable_service.store.protocol import StoreUnavailable
 
-# A new table leaves this as it is, since an older release can ignore one.
+# The version of the tables. Adding a table does not raise it, since older releases can ignore one.
 LAYOUT = 1
 
 _SETTINGS = """
@@ -16,6 +15,7 @@ PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;  -- a commit survives a killed process, if not a power cut
 PRAGMA foreign_keys = ON;
 """
+# `places` holds the indexes. In `deliveries`, `owed_since` is `Delivery.undelivered_since`.
 _TABLES = f"""
 CREATE TABLE IF NOT EXISTS sessions (
     id TEXT PRIMARY KEY, tag BLOB, head BLOB, expires_at INTEGER, deadline INTEGER);
@@ -51,28 +51,30 @@ def path_in(data_dir: Path) -> Path:
 
 
 @contextmanager
-def served(path: Path) -> Iterator[sqlite3.Connection]:
-    """Open the file as its only server: a second would never hear of this one's commits."""
+def locked(path: Path) -> Iterator[None]:
+    """Hold the store's lock, or raise `StoreUnavailable` if another process has it."""
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     # The lock is on a file of its own, so that a backup can read the real one.
     with closing(sqlite3.connect(path.with_suffix(".lock"), timeout=0)) as lock:
-        lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
-        with closing(sqlite3.connect(path, timeout=0)) as db:
-            db.executescript(_SETTINGS)
-            if db.execute("PRAGMA user_version").fetchone()[0] > LAYOUT:
-                raise StoreUnavailable(f"{path} was written by a newer release of Startable")
-            db.executescript(_TABLES)
-            yield db
+        try:
+            lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+                raise StoreUnavailable("another server is using it") from None
+            raise
+        yield
 
 
-def back_up(path: Path, target: Path) -> None:
-    """Copy one moment of the file, without holding up its server. `target` is never partial."""
-    with (
-        closing(sqlite3.connect(f"{path.as_uri()}?mode=rw", uri=True)) as db,
-        TemporaryDirectory(dir=target.parent) as folder,
-    ):
-        copy = Path(folder, "copy")
-        copy.touch(0o600)  # it holds every hand and seed
-        # Unlike a copy of the pages, this reads each row, and so fails on a damaged file.
-        db.execute("VACUUM INTO ?", (str(copy),))
-        copy.replace(target)
+@contextmanager
+def open_for_serving(path: Path) -> Iterator[sqlite3.Connection]:
+    """Open the file as its only server, since a second would not hear of this one's commits."""
+    with locked(path), closing(sqlite3.connect(path, timeout=0)) as db:
+        db.executescript(_SETTINGS)
+        check_layout(db)
+        db.executescript(_TABLES)
+        yield db
+
+
+def check_layout(db: sqlite3.Connection) -> None:
+    if db.execute("PRAGMA user_version").fetchone()[0] > LAYOUT:
+        raise StoreUnavailable("it was written by a newer release of Startable")

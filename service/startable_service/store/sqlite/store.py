@@ -1,34 +1,39 @@
 """The store protocol on SQLite.
 
-Calls run on the event loop. They take less time than a hop to a thread would, and nothing can
-come between the statements of one.
+Calls run directly on the event loop. That is quicker than handing them to a thread, and it means
+that no other call can run between the statements of one.
 """
 
 import asyncio
 import math
 import shutil
 import sqlite3
+import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from startable_service import metrics
 from startable_service.now import now_ms
 from startable_service.store.protocol import (
     CLAIM_MS,
-    CREATE_KEY_LIFETIME_MS,
+    Backlog,
     Claim,
     Commit,
     Delivery,
-    IndexEntries,
-    Place,
+    IndexPosition,
     Stored,
     StoreUnavailable,
+    Uptime,
 )
 from startable_service.store.sqlite import file
-from startable_service.store.sqlite.sweeper import Sweeper
+from startable_service.store.sqlite.commits import write_commit
+from startable_service.store.sqlite.due_rows import DueRows
 
 # New sessions leave this much of the disk to the games in progress.
 _RESERVED_MIB = 64
+# Clocks poll several times a second, so a silence this long means that the process was suspended.
+_SUSPENDED_SECONDS = 3
 
 
 class SqliteStore:
@@ -38,19 +43,28 @@ class SqliteStore:
         self._wake: Callable[[str], None] = lambda id: None
         self._opened = ExitStack()
         try:
-            self._db = self._opened.enter_context(file.served(self._path))
-        except (OSError, sqlite3.Error) as error:
-            reason = "another server is using it" if "locked" in str(error) else error
-            raise StoreUnavailable(f"cannot open {self.description}: {reason}") from error
-        self._sweeper = Sweeper(self._db)
+            self._db = self._opened.enter_context(file.open_for_serving(self._path))
+        except (OSError, sqlite3.Error, StoreUnavailable) as error:
+            raise StoreUnavailable(f"cannot open {self.description}: {error}") from error
+        self._due_rows = DueRows(self._db)
+        self._available_since = self._last_used = time.monotonic()
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
+        began = time.monotonic()
         try:
             with self._db:
                 yield self._db
         except sqlite3.Error as error:
+            if isinstance(error, sqlite3.OperationalError):  # full or locked, not one damaged row
+                self._available_since = time.monotonic()
             raise StoreUnavailable(str(error)) from error
+        finally:
+            ended = time.monotonic()
+            if ended - self._last_used > _SUSPENDED_SECONDS:
+                self._available_since = ended
+            self._last_used = ended
+            metrics.STORE_SECONDS.observe(ended - began)
 
     def _blob(self, query: str, *parameters: object) -> bytes | None:
         with self._transaction() as db:
@@ -80,30 +94,29 @@ class SqliteStore:
         if creating and commit.receipt and await self.create_receipt(commit.receipt[0]):
             return False
         with self._transaction() as db:
-            if not (_insert(db, commit) if creating else _update(db, commit)):
+            if not write_commit(db, commit):
                 return False
-            query = "SELECT coalesce(max(number), 0) FROM log WHERE id = ?"
-            (last,) = db.execute(query, (commit.id,)).fetchone()
-            rows = [(commit.id, n, entry) for n, entry in enumerate(commit.log, start=last + 1)]
-            db.executemany("INSERT INTO log VALUES (?, ?, ?)", rows)
-            if commit.index_entries:
-                _file(db, commit.id, commit.index_entries)
         self._wake(commit.id)
         return True
 
-    async def confirm(self, id: str, tag: bytes | None = None) -> None:
+    async def confirm(self, id: str, tag: bytes | None) -> None:
         """The embedded store has no replicas to wait for."""
 
-    async def delete(self, id: str) -> None:
+    async def delete(self, id: str) -> bytes | None:
+        query = "SELECT outbox FROM deliveries WHERE id = ? AND owed_since IS NOT NULL"
+        dropped_from = self._blob(query, id)
         with self._transaction() as db:
             db.execute("DELETE FROM sessions WHERE id = ?", (id,))
         self._wake(id)
+        return dropped_from
 
     async def create_receipt(self, key: bytes) -> bytes | None:
         query = "SELECT receipt FROM creates WHERE key = ? AND expires_at > ?"
         return self._blob(query, key, now_ms())
 
-    async def listed(self, index: bytes, before: Place | None, limit: int) -> list[Place]:
+    async def listed(
+        self, index: bytes, before: IndexPosition | None, limit: int
+    ) -> list[IndexPosition]:
         with self._transaction() as db:
             return db.execute(
                 """SELECT created_at, id FROM places WHERE digest = ? AND (created_at, id) < (?, ?)
@@ -111,33 +124,43 @@ class SqliteStore:
                 (index, *(before or (math.inf, "")), limit),
             ).fetchall()
 
-    async def claim(self, now: int, limit: int, outbox: bytes | None = None) -> Claim:
+    async def claim(
+        self, now: int, limit: int, outbox: bytes | None = None, lease_ms: int = CLAIM_MS
+    ) -> Claim:
         with self._transaction():
-            if outbox is None:
-                self._sweeper.purge(now_ms())  # this is the call that comes regularly
-            ids = self._sweeper.claim(now, limit, outbox)
-        return Claim(ids, more=len(ids) == limit)
+            # Deadlines are claimed all the time, so that call also clears out what has expired.
+            expired = [] if outbox else self._due_rows.purge(now_ms())
+            ids = expired + self._due_rows.claim(now, limit, outbox, lease_ms)
+        return Claim(ids, more=len(ids) >= limit)
 
-    async def delivery(self, id: str, outbox: bytes) -> Delivery:
+    async def newly_due(self, outbox: bytes, after: int, until: int) -> list[str]:
+        with self._transaction() as db:
+            query = (
+                "SELECT id FROM deliveries WHERE outbox = ? AND due > ? AND due <= ? ORDER BY due"
+            )
+            return [id for (id,) in db.execute(query, (outbox, after, until))]
+
+    async def load_delivery(self, id: str, outbox: bytes) -> Delivery:
         with self._transaction() as db:
             query = "SELECT progress, owed_since FROM deliveries WHERE id = ?"
             return Delivery(*db.execute(query, (id,)).fetchone() or ())
 
-    async def advance(
+    async def save_delivery(
         self, id: str, outbox: bytes, tag: bytes, expected: bytes, to: Delivery, due: int | None
     ) -> bool:
         with self._transaction() as db:
             changed = db.execute(
                 """UPDATE deliveries SET progress = ?, owed_since = ?, due = ?
                 WHERE id = ? AND progress = ? AND (SELECT tag FROM sessions WHERE id = ?) = ?""",
-                (to.progress, to.owed_since, due, id, expected, id, tag),
+                (to.progress, to.undelivered_since, due, id, expected, id, tag),
             )
             return bool(changed.rowcount)
 
-    async def backlog(self, outbox: bytes) -> int:
+    async def backlog(self, outbox: bytes) -> Backlog:
         with self._transaction() as db:
-            query = "SELECT count(*) FROM deliveries WHERE outbox = ? AND owed_since IS NOT NULL"
-            return int(db.execute(query, (outbox,)).fetchone()[0])
+            query = """SELECT count(*), min(owed_since) FROM deliveries
+                WHERE outbox = ? AND owed_since IS NOT NULL"""
+            return Backlog(*db.execute(query, (outbox,)).fetchone())
 
     async def count(self, key: bytes, window_ms: int, hits: int = 1) -> tuple[int, int]:
         now = now_ms()
@@ -146,6 +169,9 @@ class SqliteStore:
             before, ends_at = db.execute(query, (key, now)).fetchone() or (0, now + window_ms)
             db.execute("REPLACE INTO hits VALUES (?, ?, ?)", (key, before + hits, ends_at))
         return before + hits, ends_at - now
+
+    def uptime(self, id: str) -> Uptime:
+        return Uptime(0, self._available_since)
 
     async def ping(self) -> None:
         self._blob("SELECT tag FROM sessions LIMIT 1")
@@ -173,48 +199,3 @@ class SqliteStore:
 
     async def close(self) -> None:
         self._opened.close()
-
-
-def _insert(db: sqlite3.Connection, commit: Commit) -> bool:
-    row = (commit.id, commit.tag, commit.head, commit.expires_at, commit.deadline)
-    if not db.execute("INSERT OR IGNORE INTO sessions VALUES (?, ?, ?, ?, ?)", row).rowcount:
-        return False
-    db.execute("INSERT INTO options VALUES (?, ?)", (commit.id, commit.options))
-    if commit.receipt:
-        expires_at = now_ms() + CREATE_KEY_LIFETIME_MS
-        db.execute("REPLACE INTO creates VALUES (?, ?, ?)", (*commit.receipt, expires_at))
-    return True
-
-
-def _update(db: sqlite3.Connection, commit: Commit) -> bool:
-    row = (commit.tag, commit.head, commit.expires_at, commit.deadline)
-    if not db.execute(
-        """UPDATE sessions SET tag = ?, head = ?, expires_at = ?, deadline = ?
-        WHERE id = ? AND tag = ? AND expires_at > ?
-        AND NOT EXISTS (SELECT 1 FROM receipts WHERE id = sessions.id AND key = ?)""",
-        (*row, commit.id, commit.expected, now_ms(), commit.receipt and commit.receipt[0]),
-    ).rowcount:
-        return False
-    if commit.receipt:
-        db.execute("INSERT INTO receipts VALUES (?, ?, ?)", (commit.id, *commit.receipt))
-    return True
-
-
-def _file(db: sqlite3.Connection, id: str, index_entries: IndexEntries) -> None:
-    filed = {digest for (digest,) in db.execute("SELECT digest FROM places WHERE id = ?", (id,))}
-    for digest in filed.difference(index_entries.indexes):
-        db.execute("DELETE FROM places WHERE id = ? AND digest = ?", (id, digest))
-    for digest in set(index_entries.indexes) - filed:
-        db.execute("INSERT INTO places VALUES (?, ?, ?)", (id, digest, index_entries.created_at))
-    if index_entries.owed_since:
-        # A session that is already owed a delivery keeps its turn, or goes on waiting to retry.
-        db.execute(
-            """INSERT INTO deliveries VALUES (?, ?, x'', ?, ?) ON CONFLICT (id) DO UPDATE
-            SET owed_since = excluded.owed_since, due = excluded.due WHERE owed_since IS NULL""",
-            (
-                id,
-                index_entries.outbox,
-                index_entries.owed_since,
-                index_entries.owed_since + CLAIM_MS,
-            ),
-        )
