@@ -1,4 +1,4 @@
-// The card table: rivals across, the deck and market between, your own cards nearest.
+// Startups' board: the rivals at the top, the deck and market below them, and then your own cards.
 
 import { h } from "../../ui/dom.js";
 import { nameOf, who } from "../../ui/people.js";
@@ -16,15 +16,22 @@ export function board(scene) {
   if (!state) return null;
   const investors = state.players.map((player) => investor(player, state, scene));
   return h(
-    "main.stage.startups",
+    "main.stage.board.startups",
     // Play passes left, so rivals are listed in the order in which they follow you.
     h("div.rivals", investors.slice((you ?? -1) + 1), investors.slice(0, you ?? 0)),
-    middle(state, scene),
-    you !== null && h("div.own", investors[you], hand(state.hand ?? [], scene)),
+    h(
+      "div.near",
+      middle(state, scene),
+      h(
+        "div.own",
+        you !== null && [investors[you], hand(state.hand ?? [], scene)],
+        h("p.legend", crown(), w.crownMeans),
+      ),
+    ),
   );
 }
 
-/** @param {Api["StartupsEvent"]} event */
+/** The piece that an event moves, and from where to where. @param {Api["StartupsEvent"]} event */
 export function flight(event) {
   if (!("company" in event)) return;
   const company = `[data-company="${event.company}"]`;
@@ -86,19 +93,20 @@ function middle({ round, rounds, market, deck_size, draw_cost }, scene) {
     taking && (draw ? w.draw : w.needs)(draw_cost ?? 0),
     cardBack(h("b", deck_size), h("small", w.left)),
   );
-  const stalls = market.map((offer, index) => {
+  const offers = market.map((offer, index) => {
     const take = scene.move({ type: "take", index });
-    const caption = take ? w.take : taking && [crown(), w.barred];
-    return pile(take, caption, card(offer.company), offer.chips > 0 && chips(offer.chips));
+    const barred = taking && !take;
+    const pieces = [card(offer.company), offer.chips > 0 && chips(offer.chips), barred && crown()];
+    return pile(take, taking && (barred ? w.barred : w.take), pieces);
   });
   return h(
     "section.middle",
     { "aria-label": w.middle, tabindex: -1, "data-focus": taking },
     h("div.deck", h("h2.label", w.deck), deck),
     h(
-      "div.stalls",
+      "div.offers",
       h("header", h("h2.label", w.market), rounds > 1 && h("p.label", t.roundOf(round, rounds))),
-      h("div.market", stalls.length ? stalls : h("p.empty", w.emptyMarket)),
+      h("div.market", offers.length ? offers : h("p.empty", w.emptyMarket)),
     ),
   );
 }

@@ -33,7 +33,7 @@ export const cardBack = (...content) => h("span.card-back", content);
 export const crown = () => h("span.crown", { title: w.crown }, icon(CROWN));
 
 /**
- * Keyed by its count, so that it is made anew, and so pops, whenever that changes.
+ * The count is the key, so a new count makes a new element, whose animation draws the eye.
  * @param {number} count
  */
 export const chips = (count) =>

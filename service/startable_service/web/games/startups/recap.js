@@ -1,10 +1,11 @@
-// A round's reckoning: what everyone held, who paid whom, and how each score adds up.
+// A round's recap: what everyone held, who paid whom, and how each score adds up.
 
 import { h } from "../../ui/dom.js";
 import { nameOf, namesOf, who } from "../../ui/people.js";
 import { signed, sum } from "../../ui/widgets.js";
 import { t } from "../../words/index.js";
 import { COMPANIES, card, countOf, portfolio } from "./cards.js";
+import { matchTies, roundTies } from "./ties.js";
 import { w } from "./words.js";
 
 /** @typedef {Api["StartupsResult"]} Result */
@@ -15,7 +16,7 @@ export function recap(round, scene) {
   const results = view.state?.results ?? [];
   const result = results[round - 1];
   if (!result) return null;
-  const { scores, ranking, stalled } = result;
+  const { ranking, stalled } = result;
   return h(
     "div.recap",
     stalled && h("p.quiet", w.stalled),
@@ -24,7 +25,8 @@ export function recap(round, scene) {
       "ol.holdings",
       ranking.map((seat) => holder(seat, result, results, scene)),
     ),
-    hasTie(scores) && h("p.aside", result.points && tieBreak(result, view), " ", w.equalScores),
+    // A game of one round tells its ties beside the final standings instead.
+    result.points && roundTies(result, view).map((tie) => h("p.aside", tie)),
     h("h3.label", w.payouts),
     h(
       "ul.payouts",
@@ -36,19 +38,10 @@ export function recap(round, scene) {
 /** @param {Api["StartupsView"]} view */
 export function reasons(view) {
   if (!view.state || !view.outcome) return [];
-  const { rounds, results, match_tie_break } = view.state;
-  if (rounds === 1) return [tieBreak(results[0], view), w.scoresAre];
-  const winner = namesOf(view, view.outcome.winners);
-  const why = match_tie_break ? w.matchTieBreaks[match_tie_break](winner) : w.equalPoints;
-  return [hasTie(view.outcome.scores) && why, w.totalsAre];
+  const { rounds, results } = view.state;
+  if (rounds === 1) return [...roundTies(results[0], view), w.scoresAre];
+  return [...matchTies(results, view.outcome, view), w.totalsAre];
 }
-
-/** @param {number[]} scores */
-const hasTie = (scores) => new Set(scores).size < scores.length;
-
-/** @param {Result} result @param {View} view */
-const tieBreak = ({ tie_break, ranking }, view) =>
-  tie_break && w.tieBreaks[tie_break](nameOf(view, ranking[0]));
 
 /**
  * A seat's points in a match, after this many rounds.

@@ -5,6 +5,7 @@ import { translated } from "../../words/index.js";
 /** @typedef {(first: number, second: number) => string} OfNumbers */
 /** @typedef {(name: string) => string} OfName */
 /** @typedef {(name: string, value: number) => string} OfNameAndNumber */
+/** @typedef {(first: string, second: string, value: number) => string} OfNamesAndNumber */
 
 const en = {
   length: "Length",
@@ -12,6 +13,9 @@ const en = {
   company: /** @type {OfNumber} */ (company) => `Company ${company}`,
   chips: /** @type {OfNumber} */ (count) => counted(count, "chip"),
   crown: "Anti-monopoly chip",
+  crownMeans:
+    "The anti-monopoly chip goes to whoever leads a company. " +
+    "They cannot take its market cards, and pay nothing onto them.",
   shares: /** @type {OfNumbers} */ (company, count) => `${count} of company ${company}`,
   crowned: ", with its anti-monopoly chip",
   inHand: /** @type {OfNumber} */ (count) => `${counted(count, "card")} in hand`,
@@ -37,13 +41,18 @@ const en = {
   sum: (/** @type {number} */ held, /** @type {number} */ paid, /** @type {number} */ received) =>
     `${held} held − ${paid} paid + ${received} received × 3`,
   matchPoints: /** @type {OfNameAndNumber} */ (gain, total) => `Match points ${gain}, now ${total}`,
-  equalScores:
-    "Of equal scores, the one with more chips received ranks higher, then the later turn.",
+  tie: /** @type {OfNamesAndNumber} */ (higher, lower, score) =>
+    `${higher} and ${lower} both have ${score}. `,
   tieBreaks: {
     chips_received: /** @type {OfName} */ (name) =>
-      `The top scores are equal, and ${name} received more chips.`,
+      `${name} received more chips from other players, and so ranks higher.`,
     latest_turn: /** @type {OfName} */ (name) =>
-      `The top scores and chips received are equal, and ${name} had the later turn.`,
+      `They received equally many chips, so ${name} ranks higher for having played more recently.`,
+    firsts: /** @type {OfName} */ (name) => `${name} won more rounds, and so ranks higher.`,
+    seconds: /** @type {OfName} */ (name) =>
+      `They won equally often, so ${name} ranks higher for coming second more often.`,
+    last_round: /** @type {OfName} */ (name) =>
+      `They came first and second equally often, so ${name} ranks higher for a better last round.`,
   },
   payouts: "Who paid whom",
   gets: /** @type {OfNameAndNumber} */ (name, chips) => `${name} gets ${counted(chips, "chip")}`,
@@ -51,18 +60,10 @@ const en = {
   nobodyPays: "Nobody pays",
   unheld: "Nobody holds any",
   soleHolder: /** @type {OfName} */ (name) => `Only ${name} holds any`,
-  tied: /** @type {OfName} */ (names) => `${names} tie for the most`,
+  tied: /** @type {OfName} */ (names) => `${names} tie for the most cards`,
   scoresAre: "A chip that you kept scores 1, and one that you were paid scores 3.",
   totalsAre:
     "These are match points: each round gives +2 for first, +1 for second and −1 for last.",
-  equalPoints: "Equal points rank by rounds won, then by second places, then by the last round.",
-  matchTieBreaks: {
-    firsts: /** @type {OfName} */ (name) => `The points are equal, and ${name} won more rounds.`,
-    seconds: /** @type {OfName} */ (name) =>
-      `Points and wins are equal, and ${name} came second more often.`,
-    last_round: /** @type {OfName} */ (name) =>
-      `Points, wins and second places are equal, and ${name} did better in the last round.`,
-  },
 };
 
 export const w = translated(en, {
@@ -71,6 +72,8 @@ export const w = translated(en, {
   company: (company) => `${company}の会社`,
   chips: (count) => `チップ${count}枚`,
   crown: "独禁チップ",
+  crownMeans:
+    "独禁チップは最多投資者の印です。その会社のカードは取れませんが、チップも置かずに済みます。",
   shares: (company, count) => `${company}の会社が${count}枚`,
   crowned: "（独禁チップあり）",
   inHand: (count) => `手札${count}枚`,
@@ -94,11 +97,13 @@ export const w = translated(en, {
   holdings: "持ち株（手札を含む）",
   sum: (held, paid, received) => `手持ち${held} − 支払い${paid} + 受け取り${received} × 3`,
   matchPoints: (gain, total) => `ポイント ${gain}（合計 ${total}）`,
-  equalScores: "同点のときは、受け取ったチップが多い人、それも同じなら手番が後だった人が上位です。",
+  tie: (higher, lower, score) => `${higher}と${lower}は、どちらも${score}点です。`,
   tieBreaks: {
-    chips_received: (name) => `最高点が並びましたが、受け取ったチップが多い${name}が1位です。`,
-    latest_turn: (name) =>
-      `最高点も受け取ったチップも並びましたが、手番が後だった${name}が1位です。`,
+    chips_received: (name) => `ほかの人から受け取ったチップが多い${name}が上位です。`,
+    latest_turn: (name) => `受け取ったチップも同数なので、最後の手番が後だった${name}が上位です。`,
+    firsts: (name) => `1位の回数が多い${name}が上位です。`,
+    seconds: (name) => `1位の回数も同じなので、2位の回数が多い${name}が上位です。`,
+    last_round: (name) => `1位と2位の回数も同じなので、最終ラウンドで上だった${name}が上位です。`,
   },
   payouts: "会社ごとの支払い",
   gets: (name, chips) => `${name}が${chips}枚受け取り`,
@@ -109,11 +114,4 @@ export const w = translated(en, {
   tied: (names) => `${names}が最多で並んでいます`,
   scoresAre: "手元に残ったチップは1枚1点、受け取ったチップは1枚3点です。",
   totalsAre: "数字はポイントの合計です。ラウンドごとに1位は+2、2位は+1、最下位は−1です。",
-  equalPoints: "同じポイントのときは、1位の回数、2位の回数、最終ラウンドの順位の順に比べます。",
-  matchTieBreaks: {
-    firsts: (name) => `ポイントが並びましたが、1位の回数が多い${name}の勝ちです。`,
-    seconds: (name) => `ポイントも1位の回数も並びましたが、2位の回数が多い${name}の勝ちです。`,
-    last_round: (name) =>
-      `ポイントも1位・2位の回数も並びましたが、最終ラウンドで上位の${name}の勝ちです。`,
-  },
 });
