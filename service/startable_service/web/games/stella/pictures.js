@@ -1,24 +1,25 @@
 // A card's picture, and the closer look at it.
 
+import { clock } from "../../ui/clock.js";
 import { h } from "../../ui/dom.js";
 import { button, dialog } from "../../ui/widgets.js";
+import { oncePerTap } from "./gestures.js";
 import { w } from "./words.js";
 
 /** @typedef {Api["StellaCard"]} Card */
 
-const HOLD_MS = 450;
 /** @type {Record<string, number>} */
 const TURNS = { ArrowLeft: -1, ArrowRight: 1 };
 
 /** A built-in card as the server draws it, so that it does not depend on the viewer's fonts. */
-export const rendered = (/** @type {string} */ id) => `v1/games/stella/grid.jpg?cards=${id}`;
+export const builtInImage = (/** @type {string} */ id) => `v1/games/stella/grid.jpg?cards=${id}`;
 
 /** Only a built-in card has a relative address. @param {Card} card */
 export const face = (card) =>
-  picture(card, card.image_url?.startsWith("/") ? rendered(card.id) : card.image_url);
+  picture(card, card.image_url?.startsWith("/") ? builtInImage(card.id) : card.image_url);
 
 /**
- * The emoji and description stand in until there is an image, which may be never.
+ * The emoji and description show until the image has loaded, and stay if there is none.
  * @param {Pick<Card, "description" | "emoji">} card @param {string | null} src
  */
 export const picture = ({ description, emoji }, src) =>
@@ -32,33 +33,9 @@ export const picture = ({ description, emoji }, src) =>
         alt: "",
         draggable: "false",
         onload: (event) => event.target.toggleAttribute("data-loaded", true),
+        onerror: (event) => event.target.toggleAttribute("data-failed", true),
       }),
   );
-
-let holding = 0;
-
-/** Props that make a long press, or a right click, call `look`. @param {() => void} look */
-export function onHold(look) {
-  const release = () => clearTimeout(holding);
-  function held() {
-    release();
-    if (!document.querySelector(".closer")) look();
-  }
-  return {
-    onpointerdown() {
-      release();
-      holding = setTimeout(held, HOLD_MS);
-    },
-    onpointerup: release,
-    onpointerleave: release,
-    onpointercancel: release,
-    /** @param {Event} event */
-    oncontextmenu(event) {
-      event.preventDefault();
-      held();
-    },
-  };
-}
 
 /**
  * Opens one of a round's pictures. `control` is what the player can do with it, if anything.
@@ -82,12 +59,21 @@ export function lookAt(scene, { word, grid }, position, control) {
           "figure.closer",
           face(grid[position]),
           h("figcaption", { "aria-live": "polite" }, grid[position].description),
+          scene.deadline && clock(scene.deadline),
         ),
         h(
-          "div.actions.leaf",
-          button("←", () => turn(-1), { "aria-label": w.previous }),
+          "div.actions.paging",
+          button(
+            "←",
+            oncePerTap(() => turn(-1)),
+            { "aria-label": w.previous },
+          ),
           control?.(position) || h("span.quiet", `${position + 1} / ${grid.length}`),
-          button("→", () => turn(1), { "aria-label": w.next }),
+          button(
+            "→",
+            oncePerTap(() => turn(1)),
+            { "aria-label": w.next },
+          ),
         ),
       ),
     ),

@@ -2,21 +2,18 @@
 
 import { h } from "../../ui/dom.js";
 import { who } from "../../ui/people.js";
-import { signed, sum } from "../../ui/widgets.js";
+import { signed } from "../../ui/widgets.js";
 import { face, lookAt } from "./pictures.js";
+import { eventsOf, totalAfter } from "./rounds.js";
 import { w } from "./words.js";
 
 /** @param {number} round @param {Stella} scene */
 export function recap(round, scene) {
-  const { view, log } = scene;
+  const { view } = scene;
   const results = view.state?.results ?? [];
   const result = results[round - 1];
-  // A result names positions. What lay there, and what became of it, is in the round's events.
-  const [opening, next] = log.filter((event) => event.type === "round_started").slice(round - 1);
+  const { opening, reveals } = eventsOf(round, scene);
   if (!result || !opening) return null;
-  const reveals = log
-    .slice(log.indexOf(opening), next && log.indexOf(next))
-    .filter((event) => event.type === "revealed");
 
   /** @param {number} seat @param {number} position */
   function mark(seat, position) {
@@ -41,7 +38,7 @@ export function recap(round, scene) {
     const shown = reveals.map(({ position }) => position).filter((each) => marks.includes(each));
     const score = result.scores[seat];
     const lost = result.penalties[seat];
-    const total = sum(results.slice(0, round).map(({ scores }) => scores[seat]));
+    const total = totalAfter(round, results, seat);
     return h(
       "li",
       h(
