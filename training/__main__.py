@@ -19,7 +19,7 @@ from training.export import engine_weights
 from training.ppo import GAMES_PER_ITERATION, train, untrained
 
 SHIPPED = Path(engine.__file__).with_name(engine.WEIGHTS_FILE)
-ITERATIONS = 3000
+ITERATIONS = 3600
 REPORT_EVERY = 200  # iterations
 REPORT_GAMES = 4000
 

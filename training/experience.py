@@ -9,7 +9,7 @@ from training.network import Network
 
 TABLE_SIZES = {3: 0.14, 4: 0.5, 5: 0.14, 6: 0.11, 7: 0.11}
 # The share of tables of each kind, by the chance that a rival is each `Player`.
-RIVALS = {(0, 1, 0): 0.72, (0.75, 0.25, 0): 0.2, (0, 0, 1): 0.05, (0.3, 0.3, 0.4): 0.03}
+RIVALS = {(0, 1, 0): 0.78, (0.75, 0.25, 0): 0.14, (0, 0, 1): 0.05, (0.3, 0.3, 0.4): 0.03}
 # How far a move is credited with what happens later, in generalized advantage estimation.
 LAMBDA = 0.7
 MARGIN_SCALE = 8  # points

@@ -5,17 +5,25 @@ import numpy as np
 from startable_engine.startups._expert.network import WEIGHT_UNIT, Matrix
 from training.network import PREFERENCES, WIDTH, Network
 
+BIAS = 12  # the index of the table feature that is always 1
+
 
 def engine_weights(network: Network) -> dict[str, Matrix]:
-    """The bot's layers without the critic's, with the scaling of the inputs folded in."""
+    """The bot's layers without the critic's, changed to take features that are not standardized."""
     weights = network.weights
+    company_means, table_means, *_ = network.means
     company_scales, table_scales, *_ = network.scales
-    summary_scales = np.concatenate([np.ones(WIDTH), table_scales])
+
+    company = weights["company"] * company_scales[:, None]
+    table = weights["table"] * table_scales[:, None]
+    table[BIAS] -= company_means @ company + table_means @ table
+    context = weights["context"][WIDTH:] * table_scales[:, None]
+    context[BIAS] -= table_means @ context
+
     layers = {
-        "company": weights["company"] * company_scales[:, None],
-        "table": weights["table"] * table_scales[:, None],
-        "summary": weights["summary"] * summary_scales[:, None],
-        "context": weights["context"],
+        "company": company,
+        "table": table,
+        "context": np.vstack([weights["context"][:WIDTH], context]),
         "review": weights["review"],
         "output": weights["output"][:, :PREFERENCES],
     }

@@ -69,7 +69,7 @@ def native() -> ctypes.CDLL:
 
 
 class Games:
-    """Rounds that wait only for the learner. The other bots move by themselves."""
+    """Rounds that wait only for the learner's choices. All other moves are made at once."""
 
     def __init__(self, players: Array, seating: Array, rng: np.random.Generator) -> None:
         """Deal a round for each table size in `players`. `seating` has each seat's `Player`."""

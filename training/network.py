@@ -12,23 +12,22 @@ import numpy as np
 from training import games
 from training.games import COMPANIES, Array, Positions
 
-WIDTH, CONTEXT, CRITIC_COMPANY, CRITIC = 64, 96, 32, 64
+WIDTH, SECRET_WIDTH, CRITIC_WIDTH = 64, 32, 96
 # Each company has five outputs: its part of the draw's preference, the preferences for taking,
 # investing and discarding it, and a guess at its final payout, which only helps learning.
 PREFERENCES, OUTPUTS = 4, 5
 
+_CRITIC_INPUTS = WIDTH + SECRET_WIDTH + games.TABLE_FEATURES + games.SECRET_TABLE_FEATURES
 SHAPES = {
     "company": (games.COMPANY_FEATURES, WIDTH),
     "table": (games.TABLE_FEATURES, WIDTH),
-    "summary": (WIDTH + games.TABLE_FEATURES, CONTEXT),
-    "context": (CONTEXT, WIDTH),
+    "context": (WIDTH + games.TABLE_FEATURES, WIDTH),
     "review": (WIDTH, WIDTH),
     "output": (WIDTH, OUTPUTS),
-    "secret": (games.SECRET_COMPANY_FEATURES, CRITIC_COMPANY),
-    "critic": (CONTEXT + WIDTH + CRITIC_COMPANY + games.SECRET_TABLE_FEATURES, CRITIC),
-    "value": (CRITIC, 1),
+    "secret": (games.SECRET_COMPANY_FEATURES, SECRET_WIDTH),
+    "critic": (_CRITIC_INPUTS, CRITIC_WIDTH),
+    "value": (CRITIC_WIDTH, 1),
 }
-OUTPUT_LAYERS = ("output", "value")
 _MEAN = np.full(COMPANIES, 1 / COMPANIES, np.float32)
 
 
@@ -47,25 +46,28 @@ class Network:
             name: rng.normal(0, shape[0] ** -0.5, shape).astype(np.float32)
             for name, shape in SHAPES.items()
         }
-        for name in OUTPUT_LAYERS:
+        for name in "output", "value":
             self.weights[name] *= 0.1
-        self.scales = [1 / np.sqrt(0.25 + (_rows(x) ** 2).mean(axis=0)) for x in sample[:4]]
+        # Inputs are standardized, except that a constant one stays constant and acts as the bias.
+        features = [_rows(each) for each in sample[:4]]
+        self.means = [each.mean(axis=0) * (each.var(axis=0) > 0) for each in features]
+        self.scales = [1 / np.sqrt(0.25 + each.var(axis=0)) for each in features]
         self._inputs: dict[str, Array] = {}
 
     def forward(self, positions: Positions) -> Outputs:
         companies, table, secret_companies, secret_table = (
-            features * scale for features, scale in zip(positions[:4], self.scales, strict=True)
+            (features - mean) * scale
+            for features, mean, scale in zip(positions[:4], self.means, self.scales, strict=True)
         )
         layer = self._layer
         first = layer("company", companies)
         first += layer("table", table)[:, None]
-        context = _relu(layer("summary", np.hstack([_MEAN @ _relu(first), table])))
-        second = layer("review", first)
-        second += layer("context", context)[:, None]
+        second = layer("review", _relu(first))
+        second += layer("context", np.hstack([_MEAN @ first, table]))[:, None]
         outputs = layer("output", _relu(second))
 
         self._secrets = _relu(layer("secret", secret_companies))
-        known = np.hstack([context, _MEAN @ second, _MEAN @ self._secrets, secret_table])
+        known = np.hstack([_MEAN @ second, _MEAN @ self._secrets, table, secret_table])
         values = layer("value", _relu(layer("critic", known)))
 
         draw = outputs[:, :, 0].sum(axis=1, keepdims=True)
@@ -88,8 +90,8 @@ class Network:
             return gradient
 
         critic = before_relu(through("value", loss.values[:, None]), "value")
-        ends = np.cumsum([CONTEXT, WIDTH, CRITIC_COMPANY])
-        context, mean_second, mean_secrets, _ = np.hsplit(through("critic", critic), ends)
+        ends = [WIDTH, WIDTH + SECRET_WIDTH]
+        mean_second, mean_secrets, _ = np.hsplit(through("critic", critic), ends)
         record("secret", (mean_secrets / COMPANIES)[:, None] * (self._secrets > 0))
 
         draw = np.repeat(loss.preferences[:, :1], COMPANIES, axis=1)
@@ -97,9 +99,8 @@ class Network:
         second = through("output", np.stack([draw, *others, loss.payouts], axis=2))
         second += (mean_second / COMPANIES)[:, None]
         before_relu(second, "output")
-        context = before_relu(context + through("context", COMPANIES * (_MEAN @ second)), "context")
         first = through("review", second)
-        first += (through("summary", context)[:, :WIDTH] / COMPANIES)[:, None]
+        first += through("context", COMPANIES * (_MEAN @ second))[:, None, :WIDTH] / COMPANIES
         before_relu(first, "review")
         record("company", first)
         record("table", COMPANIES * (_MEAN @ first))

@@ -11,11 +11,11 @@ from training.optimizer import Muon
 
 GAMES_PER_ITERATION = 512
 BATCH = 1024
-LEARNING_RATE = 0.01
+LEARNING_RATE = 0.006
 CLIP = 0.2  # a move stops being reinforced once its chance has changed by this share
-ENTROPY_BONUS = 0.03  # keeps the policy trying other moves
+ENTROPY_BONUS = 0.08  # keeps the policy trying other moves
 VALUE_WEIGHT = 4.0
-PAYOUT_WEIGHT = 0.2
+PAYOUT_WEIGHT = 0.5
 PAYOUT_SCALE = 5  # points
 
 

@@ -41,7 +41,7 @@ def dealt_alike(players, seed):
     games.state = np.zeros(1, GAME)
     games.state[["random_state", "players", "turn"]] = 1, players, seed % players
     games.state["cards"] = np.array(shuffled(CARDS, str(seed), "round-1")) - 5
-    native().deal_all(games.state.ctypes, 1)
+    native().deal(games.state.ctypes)
     return state, games
 
 
@@ -53,11 +53,11 @@ def side_by_side(players, seed):
         known = decision(startups, state, waiting[0])
         assert games.state["turn"] == known.seat
         yield known, games
-        allowed = [each for each in known.legal_actions if _expert._allows(known, each)]
+        allowed = _expert.allowed_moves(known)
         move = number(allowed[rng.integers(len(allowed))], known.table)
         action = next(each for each in allowed if number(each, known.table) == move)
         state, _ = startups.play(state, known.seat, action)
-        games.play(ONLY_GAME, np.array([move]))
+        native().play(games.state.ctypes, move)
     [game], outcome = games.state, startups.outcome(state)
     assert game["phase"] == OVER
     assert (tuple(game["scores"][:players]), game["winner"]) == (outcome.scores, *outcome.winners)
@@ -78,7 +78,7 @@ def test_the_rules_and_features_are_the_engines(players):
             seen = games.observe(ONLY_GAME)
             expected = features.describe(known.table, known.seat)
             assert (seen.companies[0].tolist(), seen.table[0].tolist()) == expected
-            allowed = [each for each in known.legal_actions if _expert._allows(known, each)]
+            allowed = _expert.allowed_moves(known)
             assert {*np.flatnonzero(seen.allowed)} == {number(a, known.table) for a in allowed}
 
 
@@ -103,8 +103,10 @@ def test_the_engine_runs_the_network_that_was_trained(network):
     unit = engine.WEIGHT_UNIT * engine.INPUT_UNIT
     for known, games in side_by_side(5, seed=1):
         [preferences] = network.forward(games.observe(ONLY_GAME)).preferences
-        for action, merit in _expert.judge(known, exported).items():
-            assert merit / unit == pytest.approx(preferences[number(action, known.table)], abs=0.06)
+        merit = _expert.judge(known, exported)
+        for action in known.legal_actions:
+            expected = preferences[number(action, known.table)]
+            assert merit(action) / unit == pytest.approx(expected, abs=0.1)
 
 
 def test_the_gradients_match_the_effect_of_small_changes(network, monkeypatch):

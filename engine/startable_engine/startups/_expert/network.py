@@ -3,9 +3,9 @@
 Every company goes through the same layers, so what the network learns about one holds for all:
 
 1. `company` and `table` turn a company's features and the table's into a first opinion of it.
-2. `summary` turns the mean of the six opinions, and the table's features, into a context.
-3. `review` and `context` turn each first opinion and the context into a second opinion.
-4. `output` turns that into the preference for each move that involves the company.
+2. `review` makes a second opinion from the first. `context` adds to it what follows from the mean
+   of all six first opinions and from the table's features.
+3. `output` turns that into the preference for each move that involves the company.
 
 All the arithmetic is in whole numbers, so the bot makes the same move on every machine.
 """
@@ -48,7 +48,7 @@ class Network:
         from_table = layers["table"].times(table)
         first = [layers["company"].activate(_fixed_point(each), from_table) for each in companies]
         mean = [sum(column) // len(first) for column in zip(*first, strict=True)]
-        from_context = layers["context"].times(layers["summary"].activate([*mean, *table]))
+        from_context = layers["context"].times([*mean, *table])
         second = [layers["review"].activate(each, from_context) for each in first]
         output = layers["output"]
         return {
@@ -79,7 +79,7 @@ class _Layer:
         """The product of the inputs and the matrix, still packed."""
         return sum([row * each for row, each in zip(self._rows, inputs, strict=True) if each])
 
-    def activate(self, inputs: Vector, added: int = 0) -> Vector:
+    def activate(self, inputs: Vector, added: int) -> Vector:
         """The product plus another packed product, with negative numbers made 0 (a ReLU)."""
         totals = self.unpack(self.times(inputs) + added)
         return [total // WEIGHT_UNIT if total > 0 else 0 for total in totals]
