@@ -1,4 +1,4 @@
-"""What `startable arena` does not measure of the `standard` bots: `python -m bench.bots`.
+"""What `startable arena` does not measure of the built-in bots: `python -m bench.bots`.
 
 Every game is seeded, so all figures but the times repeat exactly. Times are CPU time, which
 other work on the machine disturbs less than it does the clock.
@@ -15,21 +15,24 @@ from typing import Any
 from startable_engine import Game, decision, startups, stella
 
 
-def measure(label: str, game: Game[Any, Any, Any, Any, Any], setups: Sequence[Any]) -> list[Any]:
-    """Play four bots with each of these options, and print their speed. Return the last tables."""
+def measure(
+    label: str, game: Game[Any, Any, Any, Any, Any], setups: Sequence[Any], bots: Sequence[str]
+) -> list[Any]:
+    """Play a game with each of these options and print the bots' speed. Return the final tables."""
     seconds, tables = [], []
     for number, options in enumerate(setups):
         rng = Random(number)
-        state, _ = game.start(4, f"bench-{number}", options, number % 4)
+        state, _ = game.start(len(bots), f"bench-{number}", options, number % len(bots))
         while waiting := game.waiting_on(state):
             known = decision(game, state, waiting[0])
             began = thread_time()
-            action = game.BOTS["standard"](known, rng)
+            action = game.BOTS[bots[known.seat]](known, rng)
             seconds.append(thread_time() - began)
             state, _ = game.play(state, known.seat, action)
         tables.append(game.view(state))
     mean, p99 = fmean(seconds), quantiles(seconds, n=100)[-1]
-    print(f"{label}: a move takes {mean * 1e6:.0f} µs, p99 {p99 * 1e6:.0f} µs")
+    times = f"{mean * 1e6:.0f} µs, p99 {p99 * 1e6:.0f} µs, longest {max(seconds) * 1e6:.0f} µs"
+    print(f"{label}: a move takes {times}")
     return tables
 
 
@@ -44,7 +47,7 @@ def shared_marks(tables: Sequence[stella.Table]) -> float:
 
 
 def largest_deck(alphabet: str, rng: Random) -> stella.Options:
-    """Cards at every size limit, and uncached words that have four themes to look for."""
+    """The bot's hardest case: cards at every size limit, and new words with four themes each."""
 
     def text(length: int) -> str:
         return "".join(rng.choices(alphabet, k=length))
@@ -59,17 +62,20 @@ def largest_deck(alphabet: str, rng: Random) -> stella.Options:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Measure the standard bots.")
+    parser = argparse.ArgumentParser(description="Measure the built-in bots.")
     parser.add_argument("--games", type=int, default=200, help="for each figure (default 200)")
     games = parser.parse_args().games
     if games < 1:
         parser.error("--games must be at least 1")
-    measure("Startups", startups, [None] * games)
-    tables = measure("Stella", stella, [None] * games)
+    standard = ["standard"] * 4
+    measure("Startups", startups, [None] * games, standard)
+    for players in 4, 7:
+        measure(f"Startups, {players} experts", startups, [None] * games, ["expert"] * players)
+    tables = measure("Stella", stella, [None] * games, standard)
     print(f"Stella: two bots share {shared_marks(tables):.1%} of their marks")
     for language, alphabet in ("en", "aeinorst  "), ("ja", "のにがはるいたをアイ大小山石田中"):
         decks = [largest_deck(alphabet, Random(number)) for number in range(games)]
-        measure(f"Stella, the largest custom cards ({language})", stella, decks)
+        measure(f"Stella, the largest custom cards ({language})", stella, decks, standard)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,6 @@
-"""A search player for Startups. It tries each move in worlds that agree with what it can see.
+"""A search player for Startups. It tries each move in many worlds, and makes the best.
+
+A world is a whole position that agrees with what the player sees, with the hidden cards guessed.
 
 In the arena:     startable arena startups search:choose
 Against a server: python search.py http://127.0.0.1:8000
@@ -17,7 +19,8 @@ from startable_engine import Decision, decision, decision_from_view, startups
 from startable_engine.startups import Action, State, Table
 
 WORLDS = 24
-# Fewer cards to come mean shorter playouts with less luck in them. Until then, trust `standard`.
+# Search only once the deck is this small, when playouts are short and depend less on luck.
+# Before that, play as `standard` does.
 ENDGAME = 4
 # A few worlds are a noisy guide, so a move must beat the usual one by this many points.
 MARGIN = 0.5

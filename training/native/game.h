@@ -53,7 +53,7 @@ bool wins_anti_monopoly(const Game *game, int company);
 void score(const Game *game, Holdings holdings, Holdings payouts, int scores[MAX_PLAYERS]);
 
 /* opponents.c */
-int standard_move(Game *game, double whim);
+int standard_move(Game *game, double noise);
 int opponent_move(Game *game);
 
 /* features.c */

@@ -5,7 +5,7 @@
 #include "game.h"
 
 static const double CHIP = 1.5, LOST_CARD = 1 + RECEIVED_CHIP_VALUE, ANTI_MONOPOLY = 0.6;
-static const double EXPOSURE = 0.06, WHIM = 0.05, KEENNESS = 1.4;
+static const double EXPOSURE = 0.06, NOISE = 0.05, SELECTION_BONUS = 1.4;
 enum { COUNTS = SMALLEST + COMPANIES }; /* a seat holds from 0 to 10 of a company's cards */
 
 /* A number from 0 to 1, by Marsaglia's xorshift. */
@@ -90,18 +90,18 @@ static void judge_playing(const Prospects *prospects, const bool legal[], double
     }
 }
 
-static int best_move(Game *game, const bool legal[], const double merits[], double whim) {
+static int best_move(Game *game, const bool legal[], const double merits[], double noise) {
     int best = NONE;
     double highest = -INFINITY;
     for (int move = 0; move < MOVES; move++) {
         if (!legal[move]) continue;
-        double merit = merits[move] + whim * uniform(game);
+        double merit = merits[move] + noise * uniform(game);
         if (merit > highest) highest = merit, best = move;
     }
     return best;
 }
 
-int standard_move(Game *game, double whim) {
+int standard_move(Game *game, double noise) {
     Prospects prospects;
     prospects.game = game;
     prospects.unseen_total = 0;
@@ -109,13 +109,13 @@ int standard_move(Game *game, double whim) {
     double from_deck = (double)game->deck_size / game->players;
     prospects.to_rival = (HAND_SIZE + from_deck) / prospects.unseen_total;
     binomials(prospects.to_rival, prospects.rival_gets);
-    binomials(KEENNESS * from_deck / prospects.unseen_total, prospects.seat_gets);
+    binomials(SELECTION_BONUS * from_deck / prospects.unseen_total, prospects.seat_gets);
 
     bool legal[MOVES];
     double merits[MOVES];
     legal_moves(game, legal);
     (game->phase == TAKING ? judge_taking : judge_playing)(&prospects, legal, merits);
-    return best_move(game, legal, merits, whim);
+    return best_move(game, legal, merits, noise);
 }
 
 /* Unlike the engine's, this bot keeps the expert's rule against stalling. */
@@ -126,5 +126,5 @@ static int random_move(Game *game) {
 }
 
 int opponent_move(Game *game) {
-    return game->player[game->turn] == STANDARD ? standard_move(game, WHIM) : random_move(game);
+    return game->player[game->turn] == STANDARD ? standard_move(game, NOISE) : random_move(game);
 }

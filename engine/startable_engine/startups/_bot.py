@@ -1,4 +1,4 @@
-"""Bots for Startups."""
+"""The `random` and `standard` bots for Startups."""
 
 from collections import Counter
 from functools import lru_cache
@@ -12,14 +12,15 @@ from startable_engine.startups._scoring import RECEIVED_CHIP_VALUE
 from startable_engine.startups._state import COMPANIES
 from startable_engine.startups._view import Table
 
-# Merits are in points, and tuned against `random`: measure any change with `startable arena`.
-CHIP = 1.5  # a point, and the freedom to draw
-LOST_CARD = 1 + RECEIVED_CHIP_VALUE  # a point paid, and what it is worth to a rival
-ANTI_MONOPOLY = 0.6  # its holder cannot take the company's cards from the market
-EXPOSURE = 0.06  # of a card's worth, lost by showing it
-WHIM = 0.05  # varies close calls, so that a person cannot read the bot's hand from its moves
+# A move's merit is in points. These values were tuned against `random`. Measure any change with
+# `startable arena`, and make it in training/native/opponents.c too.
+CHIP = 1.5  # a chip scores a point, and also pays for draws
+LOST_CARD = 1 + RECEIVED_CHIP_VALUE  # a card in a rival's company costs 1 and gives the rival 3
+ANTI_MONOPOLY = 0.6  # a cost, since its holder cannot take the company's cards from the market
+EXPOSURE = 0.06  # the share of a card's worth that is lost by showing it
+NOISE = 0.05  # varies close calls, so that a person cannot read the bot's hand from its moves
 # The bot chooses its cards, so it gets more than an even share of those that it wants.
-KEENNESS = 1.4
+SELECTION_BONUS = 1.4
 
 
 def random(decision: Decision[Table, Action], rng: Random) -> Action:
@@ -48,7 +49,7 @@ def standard(decision: Decision[Table, Action], rng: Random) -> Action:
     if table.taken is not None:
         # Investing after every take shrinks the market for good, so these bots cannot stall.
         actions = tuple(action for action in actions if isinstance(action, Invest))
-    return max(actions, key=lambda action: merit(action) + rng.uniform(0, WHIM))
+    return max(actions, key=lambda action: merit(action) + rng.uniform(0, NOISE))
 
 
 def _wins_anti_monopoly(table: Table, seat: int, company: int) -> bool:
@@ -69,7 +70,7 @@ class _Prospects:
         # The chance that a loose card ends up with one given rival, and with this seat.
         from_deck = table.deck_size / len(table.players)
         self._to_rival = (3 + from_deck) / self._unseen.total()
-        self._to_me = KEENNESS * from_deck / self._unseen.total()
+        self._to_me = SELECTION_BONUS * from_deck / self._unseen.total()
 
     def of_drawing(self) -> float:
         """The worth of an unseen card. One that does harm can be discarded."""
@@ -88,7 +89,7 @@ class _Prospects:
 def _payout(
     company: int, held: int, shown: tuple[int, ...], to_me: float, to_rival: float
 ) -> float:
-    """The expected gain from a company, where the rivals have `shown` so many of its cards."""
+    """The expected gain from a company, given how many of its cards each rival has `shown`."""
     loose = company - held - sum(shown)  # unseen, or in the market
     theirs = sum(shown) + len(shown) * to_rival * loose
     at_most = list(accumulate(_binomial(loose, to_rival))) + [1.0] * company

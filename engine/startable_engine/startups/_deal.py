@@ -29,7 +29,7 @@ class Options(BaseOptions, frozen=True):
 
 
 def tidy(options: Options) -> Options:
-    """The options as they are: there is nothing in them to mistype."""
+    """Return the options unchanged, since they hold no text to clean up."""
     return options
 
 

@@ -9,7 +9,7 @@ from startable_engine.hosting import counted, fitted, listed, ordinal, standings
 from startable_engine.startups import _events as events
 from startable_engine.startups._actions import Action, Discard, Draw, Invest, Take
 from startable_engine.startups._deal import INFO
-from startable_engine.startups._figures import fresh_result, has_twin, majorities, shares
+from startable_engine.startups._figures import has_duplicate, majorities, recent_result, shares
 from startable_engine.startups._scoring import (
     Result,
     match_merits,
@@ -126,7 +126,7 @@ def _label(table: Table, action: Action) -> str:
         case Take(index):
             card = table.market[index]
             chips = f" (+{card.chips})" if card.chips else ""
-            place = f" #{index + 1}" if has_twin(table, index) else ""
+            place = f" #{index + 1}" if has_duplicate(table, index) else ""
             return f"Take {card.company}{chips}{place}"
         case Invest(company):
             return f"Invest {company}"
@@ -145,9 +145,9 @@ def _position(table: Table, names: Sequence[str]) -> Iterator[str]:
         yield f"{names[player.seat]}: {wealth}." + (f" Invested {invested}." if invested else "")
     if any(player.anti_monopoly for player in table.players):
         yield "★ = holds the anti-monopoly chip."
-    if result := fresh_result(table):
+    if result := recent_result(table):
         yield ""
-        yield from _reckoning(result, names)
+        yield from _round_result(result, names)
 
 
 def _ending(table: Table, names: Sequence[str], outcome: Outcome) -> Iterator[str]:
@@ -160,10 +160,10 @@ def _ending(table: Table, names: Sequence[str], outcome: Outcome) -> Iterator[st
             yield f"{ordinal(rank)} {names[seat]}: {points} ({rounds})."
         yield from (_tie(tie, _MATCH_STEPS, names) for tie in ties(match_merits(table.results)))
         yield ""
-    yield from _reckoning(table.results[-1], names)
+    yield from _round_result(table.results[-1], names)
 
 
-def _reckoning(result: Result, names: Sequence[str]) -> Iterator[str]:
+def _round_result(result: Result, names: Sequence[str]) -> Iterator[str]:
     stalled = ", which stalled" if result.stalled else ""
     yield f"Round {result.round}{stalled}: chips - paid + 3 × received = score."
     paid, received = transfers(result.payments, len(names))

@@ -9,7 +9,7 @@ from startable_engine.startups._scoring import match_points
 from startable_engine.startups._state import COMPANIES
 from startable_engine.startups._view import MarketCard, Table
 
-# The largest deck, and so the largest market: every card of it may be discarded.
+# The market can grow as large as the largest deck, since every card drawn may be discarded.
 SLOTS = len(CARDS) - REMOVED - HAND_SIZE * INFO.min_players
 
 ACTIONS = (Draw(), *map(Invest, COMPANIES), *map(Discard, COMPANIES), *map(Take, range(SLOTS)))

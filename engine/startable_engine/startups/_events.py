@@ -2,7 +2,7 @@
 
 from startable_engine import game
 from startable_engine.startups import _facts as facts
-from startable_engine.startups._scoring import Result, explained
+from startable_engine.startups._scoring import Result, full_result
 from startable_engine.startups._state import State
 
 
@@ -63,7 +63,7 @@ Event = RoundStarted | Drew | Took | Invested | Discarded | AntiMonopolyMoved | 
 
 
 def redact(state: State, fact: facts.Fact, seat: int | None) -> Event:
-    """A fact as the seat may know it, with no `text`. `state` came with the fact, or later."""
+    """A fact as the seat may know it, with no `text`. `state` is from the fact's move or later."""
     match fact:
         case facts.Drew(mover, company, paid):
             return Drew(mover, company if seat == mover else None, paid, text="")
@@ -78,4 +78,4 @@ def redact(state: State, fact: facts.Fact, seat: int | None) -> Event:
         case facts.Dealt(round_, first_seat, hands):
             return RoundStarted(round_, first_seat, None if seat is None else hands[seat], text="")
         case facts.Scored(round_):
-            return RoundScored(explained(state.results[round_ - 1]), text="")
+            return RoundScored(full_result(state.results[round_ - 1]), text="")

@@ -1,4 +1,4 @@
-"""What happened, in full and in few bytes. `redact` turns a fact into one viewer's event."""
+"""Compact records of what happened, secrets included. `redact` makes a viewer's event of one."""
 
 from startable_engine.hosting import BaseFact
 

@@ -1,4 +1,4 @@
-"""What every language's sentences need to work out from a table."""
+"""Facts about a table that the sentences of every language use."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -18,13 +18,13 @@ def majorities(result: Result, seat: int) -> list[int]:
     return [company for company in COMPANIES if majority_holder(result.holdings, company) == seat]
 
 
-def has_twin(table: Table, index: int) -> bool:
+def has_duplicate(table: Table, index: int) -> bool:
     """Whether another market card is of the same company, with as many chips."""
     return table.market.count(table.market[index]) > 1
 
 
-def fresh_result(table: Table) -> Result | None:
-    """The last round's result, until everyone has had a turn in which to read it."""
+def recent_result(table: Table) -> Result | None:
+    """The previous round's result, but only early in the next, while players may be reading it."""
     players = len(table.players)
     drawn = len(CARDS) - REMOVED - HAND_SIZE * players - table.deck_size
     return table.results[-1] if table.results and drawn < players else None

@@ -8,7 +8,7 @@ from startable_engine.game import Decision, Outcome
 from startable_engine.hosting import fitted, standings
 from startable_engine.startups import _events as events
 from startable_engine.startups._actions import Action, Discard, Draw, Invest, Take
-from startable_engine.startups._figures import fresh_result, has_twin, majorities, shares
+from startable_engine.startups._figures import has_duplicate, majorities, recent_result, shares
 from startable_engine.startups._scoring import (
     Result,
     match_merits,
@@ -131,7 +131,7 @@ def _label(table: Table, action: Action) -> str:
         case Take(index):
             card = table.market[index]
             chips = f"（+{card.chips}）" if card.chips else ""
-            place = f"{index + 1}枚目の" if has_twin(table, index) else ""
+            place = f"{index + 1}枚目の" if has_duplicate(table, index) else ""
             return f"{place}「{card.company}」を取る{chips}"
         case Invest(company):
             return f"「{company}」に投資する"
@@ -153,9 +153,9 @@ def _position(table: Table, names: Sequence[str]) -> Iterator[str]:
         yield f"{names[player.seat]}：{points}チップ{player.chips}枚／投資{invested}"
     if any(player.anti_monopoly for player in table.players):
         yield "★は独禁チップ"
-    if result := fresh_result(table):
+    if result := recent_result(table):
         yield ""
-        yield from _reckoning(result, names)
+        yield from _round_result(result, names)
 
 
 def _ending(table: Table, names: Sequence[str], outcome: Outcome) -> Iterator[str]:
@@ -167,10 +167,10 @@ def _ending(table: Table, names: Sequence[str], outcome: Outcome) -> Iterator[st
         for tie in ties(match_merits(table.results)):
             yield _tie(tie, "ポイント", _MATCH_STEPS, names)
         yield ""
-    yield from _reckoning(table.results[-1], names)
+    yield from _round_result(table.results[-1], names)
 
 
-def _reckoning(result: Result, names: Sequence[str]) -> Iterator[str]:
+def _round_result(result: Result, names: Sequence[str]) -> Iterator[str]:
     round_ = f"第{result.round}ラウンドの" if result.points else ""
     stalled = "（手番の上限で打ち切り）" if result.stalled else ""
     yield f"{round_}決算{stalled}：手持ちのチップ－支払い＋受け取り×3＝得点"

@@ -10,9 +10,9 @@ from startable_engine.startups import _facts as facts
 from startable_engine.startups._actions import Action, Discard, Draw, Invest, Take
 from startable_engine.startups._deal import deal
 from startable_engine.startups._scoring import score_round
-from startable_engine.startups._state import State, open_offers
+from startable_engine.startups._state import State, takeable_indexes
 
-# Players could swap market cards for ever.
+# A round ends after this many turns, because players could otherwise swap market cards for ever.
 TURN_LIMIT = 300
 
 REFUSALS = MappingProxyType(
@@ -39,7 +39,7 @@ def legal_actions(state: State, seat: int) -> tuple[Action, ...]:
         return ()
     investor = state.investors[seat]
     if state.phase == "take":
-        offers = open_offers(state, seat)
+        offers = takeable_indexes(state, seat)
         takes = map(Take, offers)
         return (Draw(), *takes) if investor.chips >= len(offers) else tuple(takes)
     companies = dict.fromkeys(investor.hand)
@@ -68,7 +68,7 @@ def play(state: State, seat: int, action: Action) -> Step:
 
 
 def _draw(state: State, seat: int) -> Step:
-    paid = open_offers(state, seat)
+    paid = takeable_indexes(state, seat)
     chips = state.investors[seat].chips
     if chips < len(paid):
         raise IllegalMove(
@@ -97,7 +97,7 @@ def _take(state: State, seat: int, index: int) -> Step:
 
 def _add_to_hand(state: State, seat: int, company: int, chips: int) -> State:
     before = state.investors[seat]
-    after = replace(before, chips=before.chips + chips, hand=_adding(before.hand, company))
+    after = replace(before, chips=before.chips + chips, hand=_with_card(before.hand, company))
     return replace(state, investors=with_item(state.investors, seat, after), phase="play")
 
 
@@ -106,7 +106,7 @@ def _invest(state: State, seat: int, company: int) -> Step:
     mine = investors[seat] = replace(
         investors[seat],
         hand=_hand_without(state, seat, company),
-        portfolio=_adding(investors[seat].portfolio, company),
+        portfolio=_with_card(investors[seat].portfolio, company),
     )
     happened: tuple[facts.Fact, ...] = (facts.Invested(seat, company),)
 
@@ -116,7 +116,7 @@ def _invest(state: State, seat: int, company: int) -> Step:
         if holder is not None:
             kept = tuple(c for c in investors[holder].anti_monopoly if c != company)
             investors[holder] = replace(investors[holder], anti_monopoly=kept)
-        investors[seat] = replace(mine, anti_monopoly=_adding(mine.anti_monopoly, company))
+        investors[seat] = replace(mine, anti_monopoly=_with_card(mine.anti_monopoly, company))
         happened += (facts.ChipMoved(seat, company, holder),)
     return replace(state, investors=tuple(investors)), happened
 
@@ -152,12 +152,12 @@ def _end_turn(state: State, happened: tuple[facts.Fact, ...]) -> Step:
 def _hand_without(state: State, seat: int, company: int) -> tuple[int, ...]:
     hand = state.investors[seat].hand
     if company not in hand:
-        # The hand is not spelled out: a refusal may be logged, or shown to the whole table.
+        # The message does not list the hand, since it may be logged or shown to the whole table.
         raise IllegalMove(
             "not_in_hand", f"You hold no card of company {company}. Play one from your hand."
         )
     return without_item(hand, hand.index(company))
 
 
-def _adding(companies: tuple[int, ...], company: int) -> tuple[int, ...]:
+def _with_card(companies: tuple[int, ...], company: int) -> tuple[int, ...]:
     return tuple(sorted((*companies, company)))

@@ -1,4 +1,4 @@
-"""Guessing the secrets: a whole position from what one seat knows."""
+"""Making up a whole position that agrees with what one seat knows, for bots that search."""
 
 from collections import Counter
 from random import Random
@@ -41,7 +41,7 @@ def sample(decision: Decision[Table, Action], rng: Random) -> State:
         removed=tuple(hidden[:REMOVED]),
         deck=tuple(hidden[REMOVED:]),
         turn=decision.seat,
-        turns_done=_fewest_turns(table),
+        turns_done=_fewest_turns_played(table),
         phase=table.phase,
         market=tuple([(card.company, card.chips) for card in table.market]),
         taken=table.taken,
@@ -58,7 +58,7 @@ def unseen(table: Table) -> Counter[int]:
     return cards
 
 
-def _fewest_turns(table: Table) -> int:
-    """A table does not count its turns, but every card that lies face up took one."""
+def _fewest_turns_played(table: Table) -> int:
+    """A table has no count of turns, but each face-up card needed a turn to get there."""
     invested = sum(len(player.portfolio) for player in table.players)
     return invested + len(table.market) + (table.taken is not None)

@@ -13,7 +13,7 @@ from startable_engine.startups._ties import Merits, deciding_step
 
 RECEIVED_CHIP_VALUE = 3
 
-# In the order in which they are tried.
+# Tie-breaks are listed in the order in which they are tried.
 TieBreak = Literal["chips_received", "latest_turn"]
 MatchTieBreak = Literal["firsts", "seconds", "last_round"]
 _ROUND_STEPS: tuple[TieBreak | None, ...] = (None, *get_args(TieBreak))
@@ -77,7 +77,8 @@ def transfers(payments: Iterable[Payment], players: int) -> tuple[list[int], lis
 
 
 @lru_cache(maxsize=1024)  # every View of a match repeats its earlier rounds
-def explained(stored: Reckoning) -> Result:
+def full_result(stored: Reckoning) -> Result:
+    """A stored round, with the fields that can be worked out from it."""
     paid, received = transfers(stored.payments, len(stored.scores))
     chips = tuple(
         score + paid[seat] - RECEIVED_CHIP_VALUE * received[seat]
@@ -88,7 +89,7 @@ def explained(stored: Reckoning) -> Result:
 
 
 def round_merits(result: Reckoning) -> Merits:
-    """The order of the last turns is not kept, but the ranking shows it wherever it mattered."""
+    """The last tie-break, who had the latest turn, is not stored. The ranking stands in for it."""
     _, received = transfers(result.payments, len(result.scores))
     return [(score, received[s], -result.ranking.index(s)) for s, score in enumerate(result.scores)]
 

@@ -20,7 +20,7 @@ class Payment(Struct, frozen=True):
 
 
 class Reckoning(Struct, frozen=True):
-    """What is stored of a scored round. Viewers get a `Result`, which adds what follows from it."""
+    """A scored round as it is stored. Viewers get a `Result`, which adds some derived fields."""
 
     round: int
     stalled: bool
@@ -32,7 +32,7 @@ class Reckoning(Struct, frozen=True):
 
 
 class Investor(Packed, frozen=True):
-    """One seat's belongings. Companies are kept ascending, so that their order tells nothing."""
+    """One seat's chips and cards. Cards are sorted, so that their order reveals nothing."""
 
     chips: int
     hand: tuple[int, ...]
@@ -57,7 +57,7 @@ class State(BaseState, frozen=True):
     results: tuple[Reckoning, ...] = ()
 
 
-def open_offers(state: State, seat: int) -> tuple[int, ...]:
-    """The market indexes that the seat may take, which are those that it pays onto to draw."""
+def takeable_indexes(state: State, seat: int) -> tuple[int, ...]:
+    """The market cards that the seat may take. To draw, it must put a chip on each of them."""
     barred = state.investors[seat].anti_monopoly
     return tuple([i for i, (company, _) in enumerate(state.market) if company not in barred])

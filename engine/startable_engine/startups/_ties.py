@@ -1,10 +1,11 @@
-"""What ranks the seats, step by step, and so why a tie went as it did."""
+"""Finding which tie-breaks separated seats with equal scores, so that the text can say so."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-# By seat: the score, and then each tie-break in turn. Higher is better, and no two seats are equal.
+# For each seat, its score and then its figure for each tie-break. Higher is better, and no two
+# seats have the same tuple.
 Merits = Sequence[tuple[int, ...]]
 
 
@@ -25,7 +26,7 @@ def ties(merits: Merits) -> Iterator[Tie]:
 
 
 def deciding_step(merits: Merits) -> int:
-    """Which merit decided first place: 0 if the score did."""
+    """The index of the figure that decided first place: 0 for the score, more for a tie-break."""
     *_, second, first = sorted(merits)
     return _deciding(first, second)
 

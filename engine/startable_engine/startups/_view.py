@@ -3,8 +3,8 @@
 from msgspec import Struct
 
 from startable_engine.hosting import BaseTable
-from startable_engine.startups._scoring import MatchTieBreak, Result, explained, match_tie_break
-from startable_engine.startups._state import Phase, State, open_offers
+from startable_engine.startups._scoring import MatchTieBreak, Result, full_result, match_tie_break
+from startable_engine.startups._state import Phase, State, takeable_indexes
 
 
 class MarketCard(Struct, frozen=True):
@@ -60,7 +60,7 @@ def view(state: State, seat: int | None = None) -> Table:
         taken=state.taken,
         players=tuple(players),
         hand=None if seat is None else state.investors[seat].hand,
-        draw_cost=None if seat is None else len(open_offers(state, seat)),
-        results=tuple(map(explained, state.results)),
+        draw_cost=None if seat is None else len(takeable_indexes(state, seat)),
+        results=tuple(map(full_result, state.results)),
         match_tie_break=match_tie_break(state),
     )

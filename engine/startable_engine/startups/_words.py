@@ -1,4 +1,4 @@
-"""The languages that Startups speaks."""
+"""The sentences of Startups, by language."""
 
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
@@ -15,5 +15,5 @@ WORDS: Mapping[Language, Wording[Table, Action]] = MappingProxyType({"en": _en, 
 
 
 def tell(state: State, fact: Fact, seat: int | None, names: Sequence[str]) -> Event:
-    """A fact as the seat may know it, in English. `state` came with the fact, or later."""
+    """A fact as the seat may know it, in English. `state` is from the fact's move or later."""
     return worded(redact(state, fact, seat), _en, names)
