@@ -18,7 +18,7 @@ SYNC := UV_PROJECT_ENVIRONMENT=$(VENV) $(UV) sync --quiet --locked \
 # The tests start many servers, and without cached bytecode each takes seconds to import.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run chat test lint openapi pictures clients bench load soak train containers installs install
+.PHONY: run chat site test lint openapi pictures clients bench load soak train containers installs install
 
 run: $(UV) $(FETCHED)
 	$(SYNC) --inexact --no-dev
@@ -26,6 +26,9 @@ run: $(UV) $(FETCHED)
 
 chat: install
 	$(BIN)/python -m examples.chat $(ARGS)
+
+site: install
+	$(BIN)/python -m examples.site $(ARGS)
 
 test: install lint
 	scripts/install-tools test

@@ -1,7 +1,7 @@
 """What the service, or a new game, may import from the engine besides its public names.
 
-A game that follows the `Game` protocol will register in every later release. The rest of this
-module is not covered by the compatibility promise.
+A game that follows the `Game` protocol will register in every later release, so `register` and the
+five `Base` types stay. The other names here may change in any release.
 """
 
 from startable_engine._bases import (

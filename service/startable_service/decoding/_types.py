@@ -14,7 +14,9 @@ def type_info(expected: Any) -> inspect.Type:
 def choices(info: inspect.Type) -> list[inspect.Type]:
     """The plain types in a union, or the one."""
     if isinstance(info, inspect.Metadata):
-        return choices(info.type)
+        # Some text is checked later against a list that only its schema gives here.
+        listed = (info.extra_json_schema or {}).get("enum")
+        return [inspect.LiteralType(tuple(listed))] if listed else choices(info.type)
     if isinstance(info, inspect.UnionType):
         return [choice for member in info.types for choice in choices(member)]
     return [info]

@@ -11,7 +11,7 @@ from startable_service.sessions.model.indexes import index
 from startable_service.sessions.model.refusal import Refusal
 from startable_service.sessions.model.session import Session, Status
 from startable_service.sessions.views.view import View, render
-from startable_service.store.protocol import Place
+from startable_service.store.protocol import IndexPosition
 
 CURSOR = r"^[0-9]{1,14}-[0-9a-f]{34}$"
 # A page ends short after looking at this many sessions, so that a rare filter stays cheap.
@@ -65,7 +65,7 @@ async def page(
     return views, "{}-{}".format(*places[read - 1]) if read < len(places) else None
 
 
-def _cursor_position(cursor: str | None) -> Place | None:
+def _cursor_position(cursor: str | None) -> IndexPosition | None:
     if cursor is None:
         return None
     created_at, _, id = cursor.strip().partition("-")
