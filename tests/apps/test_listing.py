@@ -3,6 +3,7 @@ from uuid import uuid4
 
 import pytest
 
+from startable_engine import GAMES
 from tests.support.apps import AppTable, players
 from tests.support.client import BOT, ok, people, refused
 
@@ -105,3 +106,18 @@ def test_listing_needs_an_apps_key_and_sound_parameters(apps):
     for name, value in (("waiting", "true"), ("cursor", "x"), ("limit", 101), ("status", "over")):
         detail = refused(apps.get("/v1/sessions", KEY, **{name: value}), 400, "invalid_request")
         assert f"`{name}`" in detail
+
+
+def test_the_listing_filters_by_game(apps):
+    who = str(uuid4())
+    made = {game: AppTable(apps, KEY, [*players(who), {}, {}], game).id for game in GAMES}
+    for game, id in made.items():
+        page = ok(apps.get("/v1/sessions", KEY, player=who, game=game, limit=1))
+        assert [view["id"] for view in page["sessions"]] == [id]
+    assert '"stella"' in refused(apps.get("/v1/sessions", KEY, game="go"), 400, "invalid_request")
+
+
+def test_an_unknown_filter_is_refused_and_the_real_ones_are_named(apps):
+    detail = refused(apps.get("/v1/sessions", KEY, player_id="U1"), 400, "invalid_request")
+    assert all(f"`{name}`" in detail for name in ("player_id", "player", "game", "cursor"))
+    ok(apps.get("/v1/sessions", KEY, _="1700000000", _nocache=""))

@@ -13,7 +13,7 @@ ASKED = {"group": "channel-4", "metadata": {"season": "3\n"}, "language": "ja"}
 
 def test_an_apps_key_is_the_host_the_invite_and_each_players_seat(apps):
     table = AppTable(apps, KEY, [*players("U1"), {}, {}, {}], app=ASKED)
-    shown = {"name": "quiz", "group": "channel-4", "metadata": {"season": "3\n"}}
+    shown = {"name": "quiz", **ASKED}
     assert table.created["app"] == shown | {"players": ["U1", None, None, None]}
     joined = ok(table.post("/seats", KEY, {"name": "Ben", "player": "U2"}), 201)["session"]
     assert (joined["you"], joined["app"]["players"][1]) == (1, "U2")
@@ -162,3 +162,12 @@ def test_an_apps_ids_reach_nobody_else(apps, app_server, redis):
     with Redis(port=redis.port) as client:
         names = b" ".join(client.keys()).decode()
     assert "hidden-" not in json.dumps([told, table.record(), names, app_server.log.read_text()])
+
+
+def test_a_plus_that_was_not_encoded_is_pointed_out(apps):
+    table = AppTable(apps, KEY, players("+8190", "has space", "U3"))
+    for query in ("player=+8190", "player=+8190&language=ja"):
+        assert "%2B" in refused(apps.get(f"{table.path}?{query}", KEY), 403, "not_seated")
+    assert "%2B" not in refused(table.get(KEY, player="U9"), 403, "not_seated")
+    assert ok(apps.get(f"{table.path}?player=%2B8190", KEY))["you"] == 0
+    assert ok(apps.get(f"{table.path}?player=has+space", KEY))["you"] == 1

@@ -52,7 +52,7 @@ class Differences:
                     schemas = [side["content"][media]["schema"] for side in (was, now)]
                     yield from self._value(where, *schemas, False)
 
-    def _value(self, where, old, new, sent, may_gain_null=False):
+    def _value(self, where, old, new, sent, echoed=False):
         """What a client `sent` must still be taken, and what it is answered still understood."""
         was, now = _choices(self.old, old), _choices(self.new, new)
         yield from _lost(where, [kind for kind in was if sent or kind != "null"], now)
@@ -60,9 +60,9 @@ class Differences:
             if kind in was and "properties" in was[kind]:
                 yield from self._object(kind, was[kind], schema, sent)
             elif kind in was:
-                yield from self._plain(where, was[kind], schema, sent)
+                yield from self._plain(where, was[kind], schema, sent, echoed)
             # A named union may gain members, and says so.
-            elif not (sent or schema["type"] == "object" or (may_gain_null and kind == "null")):
+            elif not (sent or schema["type"] == "object" or (echoed and kind == "null")):
                 yield f"{where} may now be {kind}"
 
     def _object(self, name, old, new, sent):
@@ -75,15 +75,17 @@ class Differences:
         if not sent:
             yield from _lost(f"{name} required", old["required"], new["required"])
         for field in old["properties"].keys() & new["properties"].keys():
-            # A record repeats its request's options, under the request's schema.
-            echoed = "additionalProperties" in old and field not in old["required"]
+            # A record repeats its request's options and bots, under the request's schema.
+            is_request = "additionalProperties" in old or "unevaluatedProperties" in old
+            echoed = is_request and field not in old["required"]
             schemas = old["properties"][field], new["properties"][field]
             yield from self._value(f"{name}.{field}", *schemas, sent, echoed)
 
-    def _plain(self, where, old, new, sent):
+    def _plain(self, where, old, new, sent, echoed):
         for inner in old.keys() & {"items", "additionalProperties"}:  # a list's, or a map's
             yield from self._value(f"{where}[]", old[inner], new[inner], sent)
-        some, all_ = (old, new) if sent else (new, old)
+        # What is only echoed has a new value only for a client that sent it.
+        some, all_ = (old, new) if sent or echoed else (new, old)
         if "enum" in all_ and not set(some.get("enum", [None])) <= set(all_["enum"]):
             yield f"{where} has other values"
         if not sent:

@@ -76,7 +76,7 @@ def test_an_enum_in_a_list_or_beside_null_has_a_name():
         for field in schema.get("properties", {}).values():
             inner = field.get("anyOf") or [field.get("items", {})]
             assert not any("enum" in one for one in inner), name
-    assert SCHEMAS["Bot"]["enum"] == ["random", "standard"]
+    assert SCHEMAS["Bot"]["enum"] == ["random", "standard", "expert"]
 
 
 def test_a_third_game_with_a_draw_leaves_the_document_whole():

@@ -32,6 +32,7 @@ VALUES = {
     "language": ["ja"],
     "Idempotency-Key": ["a-key-that-is-long-enough"],
     "group": ["g"],
+    "game": ["startups"],
     "status": ["active"],
     "waiting": ["true"],
     "cursor": [f"{10**13}-{'f' * 34}"],
@@ -41,6 +42,8 @@ BODIES = {
     "create_session": {"game": "startups", **SETUP},
     "act": DRAW,
     "join": {"name": "Dee"},
+    "rename_seat": {"name": "Eli"},
+    "set_clock": {"move_seconds": None},
     "set_bot": {"bot": None},
 }
 
@@ -68,22 +71,39 @@ def api(tmp_path_factory):
         yield Api(server.url)
 
 
-def table_for(api, name):
+def table_for(api, name, private):
     if name in ("join", "start_game"):
         seats = [*players(*IDS[: 2 if name == "join" else 3]), {}]
-        return AppTable(api, KEY, **SETUP | {"seats": seats})
-    table = AppTable(api, KEY, **SETUP)
+        return AppTable(api, KEY, **SETUP | {"seats": seats}, private=private)
+    table = AppTable(api, KEY, **SETUP, private=private)
     if name == "create_rematch":
         for seat in SEATS:
             ok(table.set_bot(seat, "random"))
     return table
 
 
-def arguments(parameters):
-    """Each value of each parameter, alone and with each value of each other."""
+def credentials(table):
+    """Each caller's token, and the seat whose hand it may see."""
+
+    def ticket(player):
+        return table.post("/tickets", KEY, player=player).json().get("ticket", "none")
+
+    return {
+        "nobody": (None, None),
+        "host": (table.host, None),
+        "invite": (table.invite, None),
+        "app": (KEY, None),
+        "spectator's ticket": (ticket(None), None),
+        **{f"token {seat}": (table.seats[seat], seat) for seat in SEATS},
+        **{f"ticket {seat}": (ticket(IDS[seat]), seat) for seat in SEATS},
+    }
+
+
+def arguments(parameters, in_pairs):
+    """Each value of each parameter, alone and, if `in_pairs`, with each value of each other."""
     in_path = [p["name"] for p in parameters if p["in"] == "path" and p["name"] != "id"]
     optional = [p["name"] for p in parameters if p["in"] != "path"]
-    for count in range(3):
+    for count in range(3 if in_pairs else 2):
         for chosen in combinations(optional, count):
             names = [*in_path, *chosen]
             for values in product(*(VALUES[name] for name in names)):
@@ -129,27 +149,28 @@ def test_the_routes_and_the_hands_can_be_told_apart():
     assert not any(set(one) <= set(other) for one, other in combinations(HANDS, 2))
 
 
+@pytest.mark.parametrize("private", [False, True], ids=["open", "private"])
 @pytest.mark.parametrize("name", OPERATIONS)
-def test_a_view_shows_only_the_callers_own_hand(api, name):
+def test_a_view_shows_only_the_callers_own_hand(api, name, private):
     method, _, parameters = OPERATIONS[name]
-    table, shown = table_for(api, name), 0
-    callers = [None, "host", "invite", "app", *SEATS]
-    for caller, given in product(callers, arguments(parameters)):
-        named = {None: None, "host": table.host, "invite": table.invite, "app": KEY}
-        answer = send(table, name, named[caller] if caller in named else table.seats[caller], given)
+    table, shown = table_for(api, name, private), 0
+    held = credentials(table)
+    for caller, given in product(held, arguments(parameters, in_pairs=not private)):
+        token, entitled = held[caller]
+        answer = send(table, name, token, given)
         if answer is None or answer.get("sessions") == []:
             continue
-        entitled = caller if caller in SEATS else None
+        assert token or "access_token" in given or not private
         if name == "join":
             entitled = 2
         elif caller == "app" and "player" in given:
             entitled = IDS.index(given["player"])
-        elif caller is None:
+        elif caller == "nobody":
             entitled = given.get("access_token")
         for view in views_in(answer):
             if view["id"] == table.id or name != "list_sessions":
                 check(view, entitled)
                 shown += 1
         if name in ("act", "join", "start_game"):
-            table = table_for(api, name)
+            held = credentials(table := table_for(api, name, private))
     assert shown, f"every {method} was refused"

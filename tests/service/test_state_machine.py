@@ -1,6 +1,7 @@
-"""Any order of joins, seat changes, time-outs and moves, against a small model of the table."""
+"""Any order of joins, changes to seats and clocks, time-outs and moves, against a small model."""
 
 from itertools import count
+from math import inf
 from random import Random
 
 import msgspec
@@ -11,7 +12,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 from msgspec.structs import replace
 
 from startable_engine import GAMES, decision
-from startable_service.sessions.commands import create, play, seats
+from startable_service.sessions.commands import clock, create, play, seats
 from startable_service.sessions.commands.draft import Draft
 from startable_service.sessions.commands.requests import AnySetup, Join, NewPlayer
 from startable_service.sessions.model import codec
@@ -36,12 +37,19 @@ class Person:
 class Table(RuleBasedStateMachine):
     """`people` has a `Person` for each seat that one holds, "bot" or "open" for the rest."""
 
-    @initialize(game=st.sampled_from(sorted(GAMES)), limit=st.sampled_from([None, 1, 2]))
-    def lay(self, game, limit):
+    @initialize(
+        game=st.sampled_from(sorted(GAMES)),
+        limit=st.sampled_from([None, 1, 2]),
+        patience=st.sampled_from([None, 30]),
+    )
+    def lay(self, game, limit, patience):
         body = {"game": game, "seats": [{"name": "Aya"}, {}, {"bot": "random"}, {}]}
         body |= {"move_seconds": CLOCK_MS // 1000} | (
             {"bot_after_timeouts": limit} if limit else {}
         )
+        body |= {"replace_after": patience} if patience else {}
+        self.clock_ms, self.patience, self.waits = CLOCK_MS, patience, {}
+        self.format = 3 if patience else 2 if limit else 1
         setup = msgspec.convert(body, AnySetup)
         tokens = create.first_tokens(setup, "secret", b"")
         self.people = [Person(tokens.seats[0]), "open", "bot", "open"]
@@ -52,13 +60,20 @@ class Table(RuleBasedStateMachine):
     def save(self, draft):
         list(draft.bots_moves())
         stored = codec.pack_session(draft.session)
-        assert stored[0] == (2 if self.limit else 1)
+        assert stored[0] == self.format
         self.session, self.options = codec.unpack_session(stored), draft.options
         self.log += [codec.unpack_entry(self.session.game, codec.pack(e)) for e in draft.entries]
         if self.session.status != "lobby":
             self.people = [person for person in self.people if person != "open"]
         for waiting in self.session.waiting:
-            self.deadlines.setdefault((waiting.seat, waiting.opened), self.now + CLOCK_MS)
+            self.deadlines.setdefault((waiting.seat, waiting.opened), self.next_deadline())
+            self.waits.setdefault((waiting.seat, waiting.opened), self.now)
+
+    def next_deadline(self):
+        return self.clock_ms and self.now + self.clock_ms
+
+    def replaceable_at(self, waiting):
+        return self.patience and self.waits[waiting.seat, waiting.opened] + self.patience * 1000
 
     def attempt(self, decide, refusal=None):
         """Make a change that must succeed, or else be refused with this code."""
@@ -81,6 +96,8 @@ class Table(RuleBasedStateMachine):
             self.people[number] = after = person(before)
             if isinstance(before, Person) and before is not after:
                 self.revoked.append(before.token)
+                if isinstance(after, Person) and (waiting := self.session.decision_of(number)):
+                    self.waits[number, waiting.opened] = self.now
             self.save(draft)
 
     @rule(name=NAMES)
@@ -129,6 +146,45 @@ class Table(RuleBasedStateMachine):
             lambda _: Person(token),
         )
 
+    @rule(number=NUMBERS, name=st.sampled_from(["Aya", "aya ", "Zed"]))
+    def rename(self, number, name):
+        shown = render(self.session, HOST).seats
+        own = shown[number].name if number < len(shown) else None
+        others = [seat.label.lower() for seat in shown if seat.label and seat.seat != number]
+        taken = name != own and name.strip().lower() in others
+        refusal = "no_player" if own is None else "name_taken" if taken else None
+        if not refusal and name != own and self.session.status != "finished":
+            self.format = 3
+        self.change_seat(
+            number, lambda d: seats.rename(d, HOST, number, name), lambda same: same, refusal
+        )
+
+    @rule(ms=st.sampled_from([None, CLOCK_MS, 2 * CLOCK_MS]))
+    def set_clock(self, ms):
+        refusal = "game_over" if self.session.status == "finished" else None
+        if draft := self.attempt(lambda d: clock.set_clock(d, ms and ms // 1000), refusal):
+            assert len(draft.entries) == (ms != self.clock_ms)
+            if ms != self.clock_ms:
+                self.clock_ms, self.format = ms, 3
+                self.deadlines = dict.fromkeys(self.deadlines, self.next_deadline())
+            self.save(draft)
+
+    @precondition(lambda self: self.session.waiting)
+    @rule(choice=st.integers(0, 3), by=NUMBERS, ms=st.sampled_from([0, 29_999, 30_000]))
+    def replace_an_absent_player(self, choice, by, ms):
+        self.now += ms
+        waiting = self.session.waiting[choice % len(self.session.waiting)]
+        if by == waiting.seat or by >= len(self.people) or not isinstance(self.people[by], Person):
+            return
+        overdue = self.patience and self.replaceable_at(waiting) <= self.now
+        refusal = None if overdue and not self.people[by].lent else "forbidden"
+        asker = Viewer("seat", by)
+        if draft := self.attempt(
+            lambda d: seats.set_bot(d, asker, waiting.seat, "standard"), refusal
+        ):
+            self.people[waiting.seat].lent, self.people[waiting.seat].timeouts = True, 0
+            self.save(draft)
+
     @precondition(lambda self: self.session.waiting)
     @rule(choice=st.integers(0, 99), stale=st.sampled_from([False, False, True]))
     def move(self, choice, stale):
@@ -149,7 +205,9 @@ class Table(RuleBasedStateMachine):
     def wait(self, ms):
         self.now += ms
         late = [
-            w.seat for w in self.session.waiting if self.deadlines[w.seat, w.opened] <= self.now
+            w.seat
+            for w in self.session.waiting
+            if (self.deadlines[w.seat, w.opened] or inf) <= self.now
         ]
         draft = self.attempt(play.time_out)
         assert [entry.move[0] for entry in draft.entries if entry.move] == late
@@ -183,6 +241,7 @@ class Table(RuleBasedStateMachine):
         for waiting in self.session.waiting:
             assert not self.session.seats[waiting.seat].bot
             assert waiting.deadline == self.deadlines[waiting.seat, waiting.opened]
+            assert waiting.replaceable_at == self.replaceable_at(waiting)
 
     @invariant()
     def the_past_never_changes(self):
@@ -196,12 +255,12 @@ class Table(RuleBasedStateMachine):
 
     def shown(self, session):
         events = [*newest_events_first(session, [self.log[session.version - 1]], 0, "en")]
-        return replace(render(session, Viewer(seat=0), events), deadline=None)
+        return replace(render(session, Viewer(seat=0), events), deadline=None, replaceable_at=None)
 
 
 TestTable = Table.TestCase
 TestTable.settings = settings(
-    max_examples=60,
+    max_examples=80,
     stateful_step_count=40,
     derandomize=True,
     database=None,

@@ -22,7 +22,7 @@ time.time_ns = lambda: real() + int(float(ahead.read_text()) * 10**9)
 """
 
 
-def with_movable_clock(folder, *flags):
+def with_movable_clock(folder, *flags, code=""):
     """A server whose wall clock `skip(seconds)` puts forward. Give it a store of its own."""
     ahead, draft = folder / "seconds-ahead", folder / "seconds-ahead.new"
     ahead.write_text("0")
@@ -31,6 +31,6 @@ def with_movable_clock(folder, *flags):
         draft.write_text(str(float(ahead.read_text()) + seconds))
         draft.replace(ahead)
 
-    server = patched(folder, _MOVABLE_CLOCK, *flags)
+    server = patched(folder, _MOVABLE_CLOCK + code, *flags)
     server.skip = skip
     return server

@@ -5,10 +5,11 @@ import pytest
 from tests.support.client import BOT, DRAW, ok, people, refused, seconds_between, types
 
 DAY, WEEK = 86_400, 604_800
+CLOCK = 8  # short, since a server that has just started leaves clocks alone for this long
 
 
 def test_a_paused_table_waits_and_a_resumed_one_gets_its_whole_time(create, server):
-    table = create(move_seconds=600)
+    table = create(move_seconds=CLOCK)
     paused = ok(table.set_clock(None))
     assert (paused["move_seconds"], paused["deadline"]) == (None, None)
     assert paused["events"] == [
@@ -17,9 +18,9 @@ def test_a_paused_table_waits_and_a_resumed_one_gets_its_whole_time(create, serv
     server.skip(3600)
     assert table.view(seen=2, wait=0.5)["version"] == 2
 
-    resumed = ok(table.set_clock(600))
+    resumed = ok(table.set_clock(CLOCK))
     assert 3600 <= seconds_between(table.created["deadline"], resumed["deadline"]) < 3660
-    server.skip(601)
+    server.skip(CLOCK)
     assert types(table.view(seen=3, wait=30)["events"])[0] == "timed_out"
     ok(table.delete(), 204)
 
@@ -74,10 +75,10 @@ def test_history_has_each_versions_clock_and_a_rematch_the_latest(create):
 
 
 def test_bot_after_timeouts_outlasts_a_pause(create, server):
-    table = create(move_seconds=600, bot_after_timeouts=1)
-    for seconds in (None, 600):
+    table = create(move_seconds=CLOCK, bot_after_timeouts=1)
+    for seconds in (None, CLOCK):
         ok(table.set_clock(seconds))
-    server.skip(601)
+    server.skip(CLOCK)
     assert table.view(seen=3, wait=30)["seats"][0]["bot"] == "standard"
     ok(table.delete(), 204)
 
