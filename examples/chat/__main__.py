@@ -15,9 +15,10 @@ from httpx import Client
 from harness.processes import Server
 from harness.receiver import new_secret
 
-from .bot import on_command, on_webhook
+from .bot import on_command
 from .listener import listening
 from .terminal import GUIDE, Terminal
+from .webhooks import on_webhook
 from .words import WORDS
 
 
@@ -27,7 +28,7 @@ def main() -> None:
     language, key, secret = parser.parse_args().language, token_hex(), new_secret()
 
     def receive(body: bytes, headers: dict[str, str]) -> None:
-        terminal.post(on_webhook(http, secret, body, headers))
+        on_webhook(http, secret, body, headers, terminal.post)
 
     with TemporaryDirectory() as folder, listening(receive) as url:
         apps = {"chat": {"keys": [key], "webhook": {"url": url, "secrets": [secret]}}}

@@ -12,7 +12,7 @@ _PAUSES = (0.1, 0.2, 0.5, 1, 2, 4)
 
 
 class Refused(Exception):
-    """The service's reason, fit to show to whoever asked."""
+    """Startable refused a request. The message is its reason, written for the player."""
 
 
 class Api:
@@ -30,7 +30,7 @@ class Api:
             yield from self.sessions(**query | {"cursor": page["next"]})
 
     def post(self, path: str, body: Any, **query: Any) -> Any:
-        # The same cause gives the same key, so whoever repeats a change, it is made once.
+        # A repeated command gets the same key, so its change is made only once.
         key = sha256(repr((self._cause, path, body)).encode()).hexdigest()
         return self._call("POST", path, query, json=body, headers={"Idempotency-Key": key})
 
@@ -41,7 +41,7 @@ class Api:
                 answer = self._http.request(method, f"/v1/{path}", params=query, **rest)
                 if answer.is_success:
                     return answer.json()
-                if answer.status_code == 401:  # no player's fault, so it must not pass quietly
+                if answer.status_code == 401:  # the operator's mistake, so it must be logged
                     raise PermissionError("Startable does not accept the app's key.")
                 if answer.is_client_error:
                     raise Refused(answer.json()["detail"])

@@ -1,17 +1,17 @@
-"""The chat interface: a chat gives the bot Commands, and posts the Messages that it yields."""
+"""The interface to a chat. Its adapter gives the bot Commands, and posts the bot's Messages."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 
 class Command(NamedTuple):
     """What somebody typed after `/`, or the `command` of a button that they pressed."""
 
-    id: str  # the same if the chat delivers it again
+    id: str  # the same if the chat delivers the command again
     channel: str
     user: str
     name: str
-    language: str  # "en" or "ja"
+    language: str  # the user's language tag, such as "en-GB" or "ja"
     text: str
 
 
@@ -22,8 +22,16 @@ class Button(NamedTuple):
 
 class Message(NamedTuple):
     channel: str
-    text: str  # plain text, with people's names in it: escape it for your chat
+    text: str
     buttons: Sequence[Button] = ()
     image: str | None = None  # a path on Startable's address
     to: str | None = None  # the only user who may see it
-    once: str | None = None  # drop the message if one with this key has been posted
+    once: str | None = None  # at most 25 characters; drop the message if this key was posted before
+
+
+class Undeliverable(Exception):
+    """The chat will never take this message: the user blocks the bot, or the channel is gone."""
+
+
+# Posts one message. It raises `Undeliverable`, or any other error if a later attempt may succeed.
+Post = Callable[[Message], None]

@@ -1,4 +1,4 @@
-"""The webhook's address. A serverless platform would take this file's place."""
+"""An HTTP server that receives webhooks. A serverless platform would replace this file."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager

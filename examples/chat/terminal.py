@@ -1,13 +1,13 @@
 """A chat with one channel, in which you speak for everybody."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from string import ascii_lowercase
 from threading import Lock
 from unicodedata import normalize
 from uuid import uuid4
 
-from .chat import Button, Command, Message
+from .chat import Button, Command, Message, Post
 
 GUIDE = """\
 Press one of your latest buttons by its number or letter, or several at once: 1 4 9
@@ -16,29 +16,28 @@ Commands begin with a slash. Ctrl-D quits."""
 
 
 class Terminal:
-    def __init__(self, bot: Callable[[Command], Iterable[Message]], language: str, origin: str):
+    def __init__(self, bot: Callable[[Command, Post], None], language: str, origin: str):
         self._bot, self._language, self._origin = bot, language, origin
         self._user = "Aya"
         self._buttons: dict[str | None, dict[str, Button]] = {}  # each user's, and the channel's
         self._posted: set[str | None] = set()
         self._screen = Lock()
 
-    def post(self, messages: Iterable[Message]) -> None:
-        for message in messages:
-            with self._screen:
-                if not (message.once and message.once in self._posted):
-                    self._posted.add(message.once)
-                    self._keep_buttons(message)
-                    self._show(message)
+    def post(self, message: Message) -> None:
+        with self._screen:
+            if not (message.once and message.once in self._posted):
+                self._posted.add(message.once)
+                self._keep_buttons(message)
+                self._show(message)
 
     def type(self, line: str) -> None:
         line = normalize("NFKC", line).strip()  # a Japanese keyboard's digits are wide
         if named := re.fullmatch(r"([^/:]+?)\s*:\s*(.*)", line):
             self._user, line = named.groups()
         replies = self._send(line[1:]) if line.startswith("/") else self._press(line)
-        self.post(replies)
-        if not replies:
-            self._ask()
+        for reply in replies:
+            self.post(reply)
+        self._ask()
 
     def _press(self, line: str) -> list[Message]:
         """Press each button in turn, and return only the last one's replies."""
@@ -52,8 +51,10 @@ class Terminal:
         return replies
 
     def _send(self, text: str) -> list[Message]:
-        user = self._user
-        return list(self._bot(Command(str(uuid4()), "terminal", user, user, self._language, text)))
+        replies: list[Message] = []
+        command = Command(str(uuid4()), "terminal", self._user, self._user, self._language, text)
+        self._bot(command, replies.append)
+        return replies
 
     def _keep_buttons(self, message: Message) -> None:
         if message.buttons:

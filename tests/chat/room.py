@@ -12,7 +12,7 @@ from uuid import uuid4
 
 import httpx
 
-from examples.chat import bot
+from examples.chat import bot, webhooks
 from examples.chat.chat import Command
 from examples.chat.listener import listening
 from examples.chat.words import WORDS
@@ -22,6 +22,10 @@ from harness.receiver import new_secret
 KEY, SECRET = "chat-key", new_secret()
 
 
+def session_of(message):
+    return message.buttons[0].command.split()[1]
+
+
 class Room:
     """A channel's name ends in its language. Set `url` to Startable's before anybody speaks."""
 
@@ -29,6 +33,8 @@ class Room:
         self.url, self.hook = None, None
         self.messages, self.prompts, self.counts = [], SimpleQueue(), Counter()
         self.rough = False  # restart the bot for each message, and give it each one again
+        self.unasked = []  # every message that a webhook caused, repeats included
+        self.failures = {}  # the error that a webhook's post to this user or channel raises
         self._keys, self._lock, self._http = set(), Lock(), None
 
     @property
@@ -37,13 +43,14 @@ class Room:
             {"chat": {"keys": [KEY], "webhook": {"url": self.hook, "secrets": [SECRET]}}}
         )
 
-    def send(self, channel, user, text):
-        command = Command(str(uuid4()), channel, f"id-{user}", user, channel[-2:], text)
-        replies = self._handle("on_command", command)
+    def send(self, channel, user, text, language=None):
+        command = Command(str(uuid4()), channel, f"id-{user}", user, language or channel[-2:], text)
+        replies, again = [], []
+        self._handle(bot, "on_command", command, replies.append)
         if self.rough:
-            again = self._handle("on_command", command)
-            self._post(message for message in again if message.once)
-        self._post(replies)
+            self._handle(bot, "on_command", command, again.append)
+        for message in [*(message for message in again if message.once), *replies]:
+            self._post(message)
         return replies
 
     def press(self, message, user, word):
@@ -52,14 +59,14 @@ class Room:
 
     def receive(self, body, headers):
         for _ in range(1 + self.rough):
-            self._post(self._handle("on_webhook", SECRET, body, headers))
+            self._handle(webhooks, "on_webhook", SECRET, body, headers, self._post_unasked)
 
     def open_table(self, channel, game):
         """Aya and Ben play with a bot. Return the session's id."""
         [lobby] = self.send(channel, "Aya", f"new {game}")
         self.press(lobby, "Ben", "join")
-        self.press(lobby, "Aya", "start")
-        return lobby.once
+        self.press(lobby, "Aya", "start_standard")
+        return session_of(lobby)
 
     def public(self, channel):
         return [m for m in self.messages if m.channel == channel and m.to is None]
@@ -93,23 +100,30 @@ class Room:
             with self._lock:
                 self.counts[command.split()[0], prompt.channel] += 1
 
-    def _post(self, messages):
-        with self._lock:
-            for message in messages:
-                if message.once is None or message.once not in self._keys:
-                    self._keys.add(message.once)
-                    self.messages.append(message)
-                    self.counts["results"] += message.to is None and len(message.buttons) == 1
-                    if message.to and message.buttons:
-                        self.prompts.put(message)
+    def _post_unasked(self, message):
+        if failure := self.failures.get(message.to or message.channel):
+            self.counts["failures"] += 1
+            raise failure
+        self.unasked.append(message)
+        self._post(message)
 
-    def _handle(self, handler, *arguments):
+    def _post(self, message):
+        assert len(message.once or "") <= 25
+        with self._lock:
+            if message.once is None or message.once not in self._keys:
+                self._keys.add(message.once)
+                self.messages.append(message)
+                self.counts["results"] += message.to is None and len(message.buttons) == 1
+                if message.to and message.buttons:
+                    self.prompts.put(message)
+
+    def _handle(self, module, handler, *arguments):
         if self.rough:
             with self._client() as http:
-                return list(getattr(self._restarted(), handler)(http, *arguments))
+                return getattr(self._restarted(module), handler)(http, *arguments)
         with self._lock:
             self._http = self._http or self._client()
-        return list(getattr(bot, handler)(self._http, *arguments))
+        return getattr(module, handler)(self._http, *arguments)
 
     def _client(self):
         return httpx.Client(
@@ -120,12 +134,12 @@ class Room:
             trust_env=False,
         )
 
-    def _restarted(self):
+    def _restarted(self, module):
         """The bot's code, loaded afresh, so that nothing of the last message can be left in it."""
         with self._lock:
             for name in [name for name in sys.modules if name.startswith("examples.chat")]:
                 del sys.modules[name]
-            return importlib.import_module("examples.chat.bot")
+            return importlib.import_module(module.__name__)
 
 
 @contextmanager

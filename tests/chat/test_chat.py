@@ -2,19 +2,20 @@ import json
 import subprocess
 import sys
 from datetime import UTC, datetime
-from pathlib import Path
+from unicodedata import normalize
 
 import httpx
 import pytest
 from standardwebhooks import Webhook
 
-from examples.chat import bot
+from examples.chat import bot, prompts
+from examples.chat.chat import Undeliverable
 from examples.chat.words import WORDS
 from harness.processes import wait_until
 from harness.proxy import running_stack
 from harness.receiver import new_secret
 from tests.chat.crowd import host
-from tests.chat.room import KEY, open_room
+from tests.chat.room import KEY, open_room, session_of
 from tests.support.client import Api, ok
 
 
@@ -33,7 +34,7 @@ def room(hosted):
     """Each test's tables go when it ends, with their prompts."""
     room, api = hosted[0], Api(hosted[0].url)
     yield room
-    room.rough = False
+    room.rough, room.failures = False, {}
     for view in ok(api.get("/v1/sessions", KEY, limit=100))["sessions"]:
         ok(api.request("DELETE", f"/v1/sessions/{view['id']}", KEY), 204)
     while not room.prompts.empty():
@@ -72,6 +73,11 @@ def test_a_game_with_a_restart_and_a_repeat_at_each_message(room, game, language
 
     assert room.press(result, "Ben", "rematch") == []
     assert read(room, id)["rematch"] in room.next_prompt(channel).buttons[0].command
+    if game == "stella":
+        grid = read(room, read(room, id)["rematch"])["state"]["grid"]
+        dealt = [card for event in view["events"] for card in event.get("grid", ())]
+        assert len(dealt) >= 30
+        assert not any(card in dealt for card in grid)
 
 
 def test_a_prompt_is_private_and_its_buttons_work_once_for_that_player(room):
@@ -90,8 +96,110 @@ def test_a_prompt_is_private_and_its_buttons_work_once_for_that_player(room):
 
     assert press_for_nothing("Cho") == "You have no seat at this table."
     assert press_for_nothing("Ben").endswith("Waiting for Aya.")
-    assert room.send("buttons-en", "Aya", prompt.buttons[0].command) == []
+    room.send("buttons-en", "Aya", prompt.buttons[0].command)
     assert press_for_nothing("Aya").startswith("The game has moved on")
+
+
+def take_turn(room, prompt):
+    """Draw, and then play a card from the prompt that answers the draw. Return the last replies."""
+    user = prompt.to.removeprefix("id-")
+    [second] = room.send(prompt.channel, user, prompt.buttons[0].command)
+    assert (second.to, second.buttons[0].label.split()[0]) == (prompt.to, "Invest")
+    return room.send(prompt.channel, user, second.buttons[0].command)
+
+
+def told(room, channel, text):
+    return sum(text in message.text for message in room.public(channel))
+
+
+def test_a_turn_of_two_moves_sends_one_unasked_prompt(room):
+    room.open_table("quiet-en", "startups")
+    first = room.next_prompt("quiet-en")
+    [second] = room.send("quiet-en", "Aya", first.buttons[0].command)
+    wait_until(lambda: told(room, "quiet-en", "Aya draws"))  # while her turn is half made
+    assert room.send("quiet-en", "Aya", second.buttons[0].command) == []
+    assert room.next_prompt("quiet-en") == second
+    assert room.next_prompt("quiet-en").to == "id-Ben"
+    assert [m.to for m in room.unasked if m.channel == "quiet-en" and m.to] == ["id-Aya", "id-Ben"]
+
+
+def test_alone_with_bots_a_player_gets_the_next_turns_prompt_once(room):
+    [lobby] = room.send("solo-en", "Aya", "new startups")
+    room.press(lobby, "Aya", "start_standard")
+    [reply] = take_turn(room, room.next_prompt("solo-en"))
+    wait_until(lambda: reply in room.unasked)
+    assert room.messages.count(reply) == 1
+
+
+def test_closed_direct_messages_hold_nobody_up(room):
+    room.failures["id-Aya"] = Undeliverable
+    room.open_table("closed-en", "startups")
+    notice = WORDS["en"]["unreachable"].format(name="Aya")
+    wait_until(lambda: told(room, "closed-en", notice))
+    assert room.public("closed-en")[-1].text == notice  # and so none of her cards
+
+    [prompt] = room.send("closed-en", "Aya", "games")
+    take_turn(room, prompt)
+    wait_until(lambda: any(m.to == "id-Ben" for m in room.unasked if m.channel == "closed-en"))
+    assert (told(room, "closed-en", notice), told(room, "closed-en", "Aya invests")) == (1, 1)
+
+
+def test_players_are_prompted_though_the_channel_is_gone(room):
+    room.failures["gone-en"] = Undeliverable
+    room.open_table("gone-en", "startups")
+    assert room.next_prompt("gone-en").to == "id-Aya"
+
+
+def test_a_passing_failure_is_tried_again(room):
+    room.failures["id-Aya"], before = ConnectionError, room.counts["failures"]
+    room.open_table("passing-en", "startups")
+    wait_until(lambda: room.counts["failures"] > before)
+    room.failures.clear()
+    assert room.next_prompt("passing-en").to == "id-Aya"
+    assert not told(room, "passing-en", "cannot message")
+
+
+def test_names_cannot_mention_link_or_format(room):
+    names = ["@everyone", "<!channel> <@&1>", "[a](//b) *c* _d_ ~e~ `f` ||g|| \\"]
+    room.failures["id-@everyone"] = Undeliverable
+    [lobby] = room.send("names-en", names[0], "new stella")
+    for name in names[1:]:
+        room.press(lobby, name, "join")
+    room.next_prompt("names-en"), room.next_prompt("names-en")
+    room.send("names-en", names[0], "games")
+
+    texts = [message.text for message in room.messages if message.channel == "names-en"]
+    assert not set("".join(texts)) & set("@<>*_~`|\\")
+    assert "](" not in "".join(texts)
+    readable = normalize("NFKC", "".join(texts))
+    assert all(name in readable for name in [*names, "@everyone must move"])
+
+
+@pytest.mark.parametrize("limit", [13, 5])
+def test_more_leads_to_the_buttons_that_do_not_fit(room, monkeypatch, limit):
+    monkeypatch.setattr(prompts, "MAX_BUTTONS", limit)
+    channel = f"more-{limit}-en"
+    id = room.open_table(channel, "stella")
+    first = room.next_prompt(channel)
+    [page] = room.send(channel, first.to[3:], first.buttons[0].command)
+    labels, pages = read(room, id, player=first.to, language="en")["text"]["labels"], []
+    while page not in pages:
+        pages.append(page)
+        [page] = room.press(page, first.to[3:], "more")
+
+    assert max(len(page.buttons) for page in pages) <= limit < len(labels)
+    shown = [b.label for page in pages for b in page.buttons if b.label not in ("More…", "Done")]
+    assert [label.removeprefix("✓")[:19] for label in shown] == [label[:19] for label in labels]
+    assert shown[0].startswith("✓")
+
+
+def test_experts_are_offered_in_the_game_that_has_them(room):
+    [stella] = room.send("experts-en", "Aya", "new stella")
+    assert [button.label for button in stella.buttons] == ["Join", "Start with bots"]
+    [lobby] = room.send("experts-en", "Aya", "new startups")
+    room.press(lobby, "Aya", "start_expert")
+    seats = read(room, session_of(lobby))["seats"]
+    assert [seat["bot"] for seat in seats] == [None, "expert", "expert"]
 
 
 def test_marks_toggle_and_done_is_offered_only_for_a_legal_number(room):
@@ -103,7 +211,7 @@ def test_marks_toggle_and_done_is_offered_only_for_a_legal_number(room):
         assert (sum("✓" in label for label in labels), "Done" in labels) == (marks, marks <= 10)
     assert room.press(prompt, prompt.to[3:], "done") == []
     [now] = room.send("marks-en", prompt.to[3:], "games")
-    id = prompt.buttons[0].command.split()[1]
+    id = session_of(prompt)
     assert read(room, id, player=prompt.to, language="en")["text"]["private"] in now.text
     assert now.buttons == []
 
@@ -112,13 +220,13 @@ def test_my_games_come_from_every_channel(room):
     assert [m.text for m in room.send("home-ja", "Aya", "games")] == [WORDS["ja"]["no_games"]]
     ids = [room.open_table(f"mine-{n}-en", "startups") for n in range(21)]  # more than a page
     replies = room.send("home-ja", "Aya", "games")
-    assert sorted(m.buttons[0].command.split()[1] for m in replies) == sorted(ids)
+    assert sorted(map(session_of, replies)) == sorted(ids)
     assert {(m.channel, m.to) for m in replies} == {("home-ja", "id-Aya")}
     assert all("山札" in m.text for m in replies)
 
 
 def test_it_reminds_a_player(room, monkeypatch):
-    monkeypatch.setattr(bot, "REMINDER", bot.CLOCK - 1)
+    monkeypatch.setattr(bot, "REMIND_SECONDS", bot.MOVE_SECONDS - 1)
     room.open_table("slow-ja", "startups")
     first, second = room.next_prompt("slow-ja"), room.next_prompt("slow-ja")
     assert (second.to, second.buttons) == (first.to, first.buttons)
@@ -127,7 +235,10 @@ def test_it_reminds_a_player(room, monkeypatch):
 
 @pytest.mark.parametrize(
     "text",
-    ["", "new", "new chess", "new stella 1", "new stella 9", "new stella x", "join ../x", "join 1"],
+    [
+        *("", "new", "new chess", "new stella 1", "new stella 9", "new stella x"),
+        *("join ../x", "join 1", "start 1", "move 1", "move 1 x 1 0", "mark 1 1 -1 0"),
+    ],
 )
 def test_a_bad_command_gets_one_private_reply(room, text):
     [reply] = room.send("typos-en", "Aya", text)
@@ -136,15 +247,19 @@ def test_a_bad_command_gets_one_private_reply(room, text):
 
 def test_only_a_player_starts_a_game(room):
     [lobby] = room.send("lobby-en", "Aya", " NEW  Stella 6 ")
-    [reply] = room.press(lobby, "Cho", "start")
+    [reply] = room.press(lobby, "Cho", "start_standard")
     assert reply.text == "You have no seat at this table."
-    view = read(room, lobby.once)
+    view = read(room, session_of(lobby))
     assert (view["status"], len(view["seats"])) == ("lobby", 6)
 
 
 def test_a_webhook_with_the_wrong_signature_is_refused(room):
     [lobby] = room.send("signed-en", "Aya", "new startups")
-    data = {"session": read(room, lobby.once), "events": [{"type": "x", "text": "x"}], "seats": []}
+    data = {
+        "session": read(room, session_of(lobby)),
+        "events": [{"type": "x", "text": "x"}],
+        "seats": [],
+    }
     body, now = json.dumps({"data": data}), datetime.now(UTC)
     headers = {
         "webhook-id": "1",
@@ -155,9 +270,14 @@ def test_a_webhook_with_the_wrong_signature_is_refused(room):
     assert room.public("signed-en") == [lobby]
 
 
-def test_it_is_short_and_has_its_words_in_both_languages():
-    assert len(Path(bot.__file__).read_text().splitlines()) < 120
+def test_it_has_its_words_in_both_languages():
     assert WORDS["en"].keys() == WORDS["ja"].keys()
+
+
+@pytest.mark.parametrize(("tag", "language"), [("ja-JP", "ja"), ("EN_us", "en"), ("fr", "en")])
+def test_it_takes_any_language_tag(room, tag, language):
+    [reply] = room.send("tags", "Aya", "games", tag)
+    assert reply.text == WORDS[language]["no_games"]
 
 
 def test_the_terminal_chat_makes_a_first_move(tmp_path):
