@@ -8,14 +8,14 @@ from tempfile import TemporaryDirectory
 import httpx
 import psutil
 
-from harness.cluster import Node, cluster
+from harness.cluster import ClusterNode, cluster
 from harness.processes import Server
 
 MOVES = 3000
 _SETUP = {"game": "startups", "seats": [{"name": name} for name in ("Aya", "Ben", "Cho", "Dee")]}
 
 
-def bus_bytes(nodes: list[Node]) -> int:
+def bus_bytes(nodes: list[ClusterNode]) -> int:
     """Redis does not count them. They are all that it writes but to its clients and replicas."""
     return sum(
         psutil.Process(node.pid).io_counters().write_chars - node.figure("total_net_output_bytes")
@@ -23,7 +23,7 @@ def bus_bytes(nodes: list[Node]) -> int:
     )
 
 
-def bytes_a_move(folder: Path, nodes: list[Node], sharded: bool) -> float:
+def bytes_a_move(folder: Path, nodes: list[ClusterNode], sharded: bool) -> float:
     url = nodes[0].url.replace("redis", "redis+cluster")
     with (
         Server(folder, redis_url=url, sharded_pubsub=sharded, log_level="warning") as server,

@@ -1,13 +1,12 @@
-"""Play keyed moves on two replicas, while they and Redis are killed. Exit with 1 if a record, a
-stream or a webhook has lost or doubled anything that was acknowledged."""
+"""Starts the processes for a soak test, runs it, and prints its report."""
 
 import json
 import shutil
 import signal
 import sys
-from argparse import ArgumentDefaultsHelpFormatter, ArgumentParser
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from platform import python_version
 from tempfile import mkdtemp
@@ -15,57 +14,60 @@ from time import monotonic
 
 import uvloop
 
-from bench.soak.run import Plan, Soak
+from bench.soak.faults import FAILOVERS
+from bench.soak.plan import Plan, read_plan
+from bench.soak.run import Soak
 from bench.soak.table import API_KEY, APP_KEY
+from harness.cluster import cluster_redis
 from harness.processes import Redis, Server, free_port
 from harness.receiver import new_secret
+from harness.replication import ReplicatedRedis
+from harness.sentinel import sentinel_redis
 
 # A small file, often rewritten, keeps each reload short.
-_REDIS = "--appendonly yes --appendfsync always --auto-aof-rewrite-min-size 16mb"
+_DURABLE = "--appendonly yes --appendfsync always --auto-aof-rewrite-min-size 16mb"
+_DOWN_AFTER_MS = 3000
 
 
-def _plan(arguments: Sequence[str] | None) -> Plan:
-    parser = ArgumentParser(
-        "python -m bench.soak", description=__doc__, formatter_class=ArgumentDefaultsHelpFormatter
-    )
-    parser.add_argument("--moves", type=int, default=1_000_000, help="at least this many")
-    parser.add_argument("--kills", type=int, default=100, help="of a replica, Redis or everything")
-    parser.add_argument("--seed", type=int, default=1, help="chooses the games and the kills")
-    parser.add_argument("--tables", type=int, default=64, help="in play at once")
-    parser.add_argument("--streams", type=float, default=0.25, help="share of tables with a stream")
-    parser.add_argument("--webhooks", type=float, default=0.25, help="share that are an app's")
-    plan = Plan(**vars(parser.parse_args(arguments)))
-    if min(plan.moves, plan.tables) < 1:
-        parser.error("--moves and --tables must be 1 or more")
-    return plan
+def _start_redis(plan: Plan, folder: Path) -> AbstractContextManager[Redis | ReplicatedRedis]:
+    """Only a lone Redis writes to disk. The others have nothing but replication to rely on."""
+    if plan.redis == "one":
+        return Redis(folder, *_DURABLE.split())
+    start = sentinel_redis if plan.redis == "sentinel" else cluster_redis
+    return start(folder, down_after_ms=_DOWN_AFTER_MS)
 
 
 def _report(plan: Plan, n: Counter[str], seconds: float) -> str:
     return f"""\
 {n["moves"]:,} moves in {seconds:,.0f} s, with seed {plan.seed}, on Python {python_version()}
 Kills: {n["replica kills"]} of a replica, and {n["Redis kills"]} of Redis
+Failovers: {", ".join(f"{n[kind]} {kind}" for kind in FAILOVERS)}
 Requests sent again: {n["repeated"]:,}, of which {n["replayed"]:,} had already been applied
 Records checked: {n["records"]:,}
-Streams checked: {n["streams"]:,}, with {n["reconnected"]:,} attempts to reconnect
+Streams checked: {n["streams"]:,}, with {n["reconnected"]:,} attempts to reconnect \
+and {n["rewound"]:,} rewinds
 Webhooks checked: {n["webhooks"]:,} in {n["app tables"]:,} games, and {n["redelivered"]} repeats"""
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    plan, port, folder = _plan(arguments), free_port(), Path(mkdtemp(prefix="startable-soak-"))
+    plan, port = read_plan(arguments), free_port()
+    folder = Path(mkdtemp(prefix="startable-soak-"))
     webhook = {"url": f"http://127.0.0.1:{port}", "secrets": [new_secret()]}
     apps = json.dumps({"soak": {"keys": [APP_KEY], "webhook": webhook}})
     settings = {"api_keys": API_KEY, "apps": apps, "log_level": "warning"}
+    settings["redis_wait_replicas"] = str(plan.wait_replicas)
     print(f"The logs and Redis's files are in {folder}, and stay there if the run fails.")
     with (
-        Redis(folder, *_REDIS.split()) as redis,
+        _start_redis(plan, folder) as redis,
         Server(folder, None, redis_url=redis.url, **settings) as first,
         Server(folder, None, redis_url=redis.url, **settings) as second,
     ):
         soak, began = Soak(plan, redis, [first, second]), monotonic()
         uvloop.run(soak.run(port))
     print(_report(plan, soak.counts, monotonic() - began))
-    if soak.faults:
-        print(f"FAILED, with {len(soak.faults)} faults.")
+    if soak.findings:
+        lost = soak.counts["lost"]
+        print(f"FAILED, with {len(soak.findings)} findings. Acknowledged moves lost: {lost:,}")
         return 1
     print("Nothing was lost, and nothing was doubled.")
     shutil.rmtree(folder)

@@ -1,4 +1,4 @@
-"""What a stream and the webhooks say of a game, to set beside what was acknowledged."""
+"""What a stream and the webhooks say of a game, to be compared with what was acknowledged."""
 
 import asyncio
 from collections import Counter, defaultdict
@@ -10,7 +10,7 @@ from typing import Any
 from aiohttp import web
 from msgspec import Struct, json
 
-from bench.soak.client import Client, Fault
+from bench.soak.client import BrokenPromise, Client
 
 
 class Event(Struct, frozen=True):
@@ -26,6 +26,7 @@ class View(Struct):
     version: int
     events: list[Event]
     outcome: Any
+    rewound: bool = False
 
 
 class _Data(Struct):
@@ -44,7 +45,7 @@ _read_message = json.Decoder(_Message).decode
 def compare(source: str, told: Sequence[object], acknowledged: Sequence[object]) -> None:
     for number, (one, other) in enumerate(zip_longest(told, acknowledged, fillvalue="nothing")):
         if one != other:
-            raise Fault(
+            raise BrokenPromise(
                 f"{source} gave {len(told)} for the {len(acknowledged)} acknowledged: "
                 f"number {number} is {one}, not {other}"
             )
@@ -52,11 +53,16 @@ def compare(source: str, told: Sequence[object], acknowledged: Sequence[object])
 
 async def follow(client: Client, path: str, token: str, last: int) -> list[Event]:
     """Every event that a stream gives up to the `last` version, reconnecting as it must."""
-    events, seen = [], 0
+    events: list[Event] = []
+    seen = 0
     while True:
         async with aclosing(client.stream(path, token, seen)) as messages:
             async for message in messages:
                 view = read_view(message)
+                if view.rewound:  # it had shown a move that was never acknowledged, and is lost
+                    client.counts["rewound"] += 1
+                    events, seen = [], 0
+                    break
                 events += view.events
                 if (seen := view.version) >= last:
                     return events
@@ -78,7 +84,7 @@ class Inbox:
         firsts: dict[str, list[Event]] = {}
         for id, events in self.attempts:
             if firsts.setdefault(id, events) != events:
-                raise Fault(f"its webhook {id} came again with other events")
+                raise BrokenPromise(f"its webhook {id} came again with other events")
         return [event for events in firsts.values() for event in events]
 
 

@@ -14,13 +14,13 @@ _PAUSE = 0.1
 Connection = tuple[asyncio.StreamReader, asyncio.StreamWriter]
 
 
-class Fault(Exception):
-    """The service broke a promise."""
+class BrokenPromise(Exception):
+    """The service lost or doubled something, or gave an answer that it never should."""
 
 
 class Client:
     def __init__(self, ports: Sequence[int], rng: Random, counts: Counter[str]) -> None:
-        self._ports, self._rng, self._counts = ports, rng, counts
+        self._ports, self._rng, self.counts = ports, rng, counts
         self._idle: dict[int, list[Connection]] = {port: [] for port in ports}
 
     async def ask(self, line: str, token: str, body: bytes = b"") -> bytes:
@@ -33,12 +33,12 @@ class Client:
                 head, answer = await self._exchange(port, request)
                 status = int(head[9:12])
                 if status < 300 or (attempt and status == 404 and line.startswith("DELETE")):
-                    self._counts["replayed"] += b"idempotent-replayed" in head
+                    self.counts["replayed"] += b"idempotent-replayed" in head
                     return answer
                 if status != 503:
-                    raise Fault(f"{line} got {answer.decode()}")
+                    raise BrokenPromise(f"{line} got {answer.decode()}")
             attempt += 1
-            self._counts["repeated"] += attempt == 1
+            self.counts["repeated"] += attempt == 1
             if attempt % len(self._ports) == 0:
                 await asyncio.sleep(_PAUSE)
 
@@ -50,12 +50,12 @@ class Client:
                 writer.write(_request(f"GET {path}/stream?seen={seen}", token))
                 status = int((await reader.readuntil(b"\r\n\r\n"))[9:12])
                 if status not in (200, 503):
-                    raise Fault(f"its stream got {status}")
+                    raise BrokenPromise(f"its stream got {status}")
                 while status == 200:
                     # A chunk holds whole messages, so its framing comes before `data`.
                     if view := (await reader.readuntil(b"\n\n")).partition(b"\ndata: ")[2]:
                         yield view
-        self._counts["reconnected"] += 1
+        self.counts["reconnected"] += 1
         await asyncio.sleep(_PAUSE)
 
     async def _exchange(self, port: int, request: bytes) -> tuple[bytes, bytes]:

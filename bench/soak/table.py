@@ -1,8 +1,9 @@
-"""One game: play it, check every account of it, and delete it."""
+"""One game: play it, check its record, stream and webhooks, and delete it."""
 
 import asyncio
 from collections import Counter
 from collections.abc import Awaitable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -10,11 +11,11 @@ from msgspec import convert, json
 
 from bench.moves.games import Script
 from bench.soak.accounts import Event, Receiver, View, compare, follow, read_view
-from bench.soak.client import Client, Fault
+from bench.soak.client import BrokenPromise, Client
 
 API_KEY, APP_KEY = "soak-api-key", "soak-app-key"
 # Long enough for a webhook whose replica is killed in several attempts running.
-PATIENCE = 180
+_TIMEOUT_SECONDS = 180
 
 T = TypeVar("T")
 
@@ -44,9 +45,13 @@ class Table:
             line, token = f"POST {self.path}/actions?seen={seen}", tokens[seat]
             if self.of_app:
                 line, token = f"{line}&player=P{seat}", APP_KEY
-            view = read_view(await _in_time(f"move {seen}", client.ask(line, token, action)))
+            try:
+                view = read_view(await _in_time(f"move {seen}", client.ask(line, token, action)))
+            except BrokenPromise:
+                counts["lost"] += max(0, seen - await self._stored_version(client))
+                raise
             if view.version != seen + 1:
-                raise Fault(f"move {seen} made version {view.version}, not {seen + 1}")
+                raise BrokenPromise(f"move {seen} made version {view.version}, not {seen + 1}")
             self._events += view.events
             self._outcome = view.outcome
             counts["moves"] += 1
@@ -70,6 +75,13 @@ class Table:
         if self._stream:
             self._stream.cancel()
 
+    async def _stored_version(self, client: Client) -> int:
+        """A session that is gone has lost all its moves, like one that is back at version 1."""
+        with suppress(BrokenPromise):
+            asked = client.ask(f"GET {self.path}", self._host)
+            return read_view(await _in_time("its View", asked)).version
+        return 1
+
     async def _create(self, client: Client) -> list[str]:
         setup = json.decode(self.script.setup)
         if self.of_app:
@@ -83,7 +95,7 @@ class Table:
 
 async def _in_time(what: str, work: Awaitable[T]) -> T:
     try:
-        async with asyncio.timeout(PATIENCE):
+        async with asyncio.timeout(_TIMEOUT_SECONDS):
             return await work
     except TimeoutError:
-        raise Fault(f"{what} did not come in {PATIENCE} s") from None
+        raise BrokenPromise(f"{what} did not come in {_TIMEOUT_SECONDS} s") from None

@@ -1,6 +1,7 @@
 """Sends the commands of concurrent requests to one Redis node together, in one pipeline."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -32,9 +33,11 @@ class Batcher:
         *,
         fail_fast: bool = False,
         timeout: float = TIMEOUT_SECONDS,
+        observe_seconds: Callable[[float], None] = lambda seconds: None,
     ) -> None:
         """With `fail_fast`, a time-out makes commands fail at once until the node answers again."""
         self._connection, self._fail_fast, self._timeout = connection, fail_fast, timeout
+        self._observe_seconds = observe_seconds  # is told how long each batch took
         self._timed_out: exceptions.TimeoutError | None = None
         self._queued: list[_Call] = []
         self._in_flight: list[_Call] = []
@@ -64,6 +67,7 @@ class Batcher:
     async def _send_queued(self) -> None:
         while self._queued:
             self._in_flight, self._queued = self._queued, []
+            started = time.perf_counter()
             try:
                 with LoopAwareTimeout(self._timeout):
                     replies = await self._send([command for command, _ in self._in_flight])
@@ -77,6 +81,7 @@ class Batcher:
                 for (_, future), reply in zip(self._in_flight, replies, strict=True):
                     if not future.done():
                         future.set_result(reply)
+            self._observe_seconds(time.perf_counter() - started)
         self._in_flight, self._sender = [], None
 
     def _fail_queued(self, error: Exception) -> None:
@@ -120,8 +125,8 @@ class ReplicatedBatcher(Batcher):
     again with the batch if the connection dies.
     """
 
-    def __init__(self, connection: AbstractConnection, replicas: int, *, fail_fast: bool) -> None:
-        super().__init__(connection, fail_fast=fail_fast)
+    def __init__(self, connection: AbstractConnection, replicas: int, **options: Any) -> None:
+        super().__init__(connection, **options)
         self._replicas = replicas
 
     async def _send(self, commands: list[Command]) -> list[Any]:

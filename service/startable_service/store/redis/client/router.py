@@ -12,6 +12,7 @@ from redis.exceptions import (
     TryAgainError,
 )
 
+from startable_service import metrics
 from startable_service.store.protocol import StoreUnavailable
 from startable_service.store.redis.client import errors
 from startable_service.store.redis.client.batcher import (
@@ -72,12 +73,15 @@ class Router:
     def batcher(self, node: str, replicas: int = 0) -> Batcher:
         if (node, replicas) not in self._batchers:
             connection = self._topology.connection(node)
-            # A request may need several of a Cluster's nodes, and can do without some.
-            fail_fast = isinstance(self._topology, ClusterTopology)
+            options: dict[str, Any] = {
+                # A request may need several of a Cluster's nodes, and can do without some.
+                "fail_fast": isinstance(self._topology, ClusterTopology),
+                "observe_seconds": metrics.STORE_SECONDS.observe,
+            }
             self._batchers[node, replicas] = (
-                ReplicatedBatcher(connection, replicas, fail_fast=fail_fast)
+                ReplicatedBatcher(connection, replicas, **options)
                 if replicas
-                else Batcher(connection, fail_fast=fail_fast)
+                else Batcher(connection, **options)
             )
         return self._batchers[node, replicas]
 
