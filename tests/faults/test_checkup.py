@@ -1,6 +1,5 @@
 """What start-up says of a Redis that is set up badly."""
 
-import asyncio
 import subprocess
 import sys
 
@@ -9,18 +8,7 @@ import redis as redis_py
 
 from harness.processes import Redis, free_port, wait_until
 from startable_service.store.protocol import StoreUnavailable
-from startable_service.store.redis.gateway import RedisGateway
-
-
-def check(url, **options):
-    async def run():
-        gateway = RedisGateway(url, **options)
-        try:
-            return await gateway.check()
-        finally:
-            await gateway.close()
-
-    return asyncio.run(run())
+from tests.support.gateway import check
 
 
 @pytest.fixture
@@ -111,6 +99,22 @@ def test_a_redis_that_can_work_starts_with_a_warning(start, options, rights, war
     [found] = check(with_rights(redis, f"~* &* +@all {rights}"))
     assert warning in found
     assert redis.admin.dbsize() == 0
+
+
+@pytest.mark.parametrize(
+    ("options", "rights", "line"),
+    [("", "-wait", "may not run WAIT"), ("--rename-command WAIT secret", "", "has renamed WAIT")],
+)
+def test_wait_is_needed_only_with_the_setting(start, options, rights, line):
+    url = with_rights(start(options), f"~* &* +@all {rights}")
+    assert check(url) == []
+    with pytest.raises(StoreUnavailable, match=line):
+        check(url, wait_replicas=1)
+
+
+def test_too_few_replicas_for_the_setting_are_a_warning(start):
+    [warning] = check(start().url, wait_replicas=1)
+    assert "has 0 of the 1 replicas that STARTABLE_REDIS_WAIT_REPLICAS asks for" in warning
 
 
 def test_the_command_exits_with_that_one_line(start):

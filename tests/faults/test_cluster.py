@@ -12,10 +12,12 @@ from harness.cluster import cluster
 from harness.processes import Server, wait_until
 from harness.slots import slot_of, slot_ranges
 from startable_service.store.ids import SHARDS, shard_of
+from startable_service.store.protocol import StoreRefused
 from startable_service.store.redis.gateway import RedisGateway
 from tests.support.acl import LOGIN, documented_acl
 from tests.support.client import DRAW, Api, ok, refused, types
 from tests.support.crowd import PatientApi
+from tests.support.gateway import check
 
 
 class Cluster:
@@ -122,15 +124,8 @@ def test_a_frozen_master_stops_only_its_own_sessions(redis, servers, api):
 
 
 def test_the_service_starts_while_a_master_is_frozen(redis):
-    async def check():
-        gateway = RedisGateway(redis.url)
-        try:
-            return await gateway.check()
-        finally:
-            await gateway.close()
-
     with redis.alone[0].frozen():
-        [warning] = asyncio.run(check())
+        [warning] = check(redis.url)
     assert f"{redis.alone[0].port} could not be checked" in warning
 
 
@@ -198,6 +193,11 @@ def test_a_stream_is_told_when_a_failover_loses_a_version_that_it_sent(redis, se
         whole.until(4)
     assert not any(view["rewound"] for view in whole.views)
     assert whole.events == intact.view(seen=1)["events"]
+
+
+def test_a_url_for_one_server_is_refused(redis):
+    with pytest.raises(StoreRefused, match=r"must start with redis\+cluster://"):
+        check(redis.alone[0].url)
 
 
 def test_finding_the_masters_outlasts_a_busy_event_loop(redis):

@@ -14,6 +14,7 @@ from harness.receiver import Receiver
 from tests.support.acl import LOGIN, documented_acl
 from tests.support.apps import AppTable, players
 from tests.support.client import DRAW, Api, ok, refused, types
+from tests.support.server_log import logged
 
 
 @pytest.fixture(scope="module")
@@ -36,11 +37,6 @@ def server(redis, tmp_path_factory):
 @pytest.fixture
 def table(server):
     return Api(server.url).create()
-
-
-def logged(server, event):
-    lines = (json.loads(line) for line in server.log.read_text().splitlines() if line[:1] == "{")
-    return [line for line in lines if line["event"] == event]
 
 
 def denied(redis):

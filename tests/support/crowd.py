@@ -34,9 +34,10 @@ class PatientApi(Api):
 class Crowd:
     """Plays until the `with` block ends, then checks each record against what was acknowledged."""
 
-    def __init__(self, *servers, tables=8):
+    def __init__(self, *servers, tables=8, pause=0):
+        """Each table waits `pause` seconds after each move."""
         self.api = PatientApi(*(server.url for server in servers))
-        self.moves = 0
+        self.moves, self._pause = 0, pause
         self._closing = threading.Event()
         self._pool = ThreadPoolExecutor(tables)
         self._players = [self._pool.submit(self._keep_playing, seed) for seed in range(tables)]
@@ -58,6 +59,7 @@ class Crowd:
                 view = ok(table.act(seat, action, key=str(uuid4()), seen=view["version"]))
                 acknowledged.append({"seat": seat, "action": action})
                 self.moves += 1
+                self._closing.wait(self._pause)
             games.append((table, acknowledged))
         return games
 

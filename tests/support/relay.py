@@ -1,4 +1,4 @@
-"""A TCP relay in front of a test's Redis, which can lose a reply or fall silent."""
+"""A TCP relay in front of a test's Redis, which can lose a reply, fall silent or change servers."""
 
 import select
 import socket
@@ -9,7 +9,7 @@ from contextlib import suppress
 class Relay:
     def __init__(self, redis_port):
         self.replies_lost = 0
-        self._redis_port = redis_port
+        self.redis_port = redis_port  # where new connections lead
         self._trigger = None
         self._subscribers, self._silenced = set(), set()
         self._listener = socket.create_server(("127.0.0.1", 0))
@@ -32,7 +32,7 @@ class Relay:
                 threading.Thread(target=self._carry, args=(client,), daemon=True).start()
 
     def _carry(self, client):
-        address = ("127.0.0.1", self._redis_port)
+        address = ("127.0.0.1", self.redis_port)
         with suppress(OSError), client, socket.create_connection(address) as redis:
             while data := (source := select.select([client, redis], [], [])[0][0]).recv(1 << 20):
                 if b"SUBSCRIBE" in data:

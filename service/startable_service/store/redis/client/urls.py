@@ -14,6 +14,7 @@ from redis.asyncio.connection import (
 )
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
+from redis.exceptions import RedisError
 
 _SCHEMES = (
     "redis",
@@ -90,6 +91,8 @@ def parse(url: str) -> RedisUrl:
     }
     used = _CONNECTION_OPTIONS | _TLS_OPTIONS if tls else _CONNECTION_OPTIONS
     options |= {name: value for name, value in given.items() if name in used}
+    if tls:
+        _check_tls(options)
     default_port = 26379 if kind == "sentinel" else 6379
     nodes = [_address(host, default_port) for host in hosts.split(",")] if kind else []
     master_name = ""
@@ -119,6 +122,15 @@ def _check_options(given: dict[str, Any], kind: str, tls: bool) -> None:
             raise ValueError(f"its option {name} needs TLS, so write rediss in place of redis")
         if name in _TLS_FILES and tls and not os.access(value, os.R_OK):
             raise ValueError(f"its option {name} names {value}, which cannot be read")
+
+
+def _check_tls(options: dict[str, Any]) -> None:
+    """Load the certificates now, so that a bad one is not reported as a Redis that is down."""
+    try:
+        SSLConnection(**options).ssl_context.get()
+    except (OSError, RedisError) as error:
+        names = ", ".join(sorted(options.keys() & _TLS_OPTIONS))
+        raise ValueError(f"TLS cannot be set up with its {names}: {error}") from None
 
 
 def _address(text: str, default_port: int) -> tuple[str, int]:
