@@ -4,12 +4,13 @@ import asyncio
 import time
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import cycle
 from random import Random
 
 from bench.soak.plan import Plan
-from harness.processes import Process, Redis, Server
-from harness.replication import ReplicatedRedis
+from harness.processes import Process, Redis, Server, wait_until
+from harness.replication import FAILOVER_SECONDS, ReplicatedRedis
 
 FAILOVERS = ("killed masters", "partitions", "planned failovers")
 
@@ -45,7 +46,7 @@ class Faults:
                 await asyncio.to_thread(victim.kill)
                 self._counts["Redis kills" if victim is self._redis else "replica kills"] += 1
             await asyncio.sleep(rng.random())
-            await asyncio.gather(*(asyncio.to_thread(victim.start) for victim in victims))
+            await asyncio.gather(*(asyncio.to_thread(_restart, victim) for victim in victims))
 
     async def fail_over(self) -> None:
         """At even intervals, make a master fail over in each of the ways in turn."""
@@ -65,6 +66,18 @@ class Faults:
         while self._counts["moves"] < move and not self.stopped:
             await asyncio.sleep(0.005)
         return not self.stopped
+
+
+def _restart(process: Process) -> None:
+    """A server exits if it starts while there is no master. Try again, as a supervisor would."""
+
+    def starts() -> bool:
+        with suppress(RuntimeError):
+            process.start()
+            return True
+        return False
+
+    wait_until(starts, FAILOVER_SECONDS)
 
 
 def _fail_over(redis: ReplicatedRedis, kind: str, rng: Random) -> None:
