@@ -160,6 +160,28 @@ def test_a_request_that_stalls_ends_but_a_wait_for_news_does_not(server, owned):
     assert ok(poll.answer())["version"] == stream.until(2)["version"] > 1
 
 
+@pytest.mark.parametrize("sent_first", [None, -len(BOT), -1], ids=["whole", "head", "most"])
+def test_a_post_behind_a_long_poll_is_served_in_its_turn(server, sent_first):
+    table, line, token = lobby(server)
+    post = sized(line, BOT, token)
+    with Wire(server, head(f"GET {table.path}?seen=1&wait={2 * PATIENCE}")) as wire:
+        wait_until(lambda: metric(server, "startable_open_streams"))
+        wire.sendall(post[:sent_first])
+        if sent_first:
+            time.sleep(0.1)  # so that the rest is a packet of its own
+            wire.sendall(post[sent_first:])
+        assert ok(wire.answer())["version"] == 1
+        assert ok(wire.answer())["seats"][3]["bot"] == "standard"
+
+
+def test_a_post_that_stalls_behind_a_long_poll_is_refused_in_its_turn(server):
+    table, line, token = lobby(server)
+    poll = head(f"GET {table.path}?seen=1&wait={1.5 * PATIENCE}")
+    with Wire(server, poll + sized(line, BOT, token)[:-1]) as wire:
+        ok(wire.answer())
+        assert "did not arrive in time" in refused(wire.answer(), 400, "invalid_request")
+
+
 def test_a_connection_may_idle_for_longer_between_requests_but_not_for_ever(server):
     with Wire(server, HEALTH) as wire:
         ok(wire.answer())

@@ -69,7 +69,9 @@ class Connection(HttpToolsProtocol):
                 self._parse(data[start : start + _SLICE_BYTES])
         except _BadRequest as refusal:
             self._refuse(str(refusal))
-        if self._receiving or not self._is_answering():
+        if self.pipeline:
+            self._deadline = inf  # we stop reading while a request is queued, so the delay is ours
+        elif self._receiving or not self._is_answering():
             self._limit_wait(CLIENT_TIMEOUT_SECONDS)
 
     def _parse(self, data: bytes) -> None:
@@ -176,6 +178,8 @@ class Connection(HttpToolsProtocol):
         self._response_transport.flush()
         if self.pipeline:
             super().on_response_complete()
+            if self._receiving and not self.pipeline:
+                self._limit_wait(CLIENT_TIMEOUT_SECONDS)
         elif not self.transport.is_closing():
             self.flow.resume_reading()
             self._limit_wait(self.timeout_keep_alive)
