@@ -15,22 +15,49 @@ from tests.support.client import BOT, Api, Table, any_move, ok
 
 API_KEY, APP_KEY = "stored-api-key", "stored-app-key"
 APP = {"group": "channel-4", "metadata": {"season": "三"}, "language": "ja"}
-# Each uses something that the newest format added: the setup, how many clocks to let run out, and
-# how many moves to make then (`None` is all). A running clock goes last, just before the stop.
+DAYS = 30 * 86_400
+AVOID = {"avoid": {"cards": ["sky-whale"], "words": ["Wind"]}}
+
+
+def rename(table):
+    for name in ("Ayako", "Aya"):
+        ok(table.rename(0, name))
+
+
+def pause(table):
+    ok(table.set_clock(None))
+
+
+def replace_absent_player(table):
+    view = table.view(seen=table.view()["version"], wait=30)
+    absent = view["waiting_on"][0]
+    ok(table.set_bot(absent, "standard", table.seats[2 - absent]))
+
+
+def hand_to_expert(table):
+    ok(table.set_bot(2, "expert"))
+
+
+def start_a_clock(table):
+    ok(table.set_clock(2))
+
+
+# Each uses something that the newest format added: the setup, what is done after the first move,
+# and how many moves to make then (`None` is all). A running clock goes last, just before the stop.
 SESSIONS = {
-    "app-stella": ({"game": "stella", "app": APP}, 0, 12),
-    "app-finished": ({"game": "startups", "app": {}}, 0, None),
-    "handed-over": ({"game": "startups", "move_seconds": 1, "bot_after_timeouts": 1}, 1, None),
-    "app-one-timeout-left": (
-        {
-            "game": "startups",
-            "move_seconds": 2,
-            "bot_after_timeouts": 2,
-            "app": APP | {"remind_seconds": 1},
-        },
-        2,
-        0,
+    "app-private-avoiding": (
+        {"game": "stella", "app": APP, "private": True, "options": AVOID},
+        rename,
+        12,
     ),
+    "app-slow-and-paused": (
+        {"game": "startups", "move_seconds": DAYS, "app": {"remind_seconds": DAYS - 1}},
+        pause,
+        3,
+    ),
+    "replaced": ({"game": "stella", "replace_after": 30}, replace_absent_player, 2),
+    "finished-by-the-expert": ({"game": "startups"}, hand_to_expert, None),
+    "clocked-in-mid-game": ({"game": "startups"}, start_a_clock, 0),
 }
 FOR_EVER = 10**9
 
@@ -53,7 +80,7 @@ def join_and_move(table, join_key, of_app):
     )
 
 
-def play(api, receiver, name, setup, timeouts, moves):
+def play(api, receiver, name, setup, change, moves):
     of_app = "app" in setup
     aya = {"name": "Aya", "player": "U17"} if of_app else {"name": "Aya"}
     setup = setup | {"seats": [aya, BOT, {}, {}], "seed": name}
@@ -65,13 +92,15 @@ def play(api, receiver, name, setup, timeouts, moves):
     ok(table.post("/start", table.host))
     action = any_move(table.view(0))
     ok(move(action))
-    for _ in range(timeouts):
-        table.view(seen=table.view()["version"], wait=5)
+    change(table)
     finished = table.play(moves)["status"] == "finished"
     if finished:
         ok(table.post("/rematch", table.host))
     saved = {
-        "created": {"session": {"id": table.id}, "tokens": created["tokens"]},
+        "created": {
+            "session": {"id": table.id, "private": "private" in setup},
+            "tokens": created["tokens"],
+        },
         "seats": table.seats,
         "create": create,
         "join_key": join_key,

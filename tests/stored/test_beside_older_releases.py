@@ -1,4 +1,4 @@
-"""A rolling upgrade: release 1.0, taken from the repository's history, shares a Redis with this."""
+"""A rolling upgrade: a real server of an earlier release shares a Redis with one of this."""
 
 from uuid import uuid4
 
@@ -7,16 +7,22 @@ from redis import Redis as RedisClient
 
 from harness.processes import Redis, Server, wait_until
 from harness.receiver import Answer, Receiver
+from harness.releases import COMMITS, released_server
 from tests.stored.capture import API_KEY, APP_KEY, keys
 from tests.stored.test_released_formats import holds
+from tests.support.apps import AppTable, players
 from tests.support.client import BOT, Api, Table, any_move, ok, people, refused, types
-from tests.support.shell import run
 
-RELEASE = "d7c79a4"
+LACKED_FIELD = {"1.0": "text", "1.1": "private"}
+
+
+@pytest.fixture(scope="module", params=COMMITS)
+def release(request):
+    return request.param
 
 
 @pytest.fixture(scope="module")
-def store(tmp_path_factory):
+def store(release, tmp_path_factory):
     with Redis(tmp_path_factory.mktemp("redis")) as process:
         yield process
 
@@ -28,15 +34,10 @@ def receiver():
 
 
 @pytest.fixture(scope="module")
-def old(store, tmp_path_factory):
+def old(release, store, receiver, tmp_path_factory):
     folder = tmp_path_factory.mktemp("release")
-    run("git", "archive", "--output", folder / "source.tar", RELEASE, "engine", "service")
-    run("tar", "xf", "source.tar", cwd=folder)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("PYTHONPATH", f"{folder}/engine:{folder}/service")
-        server = Server(folder, redis_url=store.url, api_keys=API_KEY)
-    with server:
-        assert "text" not in create(Api(server.url)).created, "it runs the present code"
+    with released_server(release, folder, redis_url=store.url, **keys(receiver)) as server:
+        assert LACKED_FIELD[release] not in create(Api(server.url)).created, "it runs today's code"
         yield server
 
 
@@ -108,6 +109,72 @@ def test_each_fires_the_others_clocks(pair):
     ok(table.delete(), 204)
 
 
+def only_with(release):
+    return pytest.mark.parametrize("release", [release], indirect=True)
+
+
+@only_with("1.1")
+def test_they_share_an_apps_session_and_its_webhooks_and_keys(pair, receiver):
+    receiver.answer = lambda attempt: Answer()
+    first, second = (Api(server.url) for server in pair)
+    table = AppTable(Api(*first.urls, *second.urls), APP_KEY, [*players("U1"), BOT, BOT], app={})
+    action = any_move(table.seen_by("U1"))
+    for api in (first, second):
+        moved = table.through(api).post("/actions", APP_KEY, action, key="k", player="U1")
+    assert moved.headers["idempotent-replayed"]
+    table.play()
+    told = types(table.view(seen=0)["events"])
+    wait_until(lambda: "finished" in types(receiver.events(table.id)))
+    assert types(receiver.events(table.id)) == told
+
+
+@only_with("1.1")
+@pytest.mark.parametrize("setup", [{}, {"bot_after_timeouts": 20}], ids=["from 1", "from 2"])
+def test_a_session_that_becomes_format_3_in_mid_game_fires_its_clock_once(old, new, store, setup):
+    on_old = create(Api(old.url), move_seconds=3, **setup)
+    table = on_old.through(Api(new.url))
+    ok(table.rename(2, "Chota"))
+    refused(on_old.get(), 503, "newer_format")
+    with RedisClient(port=store.port) as redis:
+        sets = [*redis.scan_iter("*:clocks"), *redis.scan_iter("*:timers")]
+        holding = [name.split(b":")[-1] for name in sets if redis.zscore(name, table.id)]
+    assert holding == [b"timers"]
+
+    fired = table.view(seen=2, wait=20)
+    assert types(fired["events"]) == ["timed_out", "drew"]
+    assert table.view(seen=fired["version"], wait=1)["version"] == fired["version"]
+    ok(table.delete(), 204)
+
+
+@only_with("1.1")
+def test_only_a_session_that_uses_something_new_is_closed_to_1_1(old, new):
+    def is_readable(table):
+        return table.through(Api(old.url)).get(table.host).is_success
+
+    api = Api(new.url)
+    unused = {"private": False, "move_seconds": 259_200, "options": {"avoid": {"words": []}}}
+    table = create(api, game="stella", **unused)
+    ok(table.rename(0, "Aya"))
+    ok(table.set_clock(259_200))
+    assert is_readable(table)
+    for setup in ({"private": True}, {"move_seconds": 259_201}):
+        assert not is_readable(create(api, **setup))
+    assert not is_readable(create(api, game="stella", options={"avoid": {"words": ["Sea"]}}))
+
+    for change, undo in [
+        (lambda t: t.set_clock(86_400), lambda t: t.set_clock(None)),
+        (lambda t: t.set_bot(2, "expert"), lambda t: t.set_bot(2, None)),
+    ]:
+        table = create(api)
+        ok(change(table))
+        ok(undo(table))
+        assert not is_readable(table)
+    for seat in range(3):
+        ok(table.set_bot(seat, "random"))
+    assert is_readable(table.through(api, ok(table.post("/rematch", table.host))["id"]))
+
+
+@only_with("1.0")
 def test_the_old_one_refuses_new_sessions_and_leaves_them_as_they_are(old, new, store, receiver):
     def stored():
         """All but the clocks of ordinary sessions."""
@@ -124,9 +191,9 @@ def test_the_old_one_refuses_new_sessions_and_leaves_them_as_they_are(old, new, 
 
     receiver.answer = lambda attempt: Answer(500)
     on_old, on_new = Api(old.url), Api(new.url)
-    players = [seat | {"player": seat["name"]} for seat in people(3)]
+    seats = [seat | {"player": seat["name"]} for seat in people(3)]
     tables = [
-        create(on_new, APP_KEY, seats=players, move_seconds=2, app={"remind_seconds": 1}),
+        create(on_new, APP_KEY, seats=seats, move_seconds=2, app={"remind_seconds": 1}),
         create(on_new, move_seconds=2, bot_after_timeouts=2),
     ]
     with new.frozen():

@@ -96,7 +96,7 @@ def check_retries(table, saved):
 
 def check_webhooks(table, saved, receiver):
     """Delivery goes on from where it was, and the message that was refused keeps its id."""
-    assert ok(table.get(APP_KEY))["app"] == saved["app"]
+    assert holds(ok(table.get(APP_KEY))["app"], saved["app"])
     language = saved["create"]["body"]["app"].get("language", "en")
     owed = table.view(seen=saved["webhooks"]["told"], language=language)["events"]
     wait_until(lambda: len(receiver.events(table.id)) >= len(owed))
@@ -110,10 +110,10 @@ def check_played_by(record, then):
     for version in range(deal_version(then) + 1, then["version"] + 1):
         first = next(event for event in events if event["version"] == version)
         if first["type"] == "seat_changed":
-            bots.add(first["seat"])
+            bots |= {first["seat"]} if first["bot"] else set()
         elif first["type"] == "timed_out":
             movers.append("clock")
-        elif first["type"] != "rematch_created":
+        elif first["type"] not in ("rematch_created", "clock_changed"):
             movers.append("bot" if record["moves"][len(movers)]["seat"] in bots else "person")
     assert "person" in movers
     assert record["played_by"][: len(movers)] == movers
