@@ -9,7 +9,7 @@ from collections import defaultdict
 
 import uvloop
 
-from bench.moves import apps, costs, rows, turns
+from bench.moves import apps, costs, crowds, rows, turns
 from bench.moves.rows import Row
 from bench.moves.stacks import PEER
 from startable_service.server.listener import allow_many_connections
@@ -22,6 +22,7 @@ MEASURES = (
     apps.stored_sessions,
     apps.webhooks,
     costs.idle_streams,
+    crowds.crowd,
     costs.redis_memory,
     costs.redis_cpu,
     costs.throughput,

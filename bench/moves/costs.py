@@ -23,7 +23,7 @@ TABLES = 2 * IN_FLIGHT
 _ONE, _FOUR = "one client", "four seats on streams"
 _SPREAD = "four seats on streams over two replicas"
 _TARGETS = (
-    {_ONE: 0.6, _FOUR: 0.7, _SPREAD: 0.9}
+    {_ONE: 0.6, _FOUR: 0.7, _SPREAD: 0.95}
     if sys.version_info >= (3, 14)
     else {_ONE: 0.75, _FOUR: 0.85}
 )

@@ -27,8 +27,9 @@ class Connection:
         return cls(*await asyncio.open_connection("127.0.0.1", port, limit=1 << 20))
 
     def send(self, line: str, token: str, body: bytes = b"") -> None:
+        authorization = f"Authorization: Bearer {token}\r\n" if token else ""
         head = (
-            f"{line} HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {token}\r\n"
+            f"{line} HTTP/1.1\r\nHost: localhost\r\n{authorization}"
             f"Idempotency-Key: {uuid4()}\r\nContent-Type: application/json\r\n"
             f"Content-Length: {len(body)}\r\n\r\n"
         )
@@ -81,9 +82,13 @@ class Driver:
         await self._for_each(scripts, create)
         return tables
 
-    async def open_streams(self, tables: Iterable[Table], query: str = "") -> None:
+    async def open_streams(
+        self, tables: Iterable[Table], query: str = "", spectators: int = 0
+    ) -> None:
+        """Open a stream for each seat, or else for this many spectators."""
+
         async def open_streams(_: list[Connection], table: Table) -> None:
-            for seat, token in enumerate(table.tokens):
+            for seat, token in enumerate([""] * spectators or table.tokens):
                 stream = await Connection.open(self._ports[seat % len(self._ports)])
                 stream.send(f"GET {table.path}/stream{query}", token)
                 await stream.streamed(table.made + 1)

@@ -7,6 +7,7 @@ import subprocess
 from collections.abc import Awaitable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -15,6 +16,7 @@ import psutil
 
 from bench.moves.driver import API_KEY, Driver
 from harness.processes import Process, Redis, Server, free_port
+from harness.releases import released_server
 
 PEER = Path(__file__).parents[1] / "peer"
 
@@ -50,9 +52,12 @@ class Peer:
 
 @contextmanager
 def ours(
-    workers: int = 1, *, replicas: int = 1, pinned: bool = True, app: Any = None
+    workers: int = 1, *, replicas: int = 1, pinned: bool = True, app: Any = None, release: str = ""
 ) -> Iterator[Ours]:
-    """Default settings, request log included, but for the create limit."""
+    """Default settings, request log included, but for the create limit.
+
+    With `release`, it is that earlier release and not this checkout.
+    """
     os.sched_setaffinity(0, OTHER_CORES)
     with ExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory()))
@@ -60,10 +65,11 @@ def ours(
         settings = {"redis_url": redis.url, "workers": workers, "creates_per_minute": 0}
         if app:
             settings |= {"apps": json.dumps({"bench": app}), "api_keys": API_KEY}
+        start = (
+            partial(released_server, release, folder) if release else partial(Server, folder, None)
+        )
         with _on(SERVER_CORE if pinned else CORES):
-            servers = [
-                stack.enter_context(Server(folder, None, **settings)) for _ in range(replicas)
-            ]
+            servers = [stack.enter_context(start(**settings)) for _ in range(replicas)]
         yield Ours(servers[0], redis, Driver(*(s.port for s in servers)), [*servers, redis])
 
 

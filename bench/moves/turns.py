@@ -24,6 +24,9 @@ _SETUPS: dict[str, Callable[[], bytes]] = {
     "a match of seven bots": lambda: json.encode(
         {"game": "startups", "seats": [_BOT] * 7, "options": {"rounds": 4}}
     ),
+    "a match of seven experts": lambda: json.encode(
+        {"game": "startups", "seats": [{"bot": "expert"}] * 7, "options": {"rounds": 4}}
+    ),
     "the largest deck": lambda: json.encode(
         {"game": "stella", "seats": [_BOT] * 6, "options": _LARGEST_DECK}
     ),

@@ -2,16 +2,22 @@ import asyncio
 import gc
 import itertools
 import json
+import math
+from collections import Counter
 from functools import partial
 
 import pytest
 
 from bench.longest import longest_setup
+from startable_engine import startups
 from startable_service.api.http import streams
 from startable_service.decoding import decode
 from startable_service.referee import pacing
+from startable_service.referee.live import feed
+from startable_service.referee.operations import changes
 from startable_service.referee.operations.history import history
 from startable_service.referee.referee import running
+from startable_service.sessions.commands.posted_move import PostedMove
 from startable_service.sessions.commands.requests import AnySetup
 from startable_service.sessions.model.callers import Caller, Viewer
 from startable_service.sessions.model.log import Entry
@@ -62,7 +68,52 @@ async def test_each_kind_of_heavy_work_lets_others_in_between_its_steps(referee,
     ]:
         assert await turns_given_away(work) > steps
     ordinary = json.dumps({"game": "startups", "seats": [BOT, BOT, *people(1)]}).encode()
+    monkeypatch.undo()
     assert await turns_given_away(create(referee, ordinary)) < 5
+
+
+async def test_bots_between_two_of_a_persons_turns_let_others_in_too(referee, monkeypatch):
+    monkeypatch.setattr(pacing, "_SLICE_SECONDS", 0)
+    setup = {"game": "startups", "seats": [*[{"bot": "expert"}] * 6, *people(1)]}
+    assert await turns_given_away(create(referee, json.dumps(setup).encode())) >= 12
+
+
+async def test_a_table_of_slow_bots_takes_several_places_in_the_queue(referee):
+    async def admitted(bot):
+        setup = json.dumps({"game": "startups", "seats": [{"bot": bot}] * 3}).encode()
+        creates = [create(referee, setup) for _ in range(17)]
+        results = await asyncio.gather(*creates, return_exceptions=True)
+        return sum(not isinstance(result, Overloaded) for result in results)
+
+    assert await admitted("random") == 16
+    assert await admitted("expert") == math.ceil(16 / startups.BOT_COSTS["expert"]) < 16
+
+
+async def test_a_crowd_is_woken_in_batches_and_shares_each_message(referee, monkeypatch):
+    monkeypatch.setattr(feed, "_BATCH", 10)
+    setup = decode(json.dumps({"game": "startups", "seats": people(3)}).encode(), AnySetup)
+    view, tokens, _ = await referee.creator.create(setup, Caller(), None, "client")
+    first, sent, turn = await referee.repository.load(view.id), [], 0
+
+    async def send(message):
+        sent.append((turn, message.get("body")))
+
+    callers = [*[Caller()] * 40, Caller(tokens.seats[0])]
+    apps = [await streams.stream(referee.feeds, first, caller) for caller in callers]
+    running = [asyncio.create_task(app({}, asyncio.Event().wait, send)) for app in apps]
+    await asyncio.sleep(0.05)
+    sent.clear()
+    mover = Caller(tokens.seats[0], needs=("seat",))
+    await changes.act(
+        referee.repository, view.id, mover, PostedMove.read(b'{"type":"draw"}'), None, 1
+    )
+    while len(sent) < len(callers):
+        turn += 1
+        await asyncio.sleep(0)
+    for task in running:
+        task.cancel()
+    assert max(Counter(turn for turn, _ in sent).values()) == 10
+    assert sorted(Counter(id(body) for _, body in sent).values()) == [1, 40]
 
 
 async def test_the_queue_is_bounded_and_keeps_places_from_creates():
