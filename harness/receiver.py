@@ -6,7 +6,7 @@ import secrets
 import threading
 import time
 from base64 import b64encode
-from collections.abc import Callable, Coroutine, Mapping
+from collections.abc import Callable, Coroutine, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Self
@@ -26,6 +26,8 @@ class Answer:
     headers: Mapping[str, str] = field(default_factory=dict)
     body: bytes = b""
     after: float = 0  # seconds
+    # If given, these bytes are the whole answer, valid or not. The pieces are sent 50 ms apart.
+    raw: Sequence[bytes] = ()
 
 
 @dataclass
@@ -74,7 +76,7 @@ class Receiver:
         return [attempt for attempt in self.attempts if attempt.session["id"] == session_id]
 
     def events(self, session_id: str) -> list[Any]:
-        """What a receiver that remembers ids has learnt of a session."""
+        """A session's events, leaving out messages that were repeated."""
         firsts: dict[str, Attempt] = {}
         for attempt in self.of(session_id):
             firsts.setdefault(attempt.id, attempt)
@@ -108,6 +110,11 @@ class Receiver:
         self.attempts.append(attempt)
         if answer.after:
             await asyncio.sleep(answer.after)
+        if answer.raw and request.transport:
+            for piece in answer.raw:
+                request.transport.write(piece)
+                await asyncio.sleep(0.05)
+            await asyncio.Event().wait()  # until the sender closes the connection
         if answer.status is None and request.transport:
             request.transport.abort()
         return web.Response(status=answer.status or 500, headers=answer.headers, body=answer.body)

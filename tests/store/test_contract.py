@@ -89,6 +89,13 @@ async def test_a_deadline_is_claimed_when_due_and_offered_again_until_it_is_move
     assert await due(store, now_ms()) == []
 
 
+async def test_a_claim_with_no_lease_leaves_its_sessions_due_behind_the_others(store):
+    await store.commit(one := first(b"same shard", deadline=1))
+    await store.commit(other := first(b"same shard too", deadline=2))
+    claims = [await store.claim(now, 1, lease_ms=0) for now in (10, 11, 12)]
+    assert [claim.ids for claim in claims] == [[one.id], [other.id], [one.id]]
+
+
 async def test_a_backlog_of_deadlines_is_claimed_in_full_batches(store):
     made = [first(deadline=1) for _ in range(400)]
     await asyncio.gather(*map(store.commit, made))

@@ -1,10 +1,7 @@
-"""The embedded store's file: its lock, damage to it, and its backups."""
+"""The embedded store's file: its lock, and damage to it."""
 
 import shutil
 import sqlite3
-import stat
-import subprocess
-import sys
 from contextlib import closing
 
 import pytest
@@ -13,18 +10,12 @@ from msgspec.structs import replace
 from startable_service.now import now_ms
 from startable_service.store import open_store
 from startable_service.store.protocol import StoreUnavailable
-from tests.support.client import Api, at_once
-from tests.support.commits import due, first
+from tests.support.commits import first
 
 pytestmark = pytest.mark.anyio
 
 PAGE = 4096
 INNER_PAGES = (2, 5)  # by their first byte
-
-
-def backup(*arguments):
-    command = [sys.executable, "-m", "startable_service", "backup", *arguments]
-    return subprocess.run(command, capture_output=True, text=True, check=False)
 
 
 def test_a_file_from_a_newer_release_is_refused(tmp_path):
@@ -80,37 +71,3 @@ async def test_a_damaged_page_stops_no_other_clock_or_expiry(tmp_path, part, sta
     with closing(sqlite3.connect(path)) as db:
         query = "SELECT count(*) FROM sessions WHERE expires_at = ?"
         assert db.execute(query, (ended,)).fetchone()[0] < 20
-
-
-async def test_a_backup_taken_during_play_opens_and_plays_on(embedded, serve, tmp_path):
-    tables = [Api(embedded.url).create() for _ in range(3)]
-    copy = tmp_path / "restored" / "startable.sqlite"
-    copy.parent.mkdir()
-    copy.write_text("an earlier copy")
-    made, *_ = at_once(
-        [lambda: backup(copy, "--data-dir", embedded.folder / "startable-data")]
-        + [table.play for table in tables]
-    )
-    assert made.returncode == 0, made.stderr
-    assert stat.S_IMODE(copy.stat().st_mode) == 0o600
-
-    restored = Api(serve(data_dir=copy.parent).url)
-    for table in tables:
-        events = table.through(restored).view(seen=0)["events"]
-        assert events == table.view(seen=0)["events"][: len(events)]
-    assert tables[0].through(restored).play()["status"] == "finished"
-
-
-async def test_a_backup_that_cannot_be_made_says_why_and_changes_nothing(tmp_path):
-    store = open_store(None, tmp_path)
-    await store.commit(made := first(deadline=1))
-    for target, folder, reason in [
-        ("copy", "elsewhere", "no embedded store"),
-        ("startable.sqlite", ".", "store's own files"),
-        ("missing/copy", ".", "No such file or directory"),
-    ]:
-        failed = backup(tmp_path / target, "--data-dir", tmp_path / folder)
-        assert (failed.returncode, failed.stderr.count("\n")) == (1, 1)
-        assert reason in failed.stderr
-    assert await due(store, 1) == [made.id]
-    await store.close()

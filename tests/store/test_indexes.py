@@ -62,6 +62,16 @@ async def test_a_commit_queues_its_session_in_one_outbox_where_it_keeps_its_turn
     assert await due(store, 1000 + CLAIM_MS, APP) == []
 
 
+async def test_an_outbox_tells_what_has_newly_fallen_due_and_what_a_delete_drops(store):
+    made = [first(index_entries=undelivered(1000 + n)) for n in range(9)]
+    await asyncio.gather(*map(store.commit, made))
+    assert await store.newly_due(APP, 1002 + CLAIM_MS, 1007 + CLAIM_MS) == [c.id for c in made[3:8]]
+
+    await store.save_delivery(made[0].id, APP, made[0].tag, b"", Delivery(b"done"), due=5000)
+    assert await store.backlog(APP) == Backlog(8, 1001)
+    assert [await store.delete(made[n].id) for n in (0, 1, 1)] == [None, APP, None]
+
+
 async def test_progress_is_saved_only_over_the_session_and_the_progress_that_were_read(store):
     await store.commit(made := first(index_entries=undelivered(1000), deadline=3000))
     sending, done = Delivery(b"sending", 1000), Delivery(b"done")

@@ -1,13 +1,20 @@
 """An app with a webhook, as its author would drive it."""
 
+import asyncio
 import json
 from itertools import pairwise
 from uuid import uuid4
 
+from msgspec.structs import replace
 from standardwebhooks import Webhook
 
 from harness.processes import wait_until
 from harness.receiver import Answer
+from startable_service.now import now_ms
+from startable_service.sessions.model.indexes import index
+from startable_service.store import open_store
+from startable_service.store.protocol import IndexEntries
+from tests.support import commits
 from tests.support.client import Table, ok, people
 
 PLAYERS = [seat | {"player": f"player-{n}"} for n, seat in enumerate(people(3))]
@@ -17,6 +24,26 @@ HANG, LOST = Answer(after=600), Answer(None)
 def setting(**receivers):
     """`STARTABLE_APPS`, in which an app's key is its name and `-key`."""
     return json.dumps({name: receiver.app(f"{name}-key") for name, receiver in receivers.items()})
+
+
+def copy_session(id, times, redis_url, data_dir=None):
+    """Copy one of `quiz`'s sessions in the store, which is much quicker than creating more."""
+
+    async def copy():
+        store = open_store(redis_url, data_dir)
+        stored, entries = (
+            await store.load(id, after=0),
+            IndexEntries(1, (), index("quiz"), now_ms()),
+        )
+        fields = {"log": stored.log, "index_entries": entries, "expires_at": now_ms() * 2}
+        made = [commits.first(**fields) for _ in range(times)]
+        made = [replace(c, head=stored.head.replace(id.encode(), c.id.encode())) for c in made]
+        for start in range(0, times, 200):
+            await asyncio.gather(*map(store.commit, made[start : start + 200]))
+        await store.close()
+        return {commit.id for commit in made}
+
+    return asyncio.run(copy())
 
 
 class App:

@@ -84,6 +84,40 @@ def test_seats_are_the_people_who_have_something_new_to_do(app):
         assert [seats(attempt) for attempt in app.caught_up(table)] == expected
 
 
+def prompts(attempts):
+    return [(seats(a), a.message["data"]["turn_started"]) for a in attempts]
+
+
+def test_a_turn_starts_once_although_it_is_two_moves(app):
+    table = app.create()
+    steps = [
+        (lambda: None, ([0], [0])),
+        (lambda: ok(table.act(0, DRAW)), ([0], [])),
+        (lambda: ok(table.rename(0, "Ayaka")), ([], [])),
+        (lambda: ok(table.set_clock(2_592_000)), ([], [])),
+        (lambda: table.play(1), ([1], [1])),
+        (lambda: ok(table.act(1, DRAW)), ([1], [])),
+        (lambda: ok(table.post("/seats/1/token", app.key, {"player": "substitute"})), ([1], [1])),
+    ]
+    for step, expected in steps:
+        step()
+        assert prompts(app.caught_up(table))[-1] == expected
+
+
+def test_a_turn_starts_for_someone_whose_move_the_clock_or_a_predecessor_made(app):
+    clocked = app.create(move_seconds=1)
+    second = app.attempts(clocked, 2)[1]
+    ok(clocked.delete(app.key), 204)
+    assert (types(second.events), prompts([second])) == (["timed_out", "drew"], [([0], [0])])
+
+    # The first message is held up, so the second covers both the draw and the new person.
+    table = app.create(answers=[Answer(500)])
+    app.attempts(table, 1)
+    ok(table.act(0, DRAW))
+    ok(table.post("/seats/0/token", app.key, {"player": "substitute"}))
+    assert prompts(app.caught_up(table))[-1] == ([0], [0])
+
+
 def test_a_long_game_comes_in_messages_of_bounded_size(either_app):
     table = either_app.create(seats=[BOT] * 7, options={"rounds": 4})
     attempts = either_app.caught_up(table)
@@ -121,11 +155,31 @@ def test_a_reminder_comes_once_for_each_decision_that_is_still_open(either_app):
     first, second = reminders(app, turns)
     assert (seats(first), seats(second)) == ([0], [0])
     assert first.id != second.id
+    assert first.message["data"]["turn_started"] == []
     assert second.at >= datetime.fromisoformat(moved["deadline"]).timestamp() - 598
     # The one that failed was retried under its id, and dropped once the move was made.
     first, retry, second = reminders(app, failing)
     assert (first.id, first.session["version"]) == (retry.id, 1)
     assert (second.id != first.id, second.session["version"]) == (True, 2)
+
+
+def test_reminders_follow_a_clock_that_changes_and_never_come_twice(app):
+    month = 2_592_000
+    clock = {"move_seconds": month, "app": {"remind_seconds": month - 600}}
+    reminded, too_short, removed, last = (app.create(**clock) for _ in range(4))
+    ok(reminded.set_clock(month - 599))
+    wait_until(lambda: reminders(app, reminded))
+    for seconds in (None, month, month - 599):
+        ok(reminded.set_clock(seconds))
+        app.caught_up(reminded)
+    ok(too_short.set_clock(month - 600))
+    ok(removed.set_clock(None))
+    ok(last.set_clock(month - 598))
+    wait_until(lambda: reminders(app, last))
+    assert [len(reminders(app, table)) for table in (reminded, too_short, removed)] == [1, 0, 0]
+
+    ok(removed.set_clock(month - 599))
+    wait_until(lambda: reminders(app, removed))
 
 
 def test_the_docs_first_webhook(owned, tmp_path):

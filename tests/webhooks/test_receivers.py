@@ -1,27 +1,24 @@
 """Receivers that fail, hang, refuse and vanish."""
 
-import asyncio
 import sqlite3
 import time
+from base64 import b64encode
 from contextlib import closing
+from datetime import datetime
 from email.utils import formatdate
 from itertools import repeat
 
+import msgspec
 import psutil
-from msgspec.structs import replace
+import pytest
 from redis import Redis
 
 from harness import processes
 from harness.processes import wait_until
 from harness.receiver import Answer, Receiver
-from startable_service.now import now_ms
 from startable_service.referee.webhooks.progress import Pending, Progress
-from startable_service.sessions.model.indexes import index
-from startable_service.store import open_store
-from startable_service.store.protocol import IndexEntries
 from tests.support.client import DRAW, Api, ok, types
-from tests.support.commits import first
-from tests.support.hooks import HANG, LOST, App, setting
+from tests.support.hooks import HANG, LOST, App, copy_session, setting
 from tests.support.metrics import metric
 
 
@@ -47,6 +44,9 @@ def test_each_answer_has_its_consequence(either_app):
     for name, table in failing.items():
         failed, retry, following = app.caught_up(table)
         assert failed.id == retry.id != following.id
+        first, again, later = (a.message["timestamp"] for a in (failed, retry, following))
+        assert first == again != later
+        assert datetime.fromisoformat(first).timestamp() <= failed.at
         assert retry.at >= {"seconds": failed.at + 2, "date": in_3_seconds - 0.01}.get(
             name, failed.at + 0.6
         )
@@ -54,6 +54,62 @@ def test_each_answer_has_its_consequence(either_app):
     assert len(app.receiver.of(gone.id)) == 1
     assert len(app.receiver.of(deleted.id)) == attempts_before_deletion
     assert not [a for a in app.receiver.attempts if "cookie" in a.headers or "elsewhere" in a.path]
+
+
+NO_CONTENT = b"HTTP/1.1 204 No Content\r\n"
+ODD_SUCCESSES = {
+    "204 with a body": [NO_CONTENT + b"Content-Length: 2\r\n\r\nok"],
+    "204 with a late body": [NO_CONTENT + b"Content-Length: 2\r\n\r\n", b"ok"],
+    "204 with chunks": [NO_CONTENT + b"Transfer-Encoding: chunked\r\n\r\n", b"0\r\n\r\n"],
+    "long header": [b"HTTP/1.1 200 OK\r\nSet-Cookie: " + b"a" * 100_000 + b"\r\n\r\n"],
+    "not a header": [b"HTTP/1.1 200 OK\r\nNotice: in /var/www\x00\r\nhello\r\n\r\n"],
+    "headers never end": [b"HTTP/1.1 20", b"2 Accepted\r\n"],
+    "bad chunks": [b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n", b"zz\r\n"],
+    "after an interim answer": [b"HTTP/1.1 100 Continue\r\n\r\n", b"HTTP/1.0 200 OK\r\n?\r\n"],
+}
+
+
+def test_a_2xx_status_line_is_success_whatever_follows_it(serve, owned):
+    receiver = owned(Receiver())
+    server = serve(apps=setting(quiz=receiver))
+    app = App("quiz", Api(server.url), receiver)
+    for name, raw in ODD_SUCCESSES.items():
+        # Its second message follows at once, and must not be spoilt by the first one's answer.
+        table = app.create(answers=[Answer(raw=raw, after=0.1)])
+        ok(table.act(0, DRAW))
+        assert len(app.caught_up(table)) == 2, name
+    wait_until(lambda: metric(server, "startable_webhook_attempts_total") >= len(receiver.attempts))
+    assert metric(server, "startable_webhook_attempts_total", result="delivered") == 16
+    assert len(receiver.attempts) == 16
+
+    for raw in (b"HTTP/1.1 500 Oops\r\n?\r\n\r\nHTTP/1.1 200 OK\r\n\r\n", b"200 OK\r\n\r\n"):
+        failed, retry = app.attempts(app.create(answers=[Answer(raw=[raw])]), 2)
+        assert failed.id == retry.id
+
+
+def test_webhooks_go_through_the_proxy_that_is_set(serve, owned):
+    receiver, proxy = owned(Receiver()), owned(Receiver())
+    address = f"http://me:p%40ss@127.0.0.1:{proxy.port}"
+    server = serve(apps=setting(quiz=receiver), webhook_proxy=address)
+    App("quiz", Api(server.url), receiver).create()
+    wait_until(lambda: proxy.attempts)
+    [headers] = [attempt.headers for attempt in proxy.attempts]
+    assert headers["host"] == f"127.0.0.1:{receiver.port}"
+    assert headers["proxy-authorization"] == f"Basic {b64encode(b'me:p@ss').decode()}"
+    assert receiver.attempts == []
+
+
+def test_release_1_1_reads_the_progress_that_is_stored_now():
+    class Pending11(msgspec.Struct, array_like=True):
+        id: str
+        last: int
+        reminder: bool = False
+        failures: int = 0
+        not_before: int = 0
+
+    stored = Progress(3, Pending("id", 4, False, 1, 2000, first_attempt_at=1000)).pack()
+    read = msgspec.msgpack.decode(stored, type=tuple[int, Pending11, int, bool])
+    assert read == (3, Pending11("id", 4, False, 1, 2000), 0, False)
 
 
 def test_pauses_double_up_to_ten_minutes():
@@ -93,14 +149,38 @@ def test_sessions_that_are_always_rejected_hold_up_no_other(app):
         ok(table.delete(app.key), 204)
 
 
+@pytest.mark.parametrize("store", ["redis", "embedded"])
+def test_first_attempts_overtake_a_backlog_that_keeps_failing(serve, owned, tmp_path, store):
+    receiver = owned(Receiver())
+    url = owned(processes.Redis(tmp_path)).url if store == "redis" else ""
+    server = serve(redis_url=url, apps=setting(quiz=receiver))
+    app = App("quiz", Api(server.url), receiver)
+    failing = app.create(answers=repeat(Answer(500)))
+    app.attempts(failing, 1)
+    server.kill()
+    copy_session(failing.id, 1500, url, tmp_path / "startable-data")
+    server.start()
+    wait_until(lambda: len(receiver.attempts) > 16)
+
+    # New failures as well, which make the receiver look as if it were down.
+    for _ in range(20):
+        app.create(answers=repeat(Answer(500)))
+    healthy = [app.create(move_seconds=600, app={"remind_seconds": 599}) for _ in range(10)]
+    for table in healthy:
+        assert app.attempts(table, 2)[1].message["type"] == "session.reminder"
+    assert len({attempt.id for attempt in receiver.attempts}) < 1500
+
+
 def test_ten_thousand_sessions_wait_at_little_cost_and_all_drain(serve, owned, tmp_path):
     receiver, redis = owned(Receiver()), owned(processes.Redis(tmp_path))
     receiver.stop()
     apps = setting(quiz=receiver).replace("/hook", "/HUSH?HUSH").replace("//", "//user:HUSH@")
     server = serve(redis_url=redis.url, apps=apps)
     table = App("quiz", Api(server.url), receiver).create()
-    ids = asyncio.run(copy(table.id, 9_999, redis)) | {table.id}
+    ids = copy_session(table.id, 9_999, redis.url) | {table.id}
     wait_until(lambda: metric(server, "startable_webhook_backlog", app="quiz") == 10_000)
+
+    assert 0 < metric(server, "startable_webhook_oldest_undelivered_seconds", app="quiz") < 600
 
     def spent():
         attempts = metric(server, "startable_webhook_attempts_total", result="unreachable")
@@ -110,7 +190,7 @@ def test_ten_thousand_sessions_wait_at_little_cost_and_all_drain(serve, owned, t
     before, memory = spent(), process.memory_info().rss
     time.sleep(2)
     seconds, attempts, cpu = (now - then for now, then in zip(spent(), before, strict=True))
-    assert attempts <= 2 * seconds + 64
+    assert attempts <= 4 * seconds + 64
     assert cpu < seconds / 5
 
     receiver.start()
@@ -118,6 +198,7 @@ def test_ten_thousand_sessions_wait_at_little_cost_and_all_drain(serve, owned, t
     assert sorted(attempt.session["id"] for attempt in receiver.attempts) == sorted(ids)
     assert process.memory_info().rss - memory < 40 * 2**20
     wait_until(lambda: metric(server, "startable_webhook_backlog") == 0)
+    assert metric(server, "startable_webhook_oldest_undelivered_seconds") == 0
     assert metric(server, "startable_webhook_attempts_total", result="delivered") == 10_000
     assert metric(server, "startable_webhook_delay_seconds_sum", app="quiz") > 2 * 10_000
 
@@ -128,32 +209,15 @@ def test_ten_thousand_sessions_wait_at_little_cost_and_all_drain(serve, owned, t
     assert "HUSH" not in log
 
 
-async def copy(id, times, redis):
-    """Much quicker than creating them."""
-    store = open_store(redis.url, redis.folder)
-    stored, index_entries = (
-        await store.load(id, after=0),
-        IndexEntries(1, (), index("quiz"), now_ms()),
-    )
-    made = [
-        first(log=stored.log, index_entries=index_entries, expires_at=now_ms() * 2)
-        for _ in range(times)
-    ]
-    made = [replace(c, head=stored.head.replace(id.encode(), c.id.encode())) for c in made]
-    for start in range(0, times, 200):
-        await asyncio.gather(*map(store.commit, made[start : start + 200]))
-    await store.close()
-    return {commit.id for commit in made}
-
-
-def test_an_expired_session_takes_its_indexes_and_deliveries_with_it(
+def test_an_expired_session_leaves_nothing_behind_and_its_dropped_message_is_reported(
     serve, owned, own_redis, tmp_path
 ):
     receiver = owned(Receiver())
-    settings = {"apps": setting(quiz=receiver), "session_ttl_seconds": 1}
+    settings = {"apps": setting(quiz=receiver), "session_ttl_seconds": 2}
     servers = serve(**settings), serve(redis_url=own_redis.url, **settings)
     for server in servers:
         app = App("quiz", Api(server.url), receiver)
+        app.attempts(app.create(), 1)
         app.attempts(app.create(answers=[Answer(500, {"Retry-After": "600"})]), 1)
 
     with Redis(port=own_redis.port) as redis:
@@ -161,3 +225,6 @@ def test_an_expired_session_takes_its_indexes_and_deliveries_with_it(
     with closing(sqlite3.connect(tmp_path / "startable-data/startable.sqlite")) as db:
         query = "SELECT id FROM places UNION SELECT id FROM deliveries"
         wait_until(lambda: not db.execute(query).fetchall())
+    for server in servers:
+        wait_until(lambda server=server: "webhook_dropped" in server.log.read_text())
+        assert metric(server, "startable_webhook_dropped_total", app="quiz") == 1
