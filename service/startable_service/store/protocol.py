@@ -23,7 +23,6 @@ TAGS_KEPT = 24
 
 # An index is sorted by these: when a session was created, and its id.
 IndexPosition = tuple[int, str]
-Place = IndexPosition
 
 
 class StoreUnavailable(Exception):

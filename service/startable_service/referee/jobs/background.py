@@ -14,7 +14,7 @@ from startable_service.referee.repository.snapshot import Snapshot
 
 
 async def run_background_jobs(
-    repository: SessionRepository, apps: Mapping[str, AppSettings], webhook_proxy: str = ""
+    repository: SessionRepository, apps: Mapping[str, AppSettings], webhook_proxy: str
 ) -> None:
     expired = ExpiredSessions(repository.store, apps)
     try:
