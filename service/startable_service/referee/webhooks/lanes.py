@@ -8,9 +8,12 @@ that is down gets four attempts a second, while sessions that always fail slow o
 """
 
 from collections import OrderedDict
+from contextlib import suppress
+
+from msgspec import DecodeError
 
 from startable_service.referee.webhooks.progress import unpack
-from startable_service.store.protocol import Claim, Store
+from startable_service.store.protocol import Claim, Store, StoreUnavailable
 
 _FAILURES_TO_TRIP = 8
 # Of a sender's connections, these are kept for messages that have only just fallen due. The rest
@@ -73,11 +76,11 @@ class Lanes:
     async def choose(self, now: int, free_slots: int) -> tuple[list[str], Claim]:
         """Return the sessions to start in the fast lane, and those claimed for the backlog lane."""
         wanted = free_slots - _RESERVED_SLOTS
+        polled_at, self._polled_at = self._polled_at, now
         # While the backlog lane keeps up, it finds the first attempts soon enough by itself.
         if self._backlog_is_behind or self._backlog.tripped or wanted <= 0:
-            for id in await self._store.newly_due(self._outbox, self._polled_at, now):
+            for id in await self._store.newly_due(self._outbox, polled_at, now):
                 self.queue(id, now)
-        self._polled_at = now
         fast = await self._take_queued(now, free_slots)
 
         claim, self._backlog_is_behind = Claim([], more=False), True
@@ -95,6 +98,11 @@ class Lanes:
             if now - queued_at > _JUST_DUE_MS and len(taken) >= free_slots - _RESERVED_SLOTS:
                 break
             del self._queued[id]
-            if not unpack((await self._store.load_delivery(id, self._outbox)).progress).pending:
-                taken.append(id)
+            try:
+                delivery = await self._store.load_delivery(id, self._outbox)
+            except StoreUnavailable:
+                break
+            with suppress(DecodeError):  # the backlog lane reports progress that is damaged
+                if not unpack(delivery.progress).pending:
+                    taken.append(id)
         return taken
