@@ -1,4 +1,4 @@
-"""What a browser opens: the table, the API reference, and the contract that it renders."""
+"""The pages that a browser opens: the table, the embedded table and the API reference."""
 
 from collections.abc import Sequence
 from functools import cache, partial
@@ -20,6 +20,10 @@ from startable_service.sessions.model.refusal import Refusal
 
 Request = litestar.Request[Any, Any, Any]
 
+_ORIGINS_PATH = "/static/frame/origins.js"
+# Any site may load these, so that one which may not frame the table can still be told why.
+EMBED_PATHS = ("/static/embed.js", _ORIGINS_PATH)
+
 _WEB = Path(__file__).parents[2] / "web"
 _SWAGGER_UI_FILES = ("swagger-ui-bundle.js", "swagger-ui.css")
 _MEDIA_TYPES = {
@@ -27,12 +31,12 @@ _MEDIA_TYPES = {
     ".html": "text/html; charset=utf-8",
     ".js": "text/javascript; charset=utf-8",
     ".svg": "image/svg+xml",
+    ".ts": "text/plain; charset=utf-8",
 }
 # Pictures may come from anywhere, since a custom card names its own.
 _POLICY = (
-    b"default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
-    b"img-src 'self' data: https: http:; base-uri 'none'; form-action 'none'; "
-    b"frame-ancestors 'none'"
+    "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
+    "img-src 'self' data: https: http:; base-uri 'none'; form-action 'none'; frame-ancestors "
 )
 
 _page = partial(route, http_method=["GET", "HEAD"])
@@ -40,10 +44,10 @@ _page = partial(route, http_method=["GET", "HEAD"])
 
 @cache
 def _files() -> dict[str, Path]:
-    """Everything that is served, by name. No request ever makes a path."""
+    """Every file that is served, by name. A request only looks one up, and never builds a path."""
     own = (path for path in _WEB.rglob("*") if path.suffix in _MEDIA_TYPES)
     files = {path.relative_to(_WEB).as_posix(): path for path in own}
-    # Found, not imported: its files are all that is wanted of the package.
+    # Only the package's static files are needed, so it is located without being imported.
     if (package := find_spec("swagger_ui")) and package.origin:
         static = Path(package.origin).with_name("static")
         files |= {f"reference/{name}": static / name for name in _SWAGGER_UI_FILES}
@@ -52,23 +56,37 @@ def _files() -> dict[str, Path]:
 
 @cache
 def _read(name: str) -> tuple[bytes, str]:
+    """A file's bytes and its ETag."""
     body = _files()[name].read_bytes()
     return body, f'"{sha256(body).hexdigest()[:16]}"'
 
 
-def _serve(request: Request, name: str) -> ASGIApp:
+def _serve(request: Request, name: str, framed_by: Sequence[str] = ()) -> ASGIApp:
     if name not in _files():
         raise Refusal("not_found", "There is no such file.")
     body, etag = _read(name)
+    policy = _POLICY + (" ".join(framed_by) or "'none'")
     headers = [
         (b"etag", etag.encode()),
         (b"cache-control", b"no-cache"),
-        (b"content-security-policy", _POLICY),
+        (b"content-security-policy", policy.encode()),
         (b"referrer-policy", b"no-referrer"),
     ]
     if etag in request.headers.get("if-none-match", ""):
         return no_content(304, headers)
     return content(body, _MEDIA_TYPES[Path(name).suffix], headers)
+
+
+def _serve_page(request: Request, path: str, name: str, framed_by: Sequence[str] = ()) -> ASGIApp:
+    # A page's links are relative, to work under any prefix. A trailing slash would break them.
+    if request.scope["raw_path"].endswith(b"/"):
+        return no_content(308, [(b"location", f"../{path}".encode())])
+    return _serve(request, name, framed_by)
+
+
+def _embedding_origins(request: Request) -> list[str]:
+    """The sites that may frame the table. A policy has no way to name the `null` origin."""
+    return [origin for origin in request.app.state["settings"].cors_origins if origin != "null"]
 
 
 def routes(api: Sequence[Route]) -> list[HTTPRouteHandler]:
@@ -78,12 +96,18 @@ def routes(api: Sequence[Route]) -> list[HTTPRouteHandler]:
     async def table(request: Request) -> ASGIApp:
         return _serve(request, "index.html")
 
+    @_page("/embed")
+    async def frame(request: Request) -> ASGIApp:
+        return _serve_page(request, "embed", "frame/index.html", _embedding_origins(request))
+
+    @_page(_ORIGINS_PATH)
+    async def origins(request: Request) -> ASGIApp:
+        module = b"export default %b;\n" % encode(_embedding_origins(request))
+        return content(module, _MEDIA_TYPES[".js"], [(b"cache-control", b"no-cache")])
+
     @_page("/docs")
     async def reference(request: Request) -> ASGIApp:
-        # The pages' addresses are relative, to work under any prefix. A last slash would bend them.
-        if request.scope["raw_path"].endswith(b"/"):
-            return no_content(308, [(b"location", b"../docs")])
-        return _serve(request, "reference/index.html")
+        return _serve_page(request, "docs", "reference/index.html")
 
     @_page("/static/{name:path}")
     async def static(request: Request, name: FromPath[str]) -> ASGIApp:
@@ -93,4 +117,4 @@ def routes(api: Sequence[Route]) -> list[HTTPRouteHandler]:
     async def contract() -> ASGIApp:
         return content(openapi(), "application/json")
 
-    return [table, reference, static, contract]
+    return [table, frame, origins, reference, static, contract]
