@@ -1,10 +1,12 @@
 import shutil
+from functools import partial
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 pytest.register_assert_rewrite("tests.browser.visitor")
 
+from tests.browser.site import Site, SiteVisitor  # noqa: E402
 from tests.browser.visitor import Visitor  # noqa: E402
 from tests.support.client import Api  # noqa: E402
 
@@ -33,16 +35,23 @@ def referee(embedded):
     return Api(embedded.url)
 
 
+@pytest.fixture(scope="session")
+def site():
+    with Site() as server:
+        yield server
+        server.shutdown()
+
+
 @pytest.fixture
 def visitor(browser, embedded):
     """Call this for a new person, with a browser of their own. Any fault there fails the test."""
     visitors = []
 
-    def arrive(server=embedded, *, beside=None, pace="instant", **options):
+    def arrive(server=embedded, *, beside=None, pace="instant", kind=Visitor, **options):
         """With `beside`, this is another tab of that visitor's browser."""
         options = {"reduced_motion": "reduce", "locale": "en-GB", **options}
         context = beside.page.context if beside else browser.new_context(**options)
-        visitors.append(Visitor(context, server.url, pace))
+        visitors.append(kind(context, server.url, pace))
         return visitors[-1]
 
     yield arrive
@@ -50,3 +59,15 @@ def visitor(browser, embedded):
         each.page.context.close()
     for each in visitors:
         each.check()
+
+
+@pytest.fixture
+def member(visitor, site):
+    """Like `visitor`, for a person at a site that embeds the table."""
+    return partial(visitor, kind=partial(SiteVisitor, site=site))
+
+
+@pytest.fixture(params=["page", "frame"])
+def player(request, visitor, member):
+    """Runs a test at the ordinary table, and again at the embedded one."""
+    return visitor if request.param == "page" else member

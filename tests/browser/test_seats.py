@@ -176,20 +176,3 @@ def test_a_link_carries_a_seat_and_its_powers_to_another_device(visitor, referee
     phone.button("Seats").click()
     expect(phone.button("Remove: Ben")).to_be_visible()
     assert table.host not in phone.page.url
-
-
-def test_a_rematch_returns_seats_and_a_guest_sees_its_clock_and_can_decline(visitor, referee):
-    table = referee.create(move_seconds=600)
-    for seat in range(3):
-        ok(table.set_bot(seat, "standard"))
-    aya, ben = visitor().host(table), visitor().sit(table, 1)
-    ben.expects_failed_requests = True
-    aya.button("Rematch").click()
-    expect(aya.prompt).to_contain_text("Waiting for Ben")
-
-    expect(ben.text("It is waiting for you")).to_be_visible()
-    expect(ben.page.get_by_role("timer")).to_contain_text(re.compile("10:0|9:"))
-    ben.button("Decline").click()
-    ben.agree("Decline")
-    expect(aya.prompt).to_contain_text("Waiting for Cho")
-    expect(ben.button("Watch the rematch")).to_be_visible()

@@ -19,11 +19,11 @@ def test_a_reload_and_a_server_restart_resume_the_seat(visitor, serve):
     server.kill()
     expect(aya.connection).to_contain_text("Connection lost")
     aya.moves.first.click()
-    expect(aya.notice).to_contain_text("Trying again")
+    expect(aya.prompt).to_have_text("Your move is waiting to be sent")
 
     server.start()
     expect(aya.connection).to_be_empty()
-    expect(aya.notice).to_be_empty()
+    expect(aya.prompt).to_contain_text("Waiting for Ben")
     table.play(1)
     expect(aya.log).to_have_text([event["text"] for event in table.view(seen=0)["events"][::-1]])
 

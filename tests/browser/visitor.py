@@ -50,51 +50,68 @@ def finish_round(table):
 class Visitor:
     def __init__(self, context, url, pace="instant"):
         self.url = url
+        self.allowed = [f"{url}/", "data:"]
         self.page = context.new_page()
         self.page.set_default_timeout(15_000)
         self.page.add_init_script(_REPORT_VIOLATIONS + _LEAVE_SECURE_CONTEXT + _SCALE_ANIMATIONS)
-        self.page.add_init_script(f"localStorage['startable.pace'] = '{json.dumps(pace)}'")
+        self.page.add_init_script(
+            f"if (origin !== 'null') localStorage['startable.pace'] = '{json.dumps(pace)}'"
+        )
 
         self.requests, self._errors = [], []
         self.expects_failed_requests = False
+        self.tolerated = []
         self.page.on("request", lambda request: self.requests.append(request))
         self.page.on("pageerror", lambda error: self._errors.append(error.stack))
         self.page.on("console", lambda m: m.type == "error" and self._errors.append(m.text))
 
-        self.prompt = self.page.locator(".prompt strong")
-        self.notice = self.page.get_by_role("alert")
-        self.connection = self.page.locator("#connection")
-        self.log = self.page.locator(".log li")
-        self.hand = self.page.locator(".hand .card")
-        self.absence = self.page.locator(".absence")
-        self.dialog = self.page.get_by_role("dialog").last
-        self.verdict = self.page.locator(".verdict")
-        self.moves = self.page.locator(_MOVES)
+        self.screen = self._screen()
+        self.prompt = self.screen.locator(".prompt strong")
+        self.notice = self.screen.get_by_role("alert")
+        self.connection = self.screen.locator("#connection")
+        self.log = self.screen.locator(".log li")
+        self.hand = self.screen.locator(".hand .card")
+        self.absence = self.screen.locator(".absence")
+        self.dialog = self.screen.get_by_role("dialog").last
+        self.verdict = self.screen.locator(".verdict")
+        self.moves = self.screen.locator(_MOVES)
+
+    def _screen(self):
+        """Where the table is drawn."""
+        return self.page
+
+    def evaluate(self, script):
+        """Run a script in the document that draws the table."""
+        return self.screen.locator("html").evaluate(f"() => ({script})")
+
+    def reload(self):
+        self.page.reload()
+        return self
 
     def check(self):
         """No error was logged, and no request left the origin or had a token in its URL."""
-        tolerated = ("Failed to load resource",) if self.expects_failed_requests else ()
+        tolerated = (*self.tolerated, *["Failed to load resource"] * self.expects_failed_requests)
         assert [error for error in self._errors if not error.startswith(tolerated)] == []
         tokens = {r.headers.get("authorization", "").removeprefix("Bearer ") for r in self.requests}
         for request in self.requests:
-            assert request.url.startswith((f"{self.url}/", "data:"))
+            assert request.url.startswith(tuple(self.allowed))
             assert not any(token and token in request.url for token in tokens)
 
     def button(self, name):
-        return self.page.get_by_role("button", name=name, exact=True)
+        return self.screen.get_by_role("button", name=name, exact=True)
 
     def link(self, name):
-        return self.page.get_by_role("link", name=name, exact=True)
+        return self.screen.get_by_role("link", name=name, exact=True)
 
     def text(self, text):
-        return self.page.get_by_text(text)
+        return self.screen.get_by_text(text)
 
     def agree(self, label):
         """Press the button of a question that has been asked."""
         self.dialog.get_by_role("button", name=label, exact=True).click()
 
     def field(self, label):
-        return self.page.get_by_label(label, exact=True)
+        return self.screen.get_by_label(label, exact=True)
 
     def open(self, path="/"):
         self.page.goto(self.url + path)
@@ -129,12 +146,12 @@ class Visitor:
         return self
 
     def draw(self):
-        self.page.locator("[aria-busy=false] .deck button").click()
+        self.screen.locator("[aria-busy=false] .deck button").click()
         expect(self.hand).to_have_count(4)
 
     def take_turn(self, play="Invest"):
         self.draw()
-        self.page.locator("[aria-busy=false] .moves").get_by_text(play).first.click()
+        self.screen.locator("[aria-busy=false] .moves").get_by_text(play).first.click()
         expect(self.hand).to_have_count(3)
 
     def play_to_the_end(self, choose=lambda move: move.click()):

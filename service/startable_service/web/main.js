@@ -5,8 +5,8 @@ import { describeGames } from "./games/index.js";
 import { home } from "./screens/home.js";
 import { join, takeSeat } from "./screens/join.js";
 import { message, waiting } from "./screens/page.js";
-import { replay } from "./table/replay.js";
-import { table } from "./table/table.js";
+import { replayScreen } from "./screens/replay.js";
+import { table } from "./screens/table.js";
 import { render } from "./ui/dom.js";
 import { clearNotices } from "./ui/notices.js";
 import { language, t } from "./words/index.js";
@@ -31,14 +31,15 @@ async function route() {
     if (screen === "table") await table(id, show, signal);
     else if (screen === "seat") await takeSeat(id, parts, show, signal);
     else if (screen === "join") await join(id, parts[0], show, signal);
-    else if (screen === "replay") await replay(id, parts, show, signal);
+    else if (screen === "replay") await replayScreen(id, parts, show, signal);
     else await home(show);
   } catch (problem) {
     if (!(problem instanceof Problem)) throw problem;
     if (signal.aborted) return;
     clearNotices();
     if (problem.code === "not_found") show(message(t.noTable, t.noTableWhy));
-    else show(message(t.failed, problem.message, problem.passing ? arrive : undefined));
+    else if (problem.code === "invalid_token") show(message(t.privateTable, t.privateNeedsInvite));
+    else show(message(t.failed, problem.message, problem.temporary ? arrive : undefined));
   }
 }
 

@@ -3,6 +3,7 @@
 type Api = import("startable-api").components["schemas"];
 type View = Api["View"];
 type Action = Api["Action"];
+type Bot = NonNullable<Api["Start"]["bot"]>;
 type TableEvent = View["events"][number];
 
 type Child = import("./ui/dom.js").Child;
@@ -15,10 +16,61 @@ type Stella = Scene<Api["StellaView"]>;
 /** What one browser holds for a table. */
 type Tokens = { seat?: string | null; host?: string | null; invite?: string | null };
 
+/** What a request is sent with. */
+type Token = string | null | undefined | RenewableToken;
+interface RenewableToken {
+  /** Runs `attempt` with the present token, and again with the next one if that is refused. */
+  use<T>(attempt: (token: string) => Promise<T>): Promise<T>;
+}
+
+/** What the table keeps for its player between redraws and visits. Both are keyed by seat. */
+type Notes = {
+  /** The choice for the seat's `move`th move. `byClock` means that it was sent unconfirmed. */
+  picks?: Record<number, { move: number; options: number[]; byClock?: boolean }>;
+  /** The last round whose recap was read. */
+  recaps?: Record<number, number>;
+};
+
+/** What the bar under the board says and offers. */
+type Situation = {
+  title?: Child;
+  hint?: Child;
+  controls?: Child;
+  yours?: boolean;
+  deadline?: string | null;
+};
+
+/** Shows the system's notifications, after asking for the player's permission. */
+type Notifier = { ask(): void; show(title: string, body: string): void };
+
+/** All that differs between the ordinary page (screens/shell.js) and a frame (frame/shell.js). */
+type Shell = {
+  masthead(title: string, ...tools: Child[]): Child;
+  credits(): Child;
+  recall(): Notes;
+  remember(notes: Notes): void;
+  notifier: Notifier;
+  /** What to offer once the game is over. */
+  ending(table: Table): Situation;
+
+  // Only the ordinary page has links and a host, and so the parts below.
+  hostToken?(): Token;
+  /** Buttons for the masthead. */
+  tools?(table: Table): Child;
+  /** What the lobby shows above its seats, and below them. */
+  invitation?(table: Table): Child;
+  startControls?(table: Table): Child;
+  seatControls?(table: Table, seat: number): Child;
+  /** What the Seats dialog shows below its seats. */
+  tableControls?(table: Table): Child;
+};
+
 /** One step of a game on the screen, and the events that it tells. */
 type Frame<V extends View = View> = {
   shows: "board" | "recap" | "results";
   view: V;
+  /** The View as the server sent it, if `view` has had its moves taken out. */
+  served?: V;
   events: V["events"][number][];
 };
 

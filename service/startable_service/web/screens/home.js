@@ -1,22 +1,24 @@
 // The first screen: go back to a table, or choose a game, who plays and how, and deal.
 
 import { isProblem, newKey, Problem, request } from "../client/api.js";
-import { keepTokens, prefer, preference } from "../client/storage.js";
+import { keepTokens } from "../client/memory.js";
+import { prefer, preference } from "../client/storage.js";
 import { games } from "../games/index.js";
-import { watchFromStart } from "../table/opening.js";
+import { botChoices } from "../ui/bots.js";
 import { byId, h } from "../ui/dom.js";
 import { attempt } from "../ui/notices.js";
-import { button, field, form, select, tidy } from "../ui/widgets.js";
+import { button, field, form, rules, select, tidy } from "../ui/widgets.js";
 import { t } from "../words/index.js";
 import { nameField } from "./join.js";
-import { page, rules } from "./page.js";
+import { watchFromStart } from "./opening.js";
+import { page } from "./page.js";
 import { tableList } from "./tables.js";
 
 /** @typedef {(changes: Partial<typeof setup>) => void} Change */
 
 const setup = {
   game: "startups",
-  /** @type {(keyof typeof t.others)[]} */
+  /** For each other seat, who will play it. @type {(Bot | "friend")[]} */
   others: ["standard", "standard", "standard"],
   needsKey: false,
   helping: false,
@@ -30,7 +32,9 @@ export async function home(show) {
   function change(changes) {
     Object.assign(setup, changes);
     const game = games[setup.game];
-    setup.others = setup.others.slice(0, game.max_players - 1);
+    setup.others = setup.others
+      .slice(0, game.max_players - 1)
+      .map((other) => (other === "friend" || game.bots.includes(other) ? other : "standard"));
     show(
       page(
         game.id,
@@ -119,7 +123,7 @@ function otherSeats(game, change) {
         value,
         onchange: (event) => change({ others: others.with(index, event.target.value) }),
       },
-      Object.entries(t.others),
+      [...botChoices(game), ["friend", t.friend]],
     ),
   );
   return h(
@@ -156,7 +160,7 @@ async function create(game, fields, change) {
         options: game.options(fields),
         move_seconds: Number(fields.get("clock")) || null,
       };
-      const post = { ...retrying, token: key.replace(/[^ -~]/g, "?"), body, key: newKey() };
+      const post = { ...retrying, token: key, body, key: newKey() };
       /** @type {Api["Created"]} */
       const { session, tokens } = await request("POST", "sessions", post);
       prefer("key", key);

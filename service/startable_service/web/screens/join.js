@@ -1,18 +1,22 @@
 // Where an invite or a seat's link leads.
 
-import { newKey, Problem, request, viewFor } from "../client/api.js";
-import { keepTokens, prefer, preference, recall, remember } from "../client/storage.js";
-import { games } from "../games/index.js";
-import { watchFromStart } from "../table/opening.js";
-import { table } from "../table/table.js";
+import { isTemporary, newKey, Problem, request, viewFor } from "../client/api.js";
+import { keepTokens, recall, remember, sitInTab } from "../client/memory.js";
+import { prefer, preference } from "../client/storage.js";
+import { gameOf } from "../table/games.js";
 import { h } from "../ui/dom.js";
 import { links } from "../ui/links.js";
 import { attempt, notify } from "../ui/notices.js";
 import { nameOf, namesOf } from "../ui/people.js";
 import { button, field, form, linkButton, tidy } from "../ui/widgets.js";
 import { t } from "../words/index.js";
-import { page } from "./page.js";
+import { watchFromStart } from "./opening.js";
+import { message, page } from "./page.js";
+import { table } from "./table.js";
 import { placesAt } from "./tables.js";
+
+// The refusals which mean that the table has changed since the invitation was drawn.
+const TOO_LATE = ["session_full", "already_started", "game_over", "invalid_token"];
 
 /**
  * Keeps those of a link's tokens that still work, so that an old link displaces nothing.
@@ -35,26 +39,20 @@ export const nameField = (placeholder, value = preference("name") ?? "") =>
     h("input", { name: "name", value, placeholder, maxlength: 40, autocomplete: "nickname" }),
   );
 
-/** @param {string} id @param {string} invite @param {Show} show @param {AbortSignal} signal */
-export async function join(id, invite, show, signal) {
-  /**
-   * The request is remembered until it is answered, so even a reload repeats it and gets one seat.
-   * @param {string} name
-   */
+/**
+ * @param {string} id @param {string} invite @param {Show} show @param {AbortSignal} signal
+ * @param {boolean} [tooLate] the player has just asked for a seat, and been refused
+ */
+export async function join(id, invite, show, signal, tooLate = false) {
+  /** @param {string} name */
   const sit = (name) =>
     attempt(async (retrying) => {
-      const joining = recall(id).joining ?? { key: newKey(), name };
-      remember(id, { joining });
       try {
-        const post = { ...retrying, token: invite, key: joining.key, body: { name: joining.name } };
-        /** @type {Api["Joined"]} */
-        const { token } = await request("POST", `sessions/${id}/seats`, post);
-        keepTokens(id, { seat: token });
-        remember(id, { joining: null });
+        await askForSeat(id, invite, name, retrying);
         if (!signal.aborted) location.replace(watchFromStart(id));
       } catch (problem) {
-        if (problem instanceof Problem && !problem.passing) remember(id, { joining: null });
-        throw problem;
+        if (!(problem instanceof Problem && TOO_LATE.includes(problem.code))) throw problem;
+        await join(id, invite, show, signal, true);
       }
     });
 
@@ -66,14 +64,18 @@ export async function join(id, invite, show, signal) {
     sit(name);
   }
 
-  const [[{ view }], invited] = await Promise.all([placesAt(id), invite && viewFor(id, invite)]);
-  if (!view || signal.aborted) return;
+  const invited = invite ? await viewFor(id, invite) : null;
   if (invited) keepTokens(id, { invite });
+  const [{ seat, view } = {}] = await placesAt(id);
+  if (signal.aborted) return;
+  if (!view) return show(message(t.staleInvite, t.askForInvite));
   const { joining } = recall(id);
-  const game = games[view.game];
+  const game = gameOf(view);
   const seated = view.you === null ? null : nameOf(view, view.you);
   const inLobby = view.status === "lobby";
-  if (seated && !(inLobby && invited) && !joining) return location.replace(links.table(id));
+  if (seated && !(inLobby && invited) && !joining && !tooLate) {
+    return location.replace(links.table(id));
+  }
 
   const taken = view.seats.filter(({ open }) => !open).map(({ seat }) => seat);
   /** @param {string} title @param {string} text @param {Child} content */
@@ -91,24 +93,54 @@ export async function join(id, invite, show, signal) {
         ),
       ),
     );
-  const watch = linkButton(seated ? t.backToSeat : t.watch, links.table(id));
+  /** @param {string} label @param {boolean} [first] */
+  const toTable = (label, first) =>
+    linkButton(label, links.table(id), {
+      "data-primary": first,
+      onclick: () => sitInTab(id, seat),
+    });
+  const watch = seated ? t.backToSeat : t.watch;
+  /** @param {string} label */
+  const waysOn = (label) =>
+    h("div.actions", toTable(label, true), linkButton(t.newGame, links.home));
   const offer = () =>
     draw(
       t.joinGame(game.name),
       game.summary,
       form(submit, [
         nameField("", seated ? "" : undefined),
-        h("div.actions", h("button.button", { "data-primary": true }, t.takeSeat), watch),
+        h("div.actions", h("button.button", { "data-primary": true }, t.takeSeat), toTable(watch)),
       ]),
     );
 
   if (joining) offer();
-  else if (!inLobby) draw(t.begun, t.begunHelp, watch);
-  else if (!invited) draw(t.staleInvite, t.askForInvite, watch);
+  else if (view.outcome) draw(t.gameIsOver, t.gameIsOverHelp, waysOn(t.seeResults));
+  else if (!inLobby) draw(tooLate ? t.lastSeatGone : t.begun, t.begunHelp, waysOn(watch));
+  else if (!invited) draw(t.staleInvite, t.askForInvite, waysOn(watch));
   else if (!seated) offer();
   else {
-    const back = linkButton(t.backToSeat, links.table(id), { "data-primary": true });
-    draw(t.seatedAs(seated), game.summary, h("div.actions", back, button(t.anotherPlayer, offer)));
+    const choices = h("div.actions", toTable(t.backToSeat, true), button(t.anotherPlayer, offer));
+    draw(t.seatedAs(seated), game.summary, choices);
   }
   if (joining) await sit(joining.name);
+}
+
+/**
+ * The request is remembered until it is answered, so even a reload repeats it and gets one seat.
+ * @param {string} id @param {string} invite @param {string} name
+ * @param {import("../client/api.js").Options} retrying
+ */
+async function askForSeat(id, invite, name, retrying) {
+  const joining = recall(id).joining ?? { key: newKey(), name };
+  remember(id, { joining });
+  try {
+    const post = { ...retrying, token: invite, key: joining.key, body: { name: joining.name } };
+    /** @type {Api["Joined"]} */
+    const { token } = await request("POST", `sessions/${id}/seats`, post);
+    keepTokens(id, { seat: token });
+    remember(id, { joining: null });
+  } catch (problem) {
+    if (!isTemporary(problem)) remember(id, { joining: null });
+    throw problem;
+  }
 }

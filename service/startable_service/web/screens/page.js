@@ -1,8 +1,8 @@
-// The frame around every screen.
+// The header and footer of the ordinary page, and its plainest screens.
 
 import { h } from "../ui/dom.js";
 import { links } from "../ui/links.js";
-import { button, dialog, linkButton, primary } from "../ui/widgets.js";
+import { button, linkButton, primary } from "../ui/widgets.js";
 import { LANGUAGES, language, speak, t } from "../words/index.js";
 
 /** @param {string} [title] @param {Child[]} tools */
@@ -40,12 +40,4 @@ export const message = (title, text, retry) =>
       h("p.quiet", text),
       h("div.actions", retry && primary(t.tryAgain, retry), linkButton(t.goHome, links.home)),
     ),
-  );
-
-/** @param {Game} game @param {() => void} onclose */
-export const rules = (game, onclose) =>
-  dialog(
-    t.rulesOf(game.name),
-    onclose,
-    game.rules?.map((paragraph) => h("p", paragraph)),
   );

@@ -2,18 +2,19 @@
 
 import { isProblem, Problem, viewFor } from "../client/api.js";
 import {
-  forgetSeat,
   forgetTable,
+  forgetToken,
   passOnTokens,
+  recall,
   seatsAt,
   sitInTab,
   tables,
-} from "../client/storage.js";
+} from "../client/memory.js";
 import { games } from "../games/index.js";
 import { verdict } from "../table/results.js";
 import { h } from "../ui/dom.js";
 import { links } from "../ui/links.js";
-import { nameOf, namesOf } from "../ui/people.js";
+import { isYourTurn, nameOf, namesOf } from "../ui/people.js";
 import { language, t } from "../words/index.js";
 
 /** A seat at a table, or a place to watch from. @typedef {{seat?: string, view?: View}} Place */
@@ -29,8 +30,9 @@ export function tableList(redraw) {
     places.set(id, [{}]);
     try {
       const found = await placesAt(id);
-      places.set(id, found);
-      const rematch = found[0].view?.rematch;
+      // A rematch that was declined is not one of the player's tables.
+      places.set(id, recall(id).seatsInherited ? found.filter(({ seat }) => seat) : found);
+      const rematch = found[0]?.view?.rematch;
       if (rematch && !places.has(rematch)) {
         passOnTokens(id, rematch);
         await load(rematch);
@@ -58,19 +60,28 @@ export function tableList(redraw) {
   };
 }
 
-/** @param {string} id @returns {Promise<Place[]>} */
+/**
+ * The browser's seats at a table, or else a place to watch from. A private table may have neither.
+ * @param {string} id @returns {Promise<Place[]>}
+ */
 export async function placesAt(id) {
   const places = [];
   for (const seat of seatsAt(id)) {
     const view = await viewFor(id, seat);
     if (view) places.push({ seat, view });
-    else forgetSeat(id, seat);
+    else forgetToken(id, seat);
   }
-  return places.length ? places : [{ view: (await viewFor(id)) ?? undefined }];
+  if (places.length) return places;
+  const { host, invite } = recall(id);
+  for (const token of new Set([null, host, invite])) {
+    const view = await viewFor(id, token);
+    if (view) return [{ view }];
+  }
+  return [];
 }
 
 /** @param {View} [view] */
-const yourTurn = (view) => Boolean(view?.waiting_on.some((seat) => seat === view.you));
+const yourTurn = (view) => Boolean(view && isYourTurn(view));
 
 /** @param {View} view */
 function status(view) {
@@ -88,7 +99,7 @@ function row({ id, since, seat, view }) {
   return h(
     "a",
     { href: links.table(id), "data-yours": yourTurn(view), onclick: () => sitInTab(id, seat) },
-    h("strong", view ? games[view.game].name : t.table),
+    h("strong", (view && games[view.game]?.name) ?? t.table),
     h("b", view && status(view)),
     h("span", names && t.list(names)),
     h("small", when.format(since)),

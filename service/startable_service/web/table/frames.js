@@ -1,4 +1,4 @@
-// From Views to the steps that the screen shows. Each is the server's own: none is worked out here.
+// Turns Views into frames, the steps that the screen shows. Every position comes from the server.
 
 /**
  * A View's board, after a recap for each round that its events end. A finished game ends on its
@@ -29,5 +29,6 @@ export function framesOf(view, events, game) {
 /** A View that is past offers no moves. @param {Frame} frame @returns {Frame} */
 export const past = (frame) => ({
   ...frame,
+  served: frame.view,
   view: { ...frame.view, legal_actions: [], pick: null },
 });

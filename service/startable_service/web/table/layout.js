@@ -1,28 +1,53 @@
 // The table's screen: the lobby, the game's board or its results, and what surrounds them.
 
 import { prefer } from "../client/storage.js";
-import { credits, masthead, rules } from "../screens/page.js";
+import { alertsAreOn, setAlerts } from "../ui/alerts.js";
 import { h } from "../ui/dom.js";
-import { button, dialog, field, select } from "../ui/widgets.js";
+import { button, checkbox, dialog, field, rules, select } from "../ui/widgets.js";
 import { t } from "../words/index.js";
 import { dock } from "./dock.js";
-import { lobby } from "./lobby.js";
+import { log } from "./log.js";
 import { pace } from "./playback.js";
 import { results } from "./results.js";
-import { seats } from "./seats.js";
+import { seatList, seats } from "./seats.js";
 
 /** @param {Table} table */
 export function liveLayout(table) {
-  const tool = button(t.seats, () => table.open((close) => dialog(t.seats, close, seats(table))));
+  const { shell, view } = table;
+  const showSeats = () => table.open((close) => dialog(t.seats, close, seats(table)));
   const paces = select(
     { value: pace(), onchange: (event) => prefer("pace", event.target.value) },
     Object.entries(t.paces),
   );
   const content =
-    table.view.status === "lobby"
-      ? [lobby(table), credits()]
-      : play(table, dock(table), field(t.pace, paces));
-  return layout(table, tool, content, table.busy);
+    view.status === "lobby"
+      ? [lobby(table), shell.credits()]
+      : play(table, dock(table), field(t.pace, paces), alertSwitch(table));
+  return layout(table, [shell.tools?.(table), button(t.seats, showSeats)], content, table.busy);
+}
+
+/** @param {Table} table */
+function lobby(table) {
+  const open = table.view.seats.filter((seat) => seat.open).length;
+  return h(
+    "main.panel.narrow",
+    h("h2", { "aria-live": "polite" }, t.waitingForMore(open)),
+    h("p.quiet", t.startsWhenFull),
+    table.shell.invitation?.(table),
+    seatList(table),
+    table.shell.startControls?.(table),
+    alertSwitch(table),
+  );
+}
+
+/** @param {Table} table */
+function alertSwitch({ me, shell, redraw }) {
+  /** @param {{target: HTMLInputElement}} event */
+  function onchange({ target }) {
+    setAlerts(target.checked, shell.notifier);
+    redraw();
+  }
+  return me !== null && checkbox(t.alerts, { checked: alertsAreOn(), onchange });
 }
 
 /** @param {Scene} scene @param {Child} tool @param {Child} content */
@@ -38,18 +63,18 @@ export function layout(scene, tool, content, busy = false) {
   return h(
     "div.page",
     { "data-theme": game.id, "aria-busy": busy },
-    masthead(game.name, tool, help),
+    scene.shell.masthead(game.name, tool, help),
     content,
     dialogs,
   );
 }
 
-/** @param {Scene} scene @param {Child} dock @param {Child} [setting] */
-export const play = (scene, dock, setting) =>
+/** @param {Scene} scene @param {Child} dock @param {Child} byTheLog @param {Child} [belowIt] */
+export const play = (scene, dock, byTheLog, belowIt) =>
   h(
     "div.table",
     h("div.play", stage(scene), dock),
-    h("aside.side", log(scene, setting), credits()),
+    h("aside.side", log(scene, byTheLog), belowIt, scene.shell.credits()),
   );
 
 /** @param {Scene} scene */
@@ -61,29 +86,4 @@ function stage(scene) {
       ? [h("h2", t.round(rounds)), game.recap(rounds, scene)]
       : results(scene);
   return h("main.stage", { key: frame.shows + rounds }, h("section.summary", content));
-}
-
-/**
- * Every event has its `text`, so one of a type that this page does not know is still told.
- * @param {Scene} scene @param {Child} setting
- */
-function log(scene, setting) {
-  const { game } = scene;
-  const endings = scene.log.filter(game.endsRound);
-  const lines = scene.log.map((event, key) => {
-    const round = endings.indexOf(event) + 1;
-    const recap = () =>
-      scene.open((close) => dialog(t.round(round), close, game.recap(round, scene)));
-    return h(
-      "li",
-      { key, "data-ending": round > 0 },
-      event.text,
-      round > 0 && button(t.details, recap),
-    );
-  });
-  return h(
-    "section.log",
-    h("header", h("h2.label", t.log), setting),
-    h("ol", { "aria-label": t.logOrder, tabindex: 0 }, lines.reverse()),
-  );
 }

@@ -3,11 +3,12 @@
 
 import { timeUntil } from "../client/api.js";
 import { preference } from "../client/storage.js";
+import { after } from "../ui/clock.js";
 import { framesOf, past } from "./frames.js";
 
 /** @type {Record<string, number>} */
 const PACES = { steady: 1, quick: 0.4, instant: 0 };
-const ONLOOKER_RECAP_MS = 8000;
+const SPECTATOR_RECAP_MS = 8000;
 const THINKING_SECONDS = 30;
 const MOST_VERSIONS = 100;
 
@@ -38,7 +39,7 @@ export class Playback {
     return this.#queue.length > 0;
   }
 
-  /** Starts at the present, or at the last recap if it is of a round after `read`. */
+  /** Starts at the present. If a round after round `read` has ended, it starts at the last recap. */
   resume(read = Infinity) {
     const { latest } = this;
     this.#seen = latest.version;
@@ -50,7 +51,7 @@ export class Playback {
   }
 
   /**
-   * Queues what is new in a View. The stream and a move's answer both bring the same news.
+   * Queues what is new in a View, and ignores one that has been seen.
    * @param {View} view
    */
   add(view) {
@@ -63,14 +64,15 @@ export class Playback {
     return this.#arrivals;
   }
 
-  /** Goes to the next frame worth a pause. To `skip` is to stop only at a recap. */
+  /** Goes to the next frame that needs a pause. With `skip`, only a recap does. */
   advance({ skip = false } = {}) {
     const frames = [];
     let pause = 0;
     while (!pause && this.behind) {
       const [frame] = this.#queue.splice(0, 1);
       frames.push(frame);
-      pause = (skip && frame.shows !== "recap") || this.#spare <= 0 ? 0 : this.#pauseAfter(frame);
+      pause =
+        (skip && frame.shows !== "recap") || this.#timeToSpare <= 0 ? 0 : this.#pauseAfter(frame);
     }
     if (frames.length) this.#pauseOn(frames, pause);
   }
@@ -78,7 +80,7 @@ export class Playback {
   /** @param {View} view @param {number} seen */
   async #receive(view, seen) {
     const missed = Math.min(view.version - seen - 1, MOST_VERSIONS);
-    const wanted = missed > 0 && view.status !== "lobby" && PACES[pace()] && this.#spare > 0;
+    const wanted = missed > 0 && view.status !== "lobby" && PACES[pace()] && this.#timeToSpare > 0;
     // Without history there is less to watch, but the game goes on.
     const between = wanted
       ? await this.history(view.version - missed - 1, missed).catch(() => [])
@@ -98,13 +100,13 @@ export class Playback {
   #pauseOn(frames, pause) {
     clearTimeout(this.#timer);
     this.#due = Date.now() + pause;
-    const wait = Math.min(pause, this.#spare);
-    if (this.behind && wait < Infinity) this.#timer = setTimeout(() => this.advance(), wait);
+    const wait = Math.min(pause, this.#timeToSpare);
+    if (this.behind) this.#timer = after(wait, () => this.advance());
     this.show(this.behind ? frames.map(past) : frames);
   }
 
   /** How long the player can go on watching, and still have time to think about their move. */
-  get #spare() {
+  get #timeToSpare() {
     const { deadline, move_seconds, waiting_on, you } = this.latest;
     if (!deadline || !move_seconds || you === null || !waiting_on.includes(you)) return Infinity;
     return timeUntil(deadline) - Math.min(THINKING_SECONDS, (move_seconds * 2) / 3) * 1000;
@@ -113,7 +115,7 @@ export class Playback {
   /** @param {Frame} frame */
   #pauseAfter({ shows, events }) {
     const { seats, you } = this.latest;
-    if (shows === "recap") return you === null || seats[you].bot ? ONLOOKER_RECAP_MS : Infinity;
+    if (shows === "recap") return you === null || seats[you].bot ? SPECTATOR_RECAP_MS : Infinity;
     return Math.max(0, ...events.map(({ type }) => this.game.pauses[type] ?? 0)) * PACES[pace()];
   }
 }

@@ -1,41 +1,42 @@
 // A finished game, step by step, as any of its players saw it.
 
-import { request, history as viewsAfter } from "../client/api.js";
-import { games } from "../games/index.js";
+import { history } from "../client/api.js";
 import { h } from "../ui/dom.js";
-import { links } from "../ui/links.js";
 import { attempt } from "../ui/notices.js";
 import { nameOf } from "../ui/people.js";
-import { button, copyable, dialog, linkButton, select } from "../ui/widgets.js";
+import { button, select } from "../ui/widgets.js";
 import { t } from "../words/index.js";
-import { told } from "./dock.js";
 import { framesOf, past } from "./frames.js";
+import { gameOf } from "./games.js";
 import { layout, play } from "./layout.js";
+import { told } from "./log.js";
 import { Scene } from "./scene.js";
 
-// Browsers limit how often the address may change.
-const ADDRESS_MS = 300;
+/** Whose view is shown, and which frame of it. @typedef {{seat: number | null, step: number}} Place */
 
-/** @param {string} id @param {string[]} place @param {Show} show @param {AbortSignal} signal */
-export async function replay(id, [seatPart, stepPart], show, signal) {
-  /** @type {View} */
-  const last = await request("GET", `sessions/${id}`);
-  if (signal.aborted) return;
-  if (!last.outcome) return location.replace(links.table(id));
-
-  let seat = last.seats.find((each) => String(each.seat) === seatPart)?.seat ?? null;
-  let frames = await load(id, seat);
-  let step = 0;
-  let timer = 0;
-  const scene = new Scene(games[last.game], last, () =>
-    show(
-      layout(
-        scene,
-        button(t.share, share),
-        play(scene, dock(), linkButton(t.backToTable, links.table(id))),
-      ),
-    ),
+/**
+ * @param {View} last the finished game
+ * @param {object} options
+ * @param {Token} options.token
+ * @param {Shell} options.shell
+ * @param {Show} options.show
+ * @param {Place} options.place where to start
+ * @param {Child} options.wayBack a control that leads to the table
+ * @param {(scene: Scene) => Child} [options.tool] a control for the masthead
+ * @param {(place: Place) => void} [options.onMove]
+ */
+export async function replay(last, { token, shell, show, place, wayBack, tool, onMove }) {
+  /** @type {Scene} */
+  const scene = new Scene(gameOf(last), last, shell, () =>
+    show(layout(scene, tool?.(scene), play(scene, dock(), wayBack))),
   );
+  // Only a request without a seat's token gets the spectator's view, and a private table refuses that.
+  const canSpectate = !Reflect.get(last, "private") || last.you === null;
+  const historyToken = Reflect.get(last, "private") ? token : null;
+  let seat = place.seat ?? (canSpectate ? null : last.you);
+  let wantedSeat = seat;
+  let frames = await load(last, historyToken, seat);
+  let step = 0;
 
   /** @param {number} to */
   function go(to) {
@@ -44,23 +45,23 @@ export async function replay(id, [seatPart, stepPart], show, signal) {
     const first = step === from + 1 ? step : 0;
     scene.log = frames.slice(0, first).flatMap(({ events }) => events);
     scene.goThrough(frames.slice(first, step + 1));
-    clearTimeout(timer);
-    timer = setTimeout(() => signal.aborted || history.replaceState(null, "", link()), ADDRESS_MS);
+    onMove?.({ seat, step });
   }
 
-  /** @param {number | null} other */
-  function lookFrom(other) {
-    seat = other;
-    attempt(async () => {
-      const theirs = await load(id, other);
-      if (seat !== other) return;
+  /** @param {{target: HTMLSelectElement}} event */
+  function changeViewpoint({ target }) {
+    const chosen = target.value ? Number(target.value) : null;
+    wantedSeat = chosen;
+    // The control names the view that is on the screen, until the chosen one has loaded.
+    target.value = String(seat ?? "");
+    attempt(async ({ onRetry }) => {
+      const theirs = await load(last, historyToken, chosen, onRetry);
+      if (wantedSeat !== chosen) return;
+      seat = chosen;
       frames = theirs;
       go(step);
     });
   }
-
-  const link = () => links.replay(id, seat, step);
-  const share = () => scene.open((close) => dialog(t.share, close, copyable(t.replayLink, link())));
 
   function dock() {
     const slider = h("input", {
@@ -71,12 +72,8 @@ export async function replay(id, [seatPart, stepPart], show, signal) {
       oninput: (event) => go(event.target.valueAsNumber),
     });
     const viewpoint = select(
-      {
-        "aria-label": t.viewpoint,
-        value: seat ?? "",
-        onchange: ({ target: { value } }) => lookFrom(value ? Number(value) : null),
-      },
-      [["", t.spectator], ...last.seats.map((each) => choice(last, each.seat))],
+      { "aria-label": t.viewpoint, value: seat ?? "", onchange: changeViewpoint },
+      [...(canSpectate ? [null] : []), ...last.seats.keys()].map((each) => choice(last, each)),
     );
     return h(
       "div.dock.replay",
@@ -91,23 +88,26 @@ export async function replay(id, [seatPart, stepPart], show, signal) {
     );
   }
 
-  document.title = `${scene.game.name} · Startable`;
-  go(Number.parseInt(stepPart, 10) || 0);
+  go(place.step);
 }
 
-/** @param {View} view @param {number} seat @returns {[number, string]} */
-const choice = (view, seat) => [seat, nameOf(view, seat)];
+/** @param {View} view @param {number | null} seat @returns {[number | string, string]} */
+const choice = (view, seat) => (seat === null ? ["", t.spectator] : [seat, nameOf(view, seat)]);
 
-/** Every frame up to the results. @param {string} id @param {number | null} seat */
-async function load(id, seat) {
+/**
+ * Every frame up to the results.
+ * @param {View} last @param {Token} token @param {number | null} seat @param {() => void} [onRetry]
+ */
+async function load(last, token, seat, onRetry) {
   /** @type {View[]} */
   const views = [];
   while (!views.at(-1)?.outcome) {
-    views.push(...(await viewsAfter(id, { query: { seat, seen: views.at(-1)?.version ?? 0 } })));
+    const query = { seat, seen: views.at(-1)?.version ?? 0 };
+    views.push(...(await history(last.id, { token, query, onRetry })));
   }
   return views
     .slice(0, views.findIndex((view) => view.outcome) + 1)
-    .flatMap((view) => framesOf(view, view.events, games[view.game]))
+    .flatMap((view) => framesOf(view, view.events, gameOf(view)))
     .filter((frame) => frame.events.length > 0)
     .map(past);
 }

@@ -11,9 +11,10 @@ export class Scene {
   /** The open dialogs, innermost last. @type {((close: () => void) => Child)[]} */
   dialogs = [];
 
-  /** @param {Game} game @param {V} view @param {() => void} redraw */
-  constructor(game, view, redraw) {
+  /** @param {Game} game @param {V} view @param {Shell} shell @param {() => void} redraw */
+  constructor(game, view, shell, redraw) {
     this.game = game;
+    this.shell = shell;
     /** @type {Frame<V>} */
     this.frame = { shows: "board", view, events: [] };
     this.redraw = redraw;
@@ -28,7 +29,7 @@ export class Scene {
     return this.log.filter(this.game.endsRound).length;
   }
 
-  /** Draws the last of these frames. Pieces travel if it is the only one. @param {Frame<V>[]} frames */
+  /** Draws the last of these frames, and animates its move if no frame was passed over. @param {Frame<V>[]} frames */
   goThrough(frames) {
     const events = frames.flatMap((frame) => frame.events);
     this.log.push(...events);

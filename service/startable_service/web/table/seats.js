@@ -1,106 +1,83 @@
-// Who holds each seat: leaving, bots, and links that carry a seat elsewhere.
+// Who holds each seat, and handing a seat to a bot. The shell adds the host's controls.
 
-import { keepTokens } from "../client/storage.js";
+import { botChoices } from "../ui/bots.js";
 import { h } from "../ui/dom.js";
-import { links } from "../ui/links.js";
 import { nameOf, who } from "../ui/people.js";
-import { button, closeDialog, copyable, dialog, primary } from "../ui/widgets.js";
+import { button, field, select } from "../ui/widgets.js";
 import { t } from "../words/index.js";
+import { ask, changeSeat, isLastPerson, watchSeat } from "./questions.js";
 
-/** @typedef {typeof import("../client/api.js").request} Call */
-
-/** @param {Table} table */
+/** The content of the Seats dialog. @param {Table} table */
 export function seats(table) {
-  const { id, tokens } = table;
-  const { seat, host } = tokens;
+  const { status, you } = table.playback.latest;
+  const canHandOver = status === "active" && (you !== null || Boolean(table.shell.hostToken?.()));
   return [
     seatList(table),
-    table.playback.latest.status === "active" && (seat || host) && h("p.aside", t.seatsHelp),
-    seat && copyable(host ? t.ownHostLink : t.ownLink, links.seat(id, host ? tokens : { seat })),
-    host && copyable(t.hostLink, links.seat(id, { ...tokens, seat: null })),
-    copyable(t.spectatorLink, links.table(id)),
+    canHandOver && [botField(table, t.botToHandTo), h("p.aside", t.seatsHelp)],
+    table.shell.tableControls?.(table),
   ];
 }
 
 /** @param {Table} table */
 export function seatList(table) {
   const view = table.playback.latest;
+  /** @param {number} seat */
+  const controls = (seat) =>
+    h("div.actions", botControl(table, seat), table.shell.seatControls?.(table, seat));
   const row = (/** @type {Api["Seat"]} */ { seat, open }) =>
     h(
       "li",
       open
         ? h("span.who.quiet", h("span.avatar"), t.openSeat)
-        : [who({ view, me: view.you }, seat), !view.outcome && controls(table, view, seat)],
+        : [who({ view, me: view.you }, seat), !view.outcome && controls(seat)],
     );
   return h("ul.seats", view.seats.map(row));
 }
 
-/** @param {Table} table @param {View} view @param {number} seat */
-function controls(table, view, seat) {
-  const { bot } = view.seats[seat];
-  const name = nameOf(view, seat);
+/** Chooses `table.bot`. @param {Table} table @param {string} label */
+export function botField(table, label) {
+  /** @param {{target: HTMLSelectElement}} event */
+  function onchange({ target }) {
+    table.bot = /** @type {Bot} */ (target.value);
+    table.redraw();
+  }
+  return field(label, select({ value: table.bot, onchange }, botChoices(table.game)));
+}
+
+/** A button in a seat's row. @param {Table} table @param {number} seat @param {string} label @param {() => void} onclick */
+export const seatButton = (table, seat, label, onclick) =>
+  button(label, onclick, { "aria-label": `${label}: ${nameOf(table.playback.latest, seat)}` });
+
+/**
+ * A button that changes a seat. If there is anything to warn of, it asks first.
+ * @param {Table} table @param {number} seat @param {string} label @param {Child[]} warnings
+ * @param {(call: import("./table.js").Call) => Promise<unknown>} change
+ */
+export function seatChange(table, seat, label, warnings, change) {
+  const unchanged = watchSeat(table, seat);
+  return seatButton(table, seat, label, () =>
+    warnings.some(Boolean)
+      ? ask(table, label, warnings, unchanged, change)
+      : changeSeat(table, unchanged, change),
+  );
+}
+
+/** @param {View} view @param {number} seat */
+export const lastPersonWarning = (view, seat) => isLastPerson(view, seat) && t.lastPerson;
+
+/** @param {Table} table @param {number} seat */
+function botControl(table, seat) {
+  const view = table.playback.latest;
   const own = seat === view.you;
-  if (!own && !table.tokens.host) return null;
-
-  /** @param {string} label @param {() => void} onclick */
-  const control = (label, onclick) => button(label, onclick, { "aria-label": `${label}: ${name}` });
-  /** @param {string} label @param {Child[]} warnings @param {(call: Call) => Promise<unknown>} change */
-  const asking = (label, warnings, change) =>
-    control(label, () => ask(table, label, warnings, change));
-  /** @param {Call} call */
-  const vacate = (call) => call("POST", `seats/${seat}/vacate`);
-  /** @param {Call} call */
-  const evict = (call) => replaceInvite(table, call).then(() => vacate(call));
-  /** @param {Call} call */
-  async function reissue(call) {
-    /** @type {Api["SeatToken"]} */
-    const { token } = await call("POST", `seats/${seat}/token`, { body: {} });
-    const link = links.seat(table.id, { seat: token });
-    table.open((close) => dialog(t.newLink, close, copyable(t.seatLink(name), link)));
+  if (view.status !== "active" || !(own || table.shell.hostToken?.())) return null;
+  if (view.seats[seat].bot) {
+    return own && seatButton(table, seat, t.takeBack, () => takeBack(table, seat));
   }
-
-  if (view.status === "lobby") {
-    if (own) return control(t.leave, () => table.send(vacate));
-    if (bot) return control(t.remove, () => table.send(vacate));
-    return asking(t.remove, [t.askRemoveGuest(name)], evict);
-  }
-  const last = view.seats.every((other) => other.seat === seat || other.bot) && t.lastPerson;
-  /** @param {Call} call */
-  const handOver = (call) => call("PUT", `seats/${seat}/bot`, { body: { bot: "standard" } });
-  return h(
-    "div.actions",
-    !bot &&
-      (last ? asking(t.toBot, [last], handOver) : control(t.toBot, () => table.send(handOver))),
-    own && bot && control(t.takeBack, () => takeBack(table, seat)),
-    own && asking(t.leave, [t.askLeave, last], vacate),
-    !own && asking(t.newLink, [t.askNewLink(name)], reissue),
-    !own && !bot && asking(t.remove, [t.askRemove(name), last], vacate),
+  return seatChange(table, seat, t.toBot, [lastPersonWarning(view, seat)], (call) =>
+    call("PUT", `seats/${seat}/bot`, { body: { bot: table.bot } }),
   );
 }
 
 /** @param {Table} table @param {number} seat */
 export const takeBack = (table, seat) =>
   table.send((call) => call("PUT", `seats/${seat}/bot`, { body: { bot: null } }));
-
-/** @param {Table} table @param {Call} call */
-export async function replaceInvite(table, call) {
-  /** @type {Api["Invite"]} */
-  const { invite } = await call("POST", "invite");
-  keepTokens(table.id, { invite });
-}
-
-/**
- * Asks before a change that cannot be undone.
- * @param {Table} table @param {string} label @param {Child[]} warnings
- * @param {(call: Call) => Promise<unknown>} change
- */
-export function ask(table, label, warnings, change) {
-  /** @param {Event} event */
-  function agree(event) {
-    closeDialog(event);
-    table.send(change);
-  }
-  const text = warnings.map((warning) => warning && h("p", warning));
-  const choices = h("div.actions", button(t.cancel, closeDialog), primary(label, agree));
-  table.open((close) => dialog(label, close, text, choices));
-}

@@ -4,6 +4,14 @@ import { timeUntil } from "../client/api.js";
 import { t } from "../words/index.js";
 import { h } from "./dom.js";
 
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/**
+ * Like `setTimeout`, which would run at once if asked to wait for 25 days or more. This never runs then.
+ * @param {number} wait @param {() => unknown} run
+ */
+export const after = (wait, run) => (wait <= LONGEST_TIMER_MS ? setTimeout(run, wait) : 0);
+
 /** @param {string} deadline */
 const secondsLeft = (deadline) => Math.max(0, Math.ceil(timeUntil(deadline) / 1000));
 
@@ -11,7 +19,9 @@ const secondsLeft = (deadline) => Math.max(0, Math.ceil(timeUntil(deadline) / 10
 function timeLeft(deadline) {
   const seconds = secondsLeft(deadline);
   const minutes = Math.floor(seconds / 60);
-  if (minutes >= 60) return t.hours(Math.floor(minutes / 60), minutes % 60);
+  const hours = Math.floor(minutes / 60);
+  if (hours >= 48) return t.days(Math.floor(hours / 24), hours % 24);
+  if (hours >= 1) return t.hours(hours, minutes % 60);
   return `${minutes}:${String(seconds % 60).padStart(2, "0")}`;
 }
 

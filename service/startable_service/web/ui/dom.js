@@ -58,6 +58,8 @@ export const render = (page) =>
 
 /** When the focused control has gone, the keyboard goes on from the part marked `data-focus`. */
 function rescueFocus() {
+  // A frame must not take the keyboard, or the scroll position, from the site around it.
+  if (parent !== window && !document.hasFocus()) return;
   if (app.querySelector("dialog, :focus:not(:disabled, [tabindex='-1'])")) return;
   const next = app.querySelector("[data-focus]");
   if (!(next instanceof HTMLElement) || next === document.activeElement) return;

@@ -1,4 +1,4 @@
-// Words for what went wrong. They sit outside the screens, in regions that screen readers watch.
+// Notices of what went wrong. They sit outside the screens, in regions that screen readers watch.
 
 import { Problem } from "../client/api.js";
 import { t } from "../words/index.js";
@@ -37,7 +37,8 @@ export function clearNotices() {
 }
 
 /**
- * Runs requests for the player, and tells them of any delay or refusal.
+ * Runs requests for the player, and tells them of any delay or refusal. Resolves to whether the
+ * requests succeeded.
  * @param {(options: {onRetry: () => void}) => Promise<unknown>} requests
  */
 export async function attempt(requests) {
@@ -45,9 +46,11 @@ export async function attempt(requests) {
   try {
     await requests({ onRetry: () => notify(t.retrying) });
     if (notice.textContent === t.retrying) notice.replaceChildren();
+    return true;
   } catch (problem) {
     if (!(problem instanceof Problem)) throw problem;
     notify(problem.message);
+    return false;
   }
 }
 

@@ -9,10 +9,16 @@ const NARROW = /[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\d]/u;
 /** @param {View} view @param {number} seat */
 export const nameOf = (view, seat) => view.seats[seat].label ?? t.openSeat;
 
+/** @param {View} view */
+export const isYourTurn = ({ you, waiting_on }) => you !== null && waiting_on.includes(you);
+
 /** @param {View} view @param {number[]} seats */
 export const namesOf = (view, seats) => t.list(seats.map((seat) => nameOf(view, seat)));
 
-/** A marker for each seat, all different: Aya is A, Bot 2 beside Bot 3 is B2, お母さん beside お父さん is 母. */
+/**
+ * The letters on each seat's marker, all different. Aya is A, Bot 2 beside Bot 3 is B2, and
+ * お母さん beside お父さん is 母.
+ */
 function markers(/** @type {View} */ { seats }) {
   const names = seats.map(({ label }) => {
     const letters = (label ?? "").toUpperCase().replace(/[\s\p{P}]/gu, "");

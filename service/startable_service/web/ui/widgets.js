@@ -34,6 +34,10 @@ export const linkButton = (label, href, props) =>
 /** @param {string} label @param {Child} control */
 export const field = (label, control) => h("label.field", h("span", label), control);
 
+/** @param {string} label @param {import("./dom.js").Props} props */
+export const checkbox = (label, props) =>
+  h("label.check", h("input", { type: "checkbox", ...props }), h("span", label));
+
 /** @param {import("./dom.js").Props} props @param {[string | number, string][]} choices */
 export const select = (props, choices) =>
   h(
@@ -84,6 +88,14 @@ export const dialog = (title, onclose, ...content) =>
       },
     },
     h("div.sheet", h("header", h("h2", title), button(t.close, closeDialog)), content),
+  );
+
+/** @param {Game} game @param {() => void} onclose */
+export const rules = (game, onclose) =>
+  dialog(
+    t.rulesOf(game.name),
+    onclose,
+    game.rules?.map((paragraph) => h("p", paragraph)),
   );
 
 /** @param {string} label @param {string} link */

@@ -4,6 +4,9 @@
 /** @param {number} count @param {string} noun */
 export const counted = (count, noun) => `${count} ${noun}${Math.abs(count) === 1 ? "" : "s"}`;
 
+/** @type {Record<string, string>} */
+const A_BOT = { random: "An easy bot", expert: "An expert bot" };
+
 export default {
   list: (/** @type {string[]} */ items) => new Intl.ListFormat("en-GB").format(items),
   you: "you",
@@ -28,8 +31,21 @@ export default {
   failedWith: /** @type {OfText} */ (code) => `The server could not do that (${code}).`,
   noTable: "No such table",
   noTableWhy: "It has expired or was closed, or the link is cut short.",
+  noSession: "The game server has no such session. It may have expired, or been deleted.",
+  noSessionGiven: "The site has not said which game to show: the element has no session attribute.",
+  ticketRefused: "Your ticket was refused",
+  ticketRefusedWhy: "It has expired, or is not for this game. Reload the page, or log in again.",
+  checkingTicket: "Your ticket is being checked.",
+  privateTable: "This table is private",
+  privateNeedsInvite: "Only its players can see it. Ask the host for the invite link.",
+  privateNeedsTicket: "The site has given no ticket for it. You may need to log in.",
+  unknownGame: /** @type {OfText} */ (game) =>
+    `This table is for the game “${game}”, which this page cannot draw.`,
+  proxyPassword:
+    "A proxy in front of this server asks for a password, which clashes with the game's own use " +
+    "of the Authorization header. Whoever runs the server will find a fix in docs/table.md.",
   unreachable: "The server cannot be reached.",
-  connectionLost: "Connection lost. Trying again…",
+  connectionLost: "Connection lost: the server cannot be reached. Trying again…",
   retrying: "The server is not answering. Trying again…",
   rewound: "The server lost the last moves, so the game has gone back a little.",
   /** By HTTP status. @type {Record<number, string>} */
@@ -53,7 +69,9 @@ export default {
   addSeat: "Add a seat",
   removeSeat: "Remove a seat",
   seat: /** @type {OfNumber} */ (number) => `Seat ${number}`,
-  others: { standard: "Bot", random: "Easy bot", friend: "A friend" },
+  friend: "A friend",
+  /** By the API's name, weakest first. @type {Record<string, string>} */
+  bots: { random: "Easy bot", standard: "Bot", expert: "Expert bot" },
   botNames: ["Juniper", "Miso", "Otto", "Pixel", "Quill", "Sable"],
   clock: "Time for each move",
   clocks: { 0: "No clock", 30: "30 seconds", 120: "2 minutes", 600: "10 minutes", 86400: "1 day" },
@@ -70,7 +88,11 @@ export default {
   // Joining, and the lobby
   joinGame: /** @type {OfText} */ (game) => `Join a game of ${game}`,
   begun: "This game has begun",
-  begunHelp: "You can watch, or ask the host for a seat.",
+  begunHelp: "Every seat is taken. You can watch, or start a game of your own.",
+  lastSeatGone: "The game has just begun without you",
+  gameIsOver: "This game is over",
+  gameIsOverHelp: "You can see how it ended, or start a game of your own.",
+  seeResults: "See the results",
   staleInvite: "This invite is no longer valid",
   askForInvite: "To take a seat, ask the host for the invite link.",
   atTable: /** @type {OfText} */ (names) => `At the table: ${names}.`,
@@ -88,12 +110,15 @@ export default {
   loopback:
     "This address works on this computer only. For other devices, run the server with " +
     "--host 0.0.0.0 and open it by its network address.",
+  botForOpenSeats: "Bot for the open seats",
   fillWithBots: "Fill with bots and start",
   startWith: /** @type {OfNumber} */ (count) => `Start with ${count}`,
 
   // Seats
   seats: "Seats",
   seatsHelp: "A seat that is handed to a bot can be taken back.",
+  botToHandTo: "Bot to hand a seat to",
+  tableChanged: "The seats have changed in the meantime. Look at them again before you decide.",
   toBot: "Hand to a bot",
   takeBack: "Take my seat back",
   newLink: "New link",
@@ -120,6 +145,11 @@ export default {
   botPlays: "A bot is playing for you.",
   movedFor: /** @type {OfNumber} */ (count) =>
     `Your time ran out, so a bot made ${counted(count, "move")} for you.`,
+  moveWaits: "Your move is waiting to be sent",
+  moveWaitsWhy: "Keep this page open. It goes as soon as the server answers.",
+  alerts: "Sound and notification on my turn",
+  alertMe: "Alert me",
+  alertsAreOn: "When your turn comes while you are looking elsewhere, you will hear this sound.",
   confirm: "Confirm",
   skip: "Skip",
   nextRound: "Next round",
@@ -128,6 +158,11 @@ export default {
   roundOver: /** @type {OfNumber} */ (round) => `Round ${round} is over`,
   timeLeft: "Time left",
   hours: (/** @type {number} */ hours, /** @type {number} */ rest) => `${hours} h ${rest} min`,
+  days: (/** @type {number} */ days, /** @type {number} */ rest) => `${days} d ${rest} h`,
+  // These two reword the server's sentences. Each pattern is anchored, so no name is altered.
+  sayLinkForToken: /** @type {OfText} */ (text) => text.replace(/new token\.$/, "new link."),
+  sayBotPlainly: (/** @type {string} */ text, /** @type {string} */ bot) =>
+    text.replace(/^The \S+ bot(?= plays for )/, A_BOT[bot] ?? "A bot"),
   log: "Log",
   logOrder: "Log, newest first",
   details: "Details",
@@ -144,6 +179,7 @@ export default {
   reckoning: "The reckoning",
   newGame: "New game",
   rematch: "Rematch",
+  playAgain: "Play again",
   hostCallsRematch: "The host can call a rematch.",
   rematchBegun: "A rematch has begun",
   rematchOver: "The rematch is over",

@@ -6,15 +6,23 @@ import ja from "./ja.js";
 
 export const LANGUAGES = { en: "English", ja: "日本語" };
 
-/** The one that was chosen here, or else the browser's. @returns {keyof LANGUAGES} */
+let chosen = preference("language");
+
+/** The one that was chosen, or else the browser's. @returns {keyof LANGUAGES} */
 export function language() {
-  const wishes = [preference("language"), ...navigator.languages.map((tag) => tag.split("-")[0])];
+  const wishes = [chosen, ...navigator.languages].map((tag) => tag?.toLowerCase().split(/[-_]/)[0]);
   return wishes.find((wish) => wish === "en" || wish === "ja") ?? "en";
 }
 
-/** @param {string} choice */
+/** Sets the language of this page alone. @param {string} tag such as `ja` or `en-GB` */
+export function useLanguage(tag) {
+  chosen = tag;
+}
+
+/** Switches to a language, and remembers it. @param {string} choice */
 export function speak(choice) {
   prefer("language", choice);
+  useLanguage(choice);
   dispatchEvent(new Event("languagechange"));
 }
 

@@ -1,3 +1,6 @@
+/** @type {Record<string, string>} */
+const BOTS = { random: "弱いボット", standard: "ボット", expert: "強いボット" };
+
 /** @type {typeof import("./en.js").default} */
 export default {
   list: (items) => items.join("、"),
@@ -23,8 +26,22 @@ export default {
   failedWith: (code) => `サーバーで処理できませんでした（${code}）。`,
   noTable: "テーブルが見つかりません",
   noTableWhy: "期限が切れたか、削除されたか、リンクが途中で切れています。",
+  noSession:
+    "ゲームのサーバーに、このセッションはありません。期限が切れたか、削除された可能性があります。",
+  noSessionGiven: "表示するゲームが指定されていません（session 属性がありません）。",
+  ticketRefused: "チケットが使えません",
+  ticketRefusedWhy:
+    "期限が切れたか、別のゲームのものです。ページを読み込み直すか、ログインし直してください。",
+  checkingTicket: "チケットを確認しています。",
+  privateTable: "このテーブルは非公開です",
+  privateNeedsInvite: "参加者だけが見られます。ホストに招待リンクをもらってください。",
+  privateNeedsTicket: "サイトからチケットが渡されていません。ログインが必要かもしれません。",
+  unknownGame: (game) => `このテーブルのゲーム「${game}」は、このページでは表示できません。`,
+  proxyPassword:
+    "サーバーの手前のプロキシがパスワードを求めていて、ゲームが使う Authorization ヘッダーと" +
+    "衝突しています。管理者は docs/table.md の設定例をご覧ください。",
   unreachable: "サーバーに接続できません。",
-  connectionLost: "接続が切れました。再接続しています…",
+  connectionLost: "サーバーに接続できません。再接続しています…",
   retrying: "サーバーが応答しません。もう一度試しています…",
   rewound: "サーバーで直前の手が失われたため、ゲームが少し前に戻りました。",
   refused: {
@@ -47,7 +64,8 @@ export default {
   addSeat: "席を増やす",
   removeSeat: "席を減らす",
   seat: (number) => `${number}番の席`,
-  others: { standard: "ボット", random: "弱いボット", friend: "友だち" },
+  friend: "友だち",
+  bots: BOTS,
   botNames: ["こむぎ", "みそ", "おもち", "あずき", "きなこ", "ゆず"],
   clock: "1手の持ち時間",
   clocks: { 0: "制限なし", 30: "30秒", 120: "2分", 600: "10分", 86400: "1日" },
@@ -64,7 +82,11 @@ export default {
   // Joining, and the lobby
   joinGame: (game) => `${game}に参加`,
   begun: "このゲームはもう始まっています",
-  begunHelp: "観戦するか、ホストに席を頼んでください。",
+  begunHelp: "席はすべて埋まっています。観戦するか、新しいゲームを始められます。",
+  lastSeatGone: "ひと足違いでゲームが始まりました",
+  gameIsOver: "このゲームは終わりました",
+  gameIsOverHelp: "結果を見るか、新しいゲームを始められます。",
+  seeResults: "結果を見る",
   staleInvite: "この招待リンクはもう使えません",
   askForInvite: "参加するには、ホストに招待リンクをもらってください。",
   atTable: (names) => `参加者：${names}`,
@@ -82,12 +104,15 @@ export default {
   loopback:
     "このアドレスは、このコンピューターでしか開けません。ほかの端末から遊ぶには、サーバーを " +
     "--host 0.0.0.0 で起動し、ネットワーク上のアドレスで開いてください。",
+  botForOpenSeats: "空席に入るボット",
   fillWithBots: "空席をボットにして開始",
   startWith: (count) => `${count}人で開始`,
 
   // Seats
   seats: "席",
   seatsHelp: "ボットに任せた席には、あとで戻れます。",
+  botToHandTo: "席を任せるボット",
+  tableChanged: "その間に席の状況が変わりました。もう一度確かめてから操作してください。",
   toBot: "ボットに任せる",
   takeBack: "席に戻る",
   newLink: "リンクを再発行",
@@ -113,6 +138,11 @@ export default {
   watching: "観戦中です。",
   botPlays: "ボットがあなたの代わりにプレイしています。",
   movedFor: (count) => `時間切れのため、ボットが代わりに${count}手進めました。`,
+  moveWaits: "あなたの手は送信待ちです",
+  moveWaitsWhy: "このページを開いたままにしてください。つながり次第、送ります。",
+  alerts: "自分の番を音と通知で知らせる",
+  alertMe: "番を通知",
+  alertsAreOn: "ほかの画面を見ている間に番が来たら、この音でお知らせします。",
   confirm: "決定",
   skip: "スキップ",
   nextRound: "次のラウンドへ",
@@ -121,6 +151,10 @@ export default {
   roundOver: (round) => `第${round}ラウンド終了`,
   timeLeft: "残り時間",
   hours: (hours, rest) => `${hours}時間${rest}分`,
+  days: (days, rest) => `${days}日${rest}時間`,
+  sayLinkForToken: (text) => text.replace(/トークン(?=を再発行しました。$)/, "リンク"),
+  sayBotPlainly: (text, bot) =>
+    text.replace(/代わりに[^に]*ボット(?=がプレイします。$)/, `代わりに${BOTS[bot] ?? "ボット"}`),
   log: "ログ",
   logOrder: "ログ（新しい順）",
   details: "詳細",
@@ -137,6 +171,7 @@ export default {
   reckoning: "得点の内訳",
   newGame: "新しいゲーム",
   rematch: "再戦する",
+  playAgain: "もう一度遊ぶ",
   hostCallsRematch: "再戦はホストが始められます。",
   rematchBegun: "再戦が始まりました",
   rematchOver: "再戦は終わりました",
