@@ -24,6 +24,13 @@ Element.prototype.animate = function (frames, timing) {
 };
 window.settling = 0;
 """
+# Playwright's clock fakes events' times, but not the animations' that taps are judged against.
+_SAVE_EVENT_TIMES = """
+window.realTimeStamp = Object.getOwnPropertyDescriptor(Event.prototype, "timeStamp");
+"""
+_RESTORE_EVENT_TIMES = """
+if (window.realTimeStamp) void Object.defineProperty(Event.prototype, "timeStamp", realTimeStamp);
+"""
 _MOVES = """[aria-busy=false] :is(
     .pile:enabled, .moves :enabled, [data-verb=reveal] .face, .dock [data-primary]:enabled,
     .grid:not(:has([data-marked])) [data-verb=mark] .face
@@ -34,6 +41,9 @@ def stop_time(visitor, ahead=60):
     """Stop the page's clock. It must start ahead of where it stands, so it is wound back first."""
     visitor.page.clock.install(time=time.time() + ahead - 600)
     visitor.page.clock.pause_at(time.time() + ahead)
+    visitor.page.add_init_script(_RESTORE_EVENT_TIMES)
+    for frame in visitor.page.frames:
+        frame.evaluate(_RESTORE_EVENT_TIMES)
     return visitor
 
 
@@ -54,6 +64,7 @@ class Visitor:
         self.page = context.new_page()
         self.page.set_default_timeout(15_000)
         self.page.add_init_script(_REPORT_VIOLATIONS + _LEAVE_SECURE_CONTEXT + _SCALE_ANIMATIONS)
+        self.page.add_init_script(_SAVE_EVENT_TIMES)
         self.page.add_init_script(
             f"if (origin !== 'null') localStorage['startable.pace'] = '{json.dumps(pace)}'"
         )
