@@ -18,7 +18,7 @@ SYNC := UV_PROJECT_ENVIRONMENT=$(VENV) $(UV) sync --quiet --locked \
 # The tests start many servers, and without cached bytecode each takes seconds to import.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run chat site test lint openapi pictures clients bench load soak train containers installs install
+.PHONY: run chat site test lint openapi pictures clients bench load soak train browsers containers installs install
 
 run: $(UV) $(FETCHED)
 	$(SYNC) --inexact --no-dev
@@ -67,6 +67,11 @@ soak: install
 train: install
 	scripts/install-tools train
 	$(BIN)/python -m training $(ARGS)
+
+browsers: install
+	scripts/install-tools browsers
+	xvfb-run --auto-servernum --server-args="-screen 0 1400x1000x24" \
+		$(BIN)/pytest --verbose tests/browser/others/check.py $(ARGS)
 
 containers: install
 	$(BIN)/pytest --verbose tests/deploy/check_containers.py $(ARGS)
