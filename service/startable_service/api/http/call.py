@@ -40,12 +40,11 @@ class Call(Generic[Body]):
 
     def read(self, parameters: tuple[Parameter[Any], ...]) -> None:
         """Parse these parameters. Raises `BadInput` if one is wrong, or required and missing."""
-        self._values |= _read_query(parameters, self.scope["query_string"])
-        for parameter in parameters:
-            if parameter.place == "header":
-                texts = self.header(parameter.name)
-                if texts or parameter.required:
-                    self._values[parameter] = parameter.parse(texts)
+        from_query, in_headers = _read_query(parameters, self.scope["query_string"])
+        self._values |= from_query
+        for parameter in in_headers:
+            if (texts := self.header(parameter.name)) or parameter.required:
+                self._values[parameter] = parameter.parse(texts)
 
     def refuse_unknown(self, parameters: tuple[Parameter[Any], ...]) -> None:
         """Raise `BadInput` if the query has any other name. `_` may start one, to defeat caches."""
@@ -89,7 +88,9 @@ def _parse_query(raw_query: bytes) -> dict[str, list[str]]:
 @lru_cache(256)  # most queries are `seen` and a small number
 def _read_query(
     parameters: tuple[Parameter[Any], ...], raw_query: bytes
-) -> Mapping[Parameter[Any], Any]:
+) -> tuple[Mapping[Parameter[Any], Any], Sequence[Parameter[Any]]]:
+    """The values in a query, and the parameters that remain to be read from the headers."""
     query = _parse_query(raw_query)
     given = [p for p in parameters if p.place == "query" and (p.name in query or p.required)]
-    return {parameter: parameter.parse(query.get(parameter.name, ())) for parameter in given}
+    values = {parameter: parameter.parse(query.get(parameter.name, ())) for parameter in given}
+    return values, [parameter for parameter in parameters if parameter.place == "header"]

@@ -2,9 +2,9 @@
 
 import asyncio
 import re
+from collections import defaultdict
 from collections.abc import Awaitable
 from functools import cache
-from itertools import starmap
 from random import getrandbits
 from time import perf_counter
 from typing import Any
@@ -19,6 +19,8 @@ from startable_service.store.ids import is_id
 # Every token has an underscore, so one that is sent as a request id by mistake is not logged.
 _REQUEST_ID = re.compile(rb"[A-Za-z0-9-]{1,64}")
 _METHODS = {"GET", "HEAD", "POST", "PUT", "DELETE", "OPTIONS"}
+
+_requests, _latency = cache(metrics.REQUESTS.labels), cache(metrics.LATENCY.labels)
 
 
 class RequestLog:
@@ -49,7 +51,20 @@ class RequestLog:
     def _record_all(self) -> None:
         """Runs once in a turn of the event loop, so that many lines share one write."""
         responses, self._unrecorded = self._unrecorded, []
-        log_together(filter(None, starmap(_record, responses)))
+        counts: dict[tuple[str, str, int], int] = defaultdict(int)
+        lines = []
+        for scope, status, seconds in responses:
+            method = scope["method"] if scope["method"] in _METHODS else "other"
+            route = scope.get("path_template", "unmatched") or "/"
+            counts[method, route, status] += 1
+            if "long_poll" not in scope["state"]:
+                _latency(method, route).observe(seconds)
+            if status != 200 or route not in PROBE_PATHS:
+                level = "info" if status < 500 else "warning"
+                lines.append((level, _log_line(scope, method, route, status, seconds)))
+        for labels, count in counts.items():
+            _requests(*labels).inc(count)
+        log_together(lines)
 
 
 def _request_id(scope: Any) -> bytes:
@@ -59,18 +74,8 @@ def _request_id(scope: Any) -> bytes:
     return b"%016x" % getrandbits(64)
 
 
-def _record(scope: Any, status: int, seconds: float) -> tuple[str, dict[str, Any]] | None:
-    """Count a response. Return its log line's level and fields, unless it is not logged."""
-    method = scope["method"] if scope["method"] in _METHODS else "other"
-    route = scope.get("path_template", "unmatched") or "/"
+def _log_line(scope: Any, method: str, route: str, status: int, seconds: float) -> dict[str, Any]:
     state = scope["state"]
-    count, latency = _series(method, route, status)
-    count.inc()
-    if "long_poll" not in state:
-        latency.observe(seconds)
-    if status == 200 and route in PROBE_PATHS:
-        return None
-
     line = {
         "event": "request",
         "method": method,
@@ -83,9 +88,4 @@ def _record(scope: Any, status: int, seconds: float) -> tuple[str, dict[str, Any
         line["session"] = short_id(id)
     if "code" in state:
         line["code"] = state["code"]
-    return "info" if status < 500 else "warning", line
-
-
-@cache
-def _series(method: str, route: str, status: int) -> tuple[Any, Any]:
-    return metrics.REQUESTS.labels(method, route, status), metrics.LATENCY.labels(method, route)
+    return line

@@ -73,8 +73,11 @@ class Draft:
         session, idle_from = self.session, self.now
         if session.format_3:  # a slow game must not expire while it waits for a player
             idle_from = max(idle_from, session.deadline or 0, session.replaceable_at or 0)
-        deadlines = [w.deadline + _DEADLINE_GRACE_MS for w in session.waiting if w.deadline]
-        self.session = replace(session, expires_at=max([idle_from + ttl_ms, *deadlines]))
+        expires_at = idle_from + ttl_ms
+        for waiting in session.waiting:
+            if waiting.deadline:
+                expires_at = max(expires_at, waiting.deadline + _DEADLINE_GRACE_MS)
+        self.session = replace(session, expires_at=expires_at)
 
     def after(self, seconds: int | None) -> int | None:
         """The time that is this many seconds from now, or `None` for never."""

@@ -108,4 +108,7 @@ class Session(Struct, frozen=True, array_like=True, kw_only=True, omit_defaults=
         return self.state
 
     def decision_of(self, seat: int) -> Waiting | None:
-        return next((waiting for waiting in self.waiting if waiting.seat == seat), None)
+        for waiting in self.waiting:
+            if waiting.seat == seat:
+                return waiting
+        return None
