@@ -28,7 +28,8 @@ class OpenToAllOrigins:
     """Lets any origin read some paths, whatever the operator allows for the rest.
 
     A browser caches what an `<img>` fetched without an `Origin` header, and later offers that copy
-    to a canvas, which needs permission. So a picture's response must be the same whoever asks.
+    to a canvas, which needs permission. So a picture's response must be the same whoever asks. And
+    a site that may not embed the table must still load the script that tells it so.
     """
 
     def __init__(self, app: ASGIApp, path_prefixes: tuple[str, ...]) -> None:
