@@ -14,7 +14,7 @@ resources:
 images:
   - name: startable
     newName: startable # where you pushed the image
-    newTag: 1.1.0
+    newTag: 1.2.0
 
 # A change here renames the ConfigMap, and so rolls the pods.
 configMapGenerator:
