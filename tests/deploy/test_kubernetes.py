@@ -1,6 +1,5 @@
 """The manifests, as kustomize renders them."""
 
-import json
 import shlex
 import shutil
 import subprocess
@@ -11,7 +10,9 @@ from pathlib import Path
 import pytest
 import yaml
 from kubernetes_validate import ValidationError, validate
+from litestar import Litestar
 
+from startable_service.api.routes import ROUTES
 from startable_service.settings import read_settings
 
 ROOT = Path(__file__).parents[2]
@@ -110,9 +111,8 @@ def test_the_ingress_names_its_class():
 
 
 def test_the_ingress_routes_the_api_and_its_pages_but_not_metrics():
-    contract = json.loads((ROOT / "openapi/openapi.json").read_text())
-    public = [*contract["paths"], "/", "/docs", "/openapi.json", "/static/reference/start.js"]
-    assert {path for path in public if not routes(path)} == {"/healthz", "/readyz", "/metrics"}
+    served = [route.path for route in Litestar(ROUTES, openapi_config=None).routes]
+    assert {path for path in served if not routes(path)} == {"/healthz", "/readyz", "/metrics"}
     assert not any(map(routes, ["/metrics/", "//metrics", "/%6detrics"]))
 
 
