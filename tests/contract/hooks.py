@@ -85,9 +85,18 @@ def before_call(context, case, kwargs):
         return
     if name_of(case) == "list_sessions" and "waiting" in (case.query or {}):
         case.query.setdefault("player", "U0")  # a schema cannot say that one needs the other
+    if isinstance(case.body, dict) and game_of(case) == "stella":
+        for choice in (case.body, *case.body.get("seats", ())):
+            if choice.get("bot") == "expert":  # nor that a bot belongs to one game
+                choice["bot"] = "standard"
     # A valid request is seldom a legal one by chance, so every other one is helped along.
     if RNG.random() < 0.5:
         help_along(case)
+
+
+def game_of(case):
+    table = TABLES.get((case.path_parameters or {}).get("id"))
+    return table.created["game"] if table else case.body.get("game")
 
 
 def help_along(case):
@@ -97,7 +106,7 @@ def help_along(case):
             case.body = case.body | {"seats": PEOPLE, "first_seat": 0, "moves": []}
         case "get_grid":
             case.query = {"cards": RNG.choice(["sky-whale", "sky-whale,caged-sun"])}
-        case "get_state" | "list_sessions" if "player" in (case.query or {}):
+        case "get_state" | "list_sessions" | "create_ticket" if "player" in (case.query or {}):
             case.query["player"] = "U0"
         case "act" if table:
             token = case.headers.get("Authorization", "").removeprefix("Bearer ") or None

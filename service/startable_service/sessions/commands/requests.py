@@ -27,7 +27,13 @@ LONGEST_WAIT_SECONDS = 30 * 24 * 60 * 60
 Name = Annotated[str, plain_text(40)]
 # The document lists every game's bots. Whether a session's game has one is checked by `check_bot`.
 _EVERY_BOT = list(dict.fromkeys(bot for game in GAMES.values() for bot in game.BOTS))
-Bot = Annotated[str, Meta(extra_json_schema={"enum": _EVERY_BOT})]
+Bot = Annotated[
+    str,
+    Meta(
+        description="A bot. Not every game has each: a game's `bots` lists its own.",
+        extra_json_schema={"enum": _EVERY_BOT},
+    ),
+]
 SeatNumber = Annotated[int, Meta(ge=0)]
 Seed = Annotated[str, plain_text(128)]
 Seconds = Annotated[int, Meta(ge=1, le=LONGEST_WAIT_SECONDS)]
