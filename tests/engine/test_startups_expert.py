@@ -31,7 +31,7 @@ def wins(bots, rounds):
 
 def test_expert_beats_three_standard_bots():
     # An equal player would win 75 of these rounds, and 90 or more about one time in 35.
-    assert wins(["expert", "standard", "standard", "standard"], rounds=300) >= 80
+    assert wins(["expert", "standard", "standard", "standard"], rounds=300) >= 90
 
 
 def test_expert_beats_three_random_bots():
