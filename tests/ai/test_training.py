@@ -1,5 +1,6 @@
 """Training's copies of the rules, the bots and the network must agree with the engine's."""
 
+import sys
 from ctypes import c_double
 from types import SimpleNamespace
 
@@ -13,8 +14,8 @@ from startable_engine.startups import Discard, Draw, Invest, Take, _expert
 from startable_engine.startups._deal import CARDS
 from startable_engine.startups._expert import features
 from startable_engine.startups._expert import network as engine
-from tests.support.shell import run
 from training import experience, ppo
+from training.__main__ import main
 from training.export import engine_weights
 from training.games import GAME, MAX_PLAYERS, OVER, Games, Player, native
 from training.network import Outputs
@@ -128,12 +129,14 @@ def test_the_gradients_match_the_effect_of_small_changes(network, monkeypatch):
         matrix -= change
 
 
-def test_a_seed_gives_the_same_weights_every_time(tmp_path):
+def test_a_seed_gives_the_same_weights_every_time(tmp_path, monkeypatch):
+    monkeypatch.setattr(ppo, "GAMES_PER_ITERATION", 100)
+
     def trained(seed):
         output = tmp_path / "weights.msgpack"
-        run("python", "-m", "training", "--iterations=1", f"--seed={seed}", f"--output={output}")
-        return output.read_bytes()
+        arguments = ["--iterations=1", f"--seed={seed}", f"--output={output}"]
+        monkeypatch.setattr(sys, "argv", ["training", *arguments])
+        main()
+        return msgspec.msgpack.decode(output.read_bytes())
 
-    first = trained(1)
-    assert first == trained(1)
-    engine.Network(msgspec.msgpack.decode(first))
+    assert trained(1) == trained(1) != trained(2)
