@@ -44,7 +44,7 @@ def test_every_error_code_is_documented():
     assert [code for code in CODES if f"`{code}`" not in manual] == []
 
 
-def test_the_operations_page_has_a_row_for_every_setting():
-    page = Path("docs/operations.md").read_text()
+def test_the_settings_page_has_a_row_for_every_setting():
+    page = Path("docs/settings.md").read_text()
     variables = {f"STARTABLE_{name.upper()}" for name in Settings.__struct_fields__}
     assert set(re.findall(r"^\| `(STARTABLE_\w+)` \|", page, re.M)) == variables
