@@ -52,7 +52,7 @@ def test_stellas_recap_shows_what_each_card_earned_the_fall_and_the_penalty(visi
         ok(table.act(seat, {"type": "reveal", "position": position}))
 
     rows = aya.page.locator(".tallies > li")
-    own, bens = rows.filter(has_text="Aya"), rows.filter(has_text="Ben")
+    own, bens = (rows.filter(has_text=re.compile(name)) for name in ("Aya", "Ben"))
     expect(own.locator(".marks > li > small")).to_have_text(["+2", "+3", "Fall", "0"])
     expect(own.locator(".sum")).to_have_text(re.compile("^5 . 2 for falling in the dark.* = 3$"))
     expect(bens.locator(".marks > li > small")).to_have_text(["+2", "+3", "+3"])

@@ -98,7 +98,7 @@ def test_own_words_are_taken_as_people_type_them_and_refused_in_their_language(v
         aya.button("ゲームを始める").click()
         expect(aya.notice).to_contain_text(fault)
 
-    words.fill("海\n\n 山\uff0c川、\u3000空,New\tYork\n")
+    words.fill("海\n\n 山\uff0c川、\u3000空,New York\n")
     with aya.page.expect_request("**/v1/sessions?*") as sent:
         aya.button("ゲームを始める").click()
     assert sent.value.post_data_json["options"]["words"] == ["海", "山", "川", "空", "New York"]

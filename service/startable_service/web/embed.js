@@ -3,7 +3,7 @@
 // This file has no imports, because it is the only one that runs in that page. It passes the
 // element's attributes and style to the frame, and turns the frame's messages into DOM events.
 
-const FRAME = new URL("../embed", import.meta.url);
+const FRAME = new URL("frame/index.html", import.meta.url);
 const ALLOWED_ORIGINS = new URL("frame/origins.js", import.meta.url);
 const TEXT_ATTRIBUTES = ["session", "ticket", "language"];
 const STYLES = ["accent", "background", "surface", "text", "font"].map((it) => `--startable-${it}`);

@@ -8,11 +8,13 @@ from pathlib import Path
 from typing import Any
 
 import litestar
-from litestar import route
+import segno
+from litestar import post, route
 from litestar.handlers import HTTPRouteHandler
 from litestar.params import FromPath
 from litestar.types import ASGIApp
 
+from startable_service.api.http.body import receive_body
 from startable_service.api.http.contract import Route
 from startable_service.api.http.responses import content, encode, no_content
 from startable_service.api.openapi.document import document
@@ -20,6 +22,7 @@ from startable_service.sessions.model.refusal import Refusal
 
 Request = litestar.Request[Any, Any, Any]
 
+_FRAME = "frame/index.html"
 _ORIGINS_PATH = "/static/frame/origins.js"
 # Any site may load these, so that one which may not frame the table can still be told why.
 EMBED_PATHS = ("/static/embed.js", _ORIGINS_PATH)
@@ -36,8 +39,10 @@ _MEDIA_TYPES = {
 # Pictures may come from anywhere, since a custom card names its own.
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
-    "img-src 'self' data: https: http:; base-uri 'none'; form-action 'none'; frame-ancestors "
+    "img-src 'self' data: https: http:; base-uri 'self'; form-action 'none'; frame-ancestors "
 )
+
+_LONGEST_LINK = 400
 
 _page = partial(route, http_method=["GET", "HEAD"])
 
@@ -61,10 +66,11 @@ def _read(name: str) -> tuple[bytes, str]:
     return body, f'"{sha256(body).hexdigest()[:16]}"'
 
 
-def _serve(request: Request, name: str, framed_by: Sequence[str] = ()) -> ASGIApp:
+def _serve(request: Request, name: str) -> ASGIApp:
     if name not in _files():
         raise Refusal("not_found", "There is no such file.")
     body, etag = _read(name)
+    framed_by = _embedding_origins(request) if name == _FRAME else []
     policy = _POLICY + (" ".join(framed_by) or "'none'")
     headers = [
         (b"etag", etag.encode()),
@@ -75,13 +81,6 @@ def _serve(request: Request, name: str, framed_by: Sequence[str] = ()) -> ASGIAp
     if etag in request.headers.get("if-none-match", ""):
         return no_content(304, headers)
     return content(body, _MEDIA_TYPES[Path(name).suffix], headers)
-
-
-def _serve_page(request: Request, path: str, name: str, framed_by: Sequence[str] = ()) -> ASGIApp:
-    # A page's links are relative, to work under any prefix. A trailing slash would break them.
-    if request.scope["raw_path"].endswith(b"/"):
-        return no_content(308, [(b"location", f"../{path}".encode())])
-    return _serve(request, name, framed_by)
 
 
 def _embedding_origins(request: Request) -> list[str]:
@@ -96,10 +95,6 @@ def routes(api: Sequence[Route]) -> list[HTTPRouteHandler]:
     async def table(request: Request) -> ASGIApp:
         return _serve(request, "index.html")
 
-    @_page("/embed")
-    async def frame(request: Request) -> ASGIApp:
-        return _serve_page(request, "embed", "frame/index.html", _embedding_origins(request))
-
     @_page(_ORIGINS_PATH)
     async def origins(request: Request) -> ASGIApp:
         module = b"export default %b;\n" % encode(_embedding_origins(request))
@@ -107,7 +102,10 @@ def routes(api: Sequence[Route]) -> list[HTTPRouteHandler]:
 
     @_page("/docs")
     async def reference(request: Request) -> ASGIApp:
-        return _serve_page(request, "docs", "reference/index.html")
+        # A page's links are relative, to work under any prefix. A trailing slash would break them.
+        if request.scope["raw_path"].endswith(b"/"):
+            return no_content(308, [(b"location", b"../docs")])
+        return _serve(request, "reference/index.html")
 
     @_page("/static/{name:path}")
     async def static(request: Request, name: FromPath[str]) -> ASGIApp:
@@ -117,4 +115,14 @@ def routes(api: Sequence[Route]) -> list[HTTPRouteHandler]:
     async def contract() -> ASGIApp:
         return content(openapi(), "application/json")
 
-    return [table, frame, origins, reference, static, contract]
+    # The link is in the body, since it holds an invite, and addresses get logged.
+    @post("/static/qr")
+    async def qr_code(request: Request) -> ASGIApp:
+        link = await receive_body(request.receive, request.headers.getall("content-length", []))
+        if len(link) > _LONGEST_LINK:
+            raise Refusal("too_large", f"A link may have {_LONGEST_LINK} bytes at most.")
+        # Choosing the best of the eight masks would take most of the time, and any of them scans.
+        picture = segno.make_qr(link, mask=0).svg_data_uri(light="white", omitsize=True)
+        return content(picture.encode(), "text/plain", [(b"cache-control", b"no-store")])
+
+    return [table, origins, reference, static, qr_code, contract]

@@ -10,7 +10,7 @@ import { erase, read, under, write } from "./storage.js";
  * @property {string | null} [invite]
  * @property {{key: string, name: string} | null} [joining] a join that has had no answer
  * @property {boolean} [seatsInherited] this is a rematch, and its seat tokens came from the last game
- * @property {number} [pausedClock] the time for each move, from before the host paused it
+ * @property {number | null} [pausedClock] the time for each move, from before the host paused it
  */
 
 /**

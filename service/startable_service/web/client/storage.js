@@ -4,7 +4,7 @@
 // one that rewrote a shared list could erase a token that it had not seen yet.
 
 // Servers under different prefixes share an origin, but not their tables.
-const PREFIX = `startable${location.pathname.replace(/\/[^/]*$/, "")}.`;
+const PREFIX = `startable${new URL(document.baseURI).pathname.replace(/\/[^/]*$/, "")}.`;
 
 // Storage can be full or forbidden. The game then lasts as long as the page.
 const unsaved = new Map();

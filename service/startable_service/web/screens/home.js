@@ -7,14 +7,17 @@ import { games } from "../games/index.js";
 import { botChoices } from "../ui/bots.js";
 import { byId, h } from "../ui/dom.js";
 import { attempt } from "../ui/notices.js";
-import { button, field, form, rules, select, tidy } from "../ui/widgets.js";
+import { button, checkbox, field, form, rules, select, tidy } from "../ui/widgets.js";
 import { t } from "../words/index.js";
+import { clockChoices } from "./clock.js";
 import { nameField } from "./join.js";
 import { watchFromStart } from "./opening.js";
 import { page } from "./page.js";
 import { tableList } from "./tables.js";
 
 /** @typedef {(changes: Partial<typeof setup>) => void} Change */
+
+const REPLACE_AFTER_SECONDS = 120;
 
 const setup = {
   game: "startups",
@@ -71,13 +74,14 @@ function setupForm(game, change) {
         otherSeats(game, change),
         h(
           "div.options",
-          field(t.clock, select({ name: "clock" }, Object.entries(t.clocks))),
+          field(t.clock, select({ name: "clock" }, clockChoices())),
           h(
             "div.contents",
             { key: game.id },
             game.optionFields(() => change({})),
           ),
         ),
+        checkbox(t.makePrivate, { name: "private" }),
         setup.needsKey && field(t.apiKey, h("input", { id: "key", name: "key", type: "password" })),
         h(
           "div.actions",
@@ -149,6 +153,7 @@ async function create(game, fields, change) {
   const others = setup.others.map((bot, n) =>
     bot === "friend" ? {} : { bot, name: t.botNames[n] },
   );
+  const move_seconds = Number(fields.get("clock")) || null;
   prefer("name", name);
 
   change({ busy: true });
@@ -158,7 +163,10 @@ async function create(game, fields, change) {
         game: game.id,
         seats: [{ name: name || t.firstPlayer }, ...others],
         options: game.options(fields),
-        move_seconds: Number(fields.get("clock")) || null,
+        move_seconds,
+        // Nobody is offered a bot for a player who is still within their time.
+        replace_after: Math.max(REPLACE_AFTER_SECONDS, move_seconds ?? 0),
+        private: fields.has("private"),
       };
       const post = { ...retrying, token: key, body, key: newKey() };
       /** @type {Api["Created"]} */

@@ -46,7 +46,7 @@ function callRematch(table) {
   const { id, seats, you } = table.playback.latest;
   table.send(async (call) => {
     /** @type {View} */
-    const next = await call("POST", "rematch", { body: { return_seats: true } });
+    const next = await call("POST", "rematch", { body: { return_seats: true, fresh: true } });
     memory.passOnTokens(id, next.id);
     const people = next.seats.filter(({ bot }) => !bot);
     const away = people.filter(({ seat }) => seat !== you && seats[seat].bot);

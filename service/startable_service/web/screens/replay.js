@@ -35,7 +35,7 @@ export async function replayScreen(id, [seatPart, stepPart], show, signal) {
       step: Number.parseInt(stepPart, 10) || 0,
     },
     wayBack: linkButton(t.backToTable, links.table(id)),
-    tool: (scene) => button(t.share, () => share(scene)),
+    tool: (scene) => !last.private && button(t.share, () => share(scene)),
     onMove({ seat, step }) {
       link = links.replay(id, seat, step);
       clearTimeout(timer);

@@ -1,9 +1,11 @@
 // What surrounds the table on the ordinary page: its links, its storage and the host's controls.
 
 import { recall, remember } from "../client/memory.js";
-import { invitation, seatControls, startControls, tableControls } from "./hosting.js";
+import { pauseButton } from "./clock.js";
+import { invitation, startControls } from "./lobby.js";
 import { credits, masthead } from "./page.js";
 import { ending } from "./rematch.js";
+import { seatControls, tableControls } from "./seats.js";
 
 /** @type {Notifier} */
 const notifier = {
@@ -30,6 +32,7 @@ export const pageShell = (id) => ({
   notifier,
   ending,
   hostToken: () => recall(id).host,
+  tools: pauseButton,
   invitation,
   startControls,
   seatControls,

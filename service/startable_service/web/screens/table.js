@@ -7,7 +7,7 @@ import { Table } from "../table/table.js";
 import { notify, showConnection } from "../ui/notices.js";
 import { isYourTurn } from "../ui/people.js";
 import { t } from "../words/index.js";
-import { checkInvite } from "./hosting.js";
+import { checkInvite } from "./lobby.js";
 import { startsAtTheDeal } from "./opening.js";
 import { followRematch } from "./rematch.js";
 import { pageShell } from "./shell.js";

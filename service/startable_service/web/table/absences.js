@@ -1,7 +1,9 @@
-// The lines above the prompt, about a player who is away or was.
+// The lines above the prompt, about interruptions: a pause, and players who are away or were.
 
+import { timeUntil } from "../client/api.js";
 import { h } from "../ui/dom.js";
-import { primary } from "../ui/widgets.js";
+import { isYourTurn, namesOf } from "../ui/people.js";
+import { button, primary } from "../ui/widgets.js";
 import { t } from "../words/index.js";
 import { takeBack } from "./seats.js";
 
@@ -9,7 +11,29 @@ import { takeBack } from "./seats.js";
 const line = (text, control) => h("p.absence", { role: "status" }, h("span", text), control);
 
 /** @param {Table} table */
-export const absences = (table) => [ownAbsence(table)];
+export const absences = (table) => [ownAbsence(table), replacementOffer(table) || pause(table)];
+
+/** @param {Table} table */
+function pause({ log, playback }) {
+  const { outcome, move_seconds } = playback.latest;
+  const stopped = !move_seconds && log.some(({ type }) => type === "clock_changed");
+  return stopped && !outcome && line(t.paused);
+}
+
+/** Lets a waiting player go on without the host, once others have been away for long enough. @param {Table} table */
+function replacementOffer(table) {
+  const view = table.playback.latest;
+  const { you, seats, waiting_on, replaceable_at } = view;
+  if (you === null || seats[you].bot || isYourTurn(view)) return null;
+  if (!replaceable_at || timeUntil(replaceable_at) > 0) return null;
+  // With the seat's own token, and not the host's, the server refuses if they have just come back.
+  const options = { token: table.token, body: { bot: "standard" } };
+  const replace = () =>
+    table.send((call) =>
+      Promise.all(waiting_on.map((seat) => call("PUT", `seats/${seat}/bot`, options))),
+    );
+  return line(t.seemsAway(namesOf(view, waiting_on)), button(t.letBotPlay, replace));
+}
 
 /** What was done for the player while they were away. It stays until they next act. @param {Table} table */
 function ownAbsence(table) {

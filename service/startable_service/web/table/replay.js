@@ -31,8 +31,8 @@ export async function replay(last, { token, shell, show, place, wayBack, tool, o
     show(layout(scene, tool?.(scene), play(scene, dock(), wayBack))),
   );
   // Only a request without a seat's token gets the spectator's view, and a private table refuses that.
-  const canSpectate = !Reflect.get(last, "private") || last.you === null;
-  const historyToken = Reflect.get(last, "private") ? token : null;
+  const canSpectate = !last.private || last.you === null;
+  const historyToken = last.private ? token : null;
   let seat = place.seat ?? (canSpectate ? null : last.you);
   let wantedSeat = seat;
   let frames = await load(last, historyToken, seat);

@@ -1,7 +1,8 @@
 // A live game: takes in the server's Views, sends what the player does, and redraws.
 
-import { history, request } from "../client/api.js";
+import { history, request, timeUntil } from "../client/api.js";
 import { alertIfAway } from "../ui/alerts.js";
+import { after } from "../ui/clock.js";
 import { attempt, notify } from "../ui/notices.js";
 import { isYourTurn } from "../ui/people.js";
 import { t } from "../words/index.js";
@@ -21,6 +22,7 @@ export class Table extends Scene {
   moves = new OwnMoves(this);
   /** The version that was on the screen when `send` began. */
   #sentAt = 0;
+  #replaceTimer = 0;
 
   /**
    * @param {View} view with every event so far
@@ -83,6 +85,20 @@ export class Table extends Scene {
       this.shell.remember({ recaps: { ...recaps, [you]: this.rounds } });
     }
     this.moves.scheduleLastCall();
+    this.#redrawWhenReplaceable();
+  }
+
+  /** No View announces that an absent player can now be replaced, so the page keeps the time. */
+  #redrawWhenReplaceable() {
+    clearTimeout(this.#replaceTimer);
+    const { replaceable_at } = this.playback.latest;
+    const wait = replaceable_at ? timeUntil(replaceable_at) : 0;
+    if (wait <= 0) return;
+    this.#replaceTimer = after(wait, () => {
+      this.redraw();
+      // The estimate of the server's clock may have changed meanwhile.
+      this.#redrawWhenReplaceable();
+    });
   }
 
   /** Whether a request is out, and its result is not yet on the screen. */

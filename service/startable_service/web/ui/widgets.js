@@ -48,7 +48,7 @@ export const select = (props, choices) =>
 
 /** A form whose fields are checked by its own code, and so in the page's language. */
 export const form = (
-  /** @type {(fields: FormData) => void} */ submit,
+  /** @type {(fields: FormData, event: Event) => void} */ submit,
   /** @type {Child} */ content,
 ) =>
   h(
@@ -57,7 +57,7 @@ export const form = (
       novalidate: true,
       onsubmit(event) {
         event.preventDefault();
-        submit(new FormData(event.target));
+        submit(new FormData(event.target), event);
       },
     },
     content,

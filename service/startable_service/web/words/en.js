@@ -75,6 +75,8 @@ export default {
   botNames: ["Juniper", "Miso", "Otto", "Pixel", "Quill", "Sable"],
   clock: "Time for each move",
   clocks: { 0: "No clock", 30: "30 seconds", 120: "2 minutes", 600: "10 minutes", 86400: "1 day" },
+  seconds: /** @type {OfNumber} */ (count) => counted(count, "second"),
+  makePrivate: "Private: only people I invite can watch",
   apiKey: "API key",
   keyNeeded: "This server needs an API key to start a game. Ask whoever runs it.",
   keyRefused: "This server does not accept that API key.",
@@ -106,6 +108,7 @@ export default {
   startsWhenFull: "The game starts as soon as every seat is taken.",
   openSeat: "Open seat",
   inviteLink: "Invite link",
+  scanToJoin: "Friends in the room can scan this to join.",
   newInvite: "Make a new invite",
   loopback:
     "This address works on this computer only. For other devices, run the server with " +
@@ -122,6 +125,10 @@ export default {
   toBot: "Hand to a bot",
   takeBack: "Take my seat back",
   newLink: "New link",
+  rename: "Rename",
+  newName: "New name",
+  save: "Save",
+  isPrivate: "This table is private, so it has no link for spectators.",
   leave: "Leave",
   remove: "Remove",
   askLeave: "A bot takes your seat, and only the host can give it back.",
@@ -145,6 +152,12 @@ export default {
   botPlays: "A bot is playing for you.",
   movedFor: /** @type {OfNumber} */ (count) =>
     `Your time ran out, so a bot made ${counted(count, "move")} for you.`,
+  pause: "Pause the clock",
+  resume: "Start the clock again",
+  paused: "The host has stopped the clock.",
+  seemsAway: /** @type {OfText} */ (names) =>
+    `Still waiting for ${names}, who can come back later.`,
+  letBotPlay: "Let a bot play",
   moveWaits: "Your move is waiting to be sent",
   moveWaitsWhy: "Keep this page open. It goes as soon as the server answers.",
   alerts: "Sound and notification on my turn",

@@ -1,0 +1,62 @@
+// The ordinary page's part of the lobby: the invite, and the host's ways to start early.
+
+import { viewFor } from "../client/api.js";
+import { forgetToken, keepTokens, tokensFor } from "../client/memory.js";
+import { botField } from "../table/seats.js";
+import { h } from "../ui/dom.js";
+import { links } from "../ui/links.js";
+import { qrCode } from "../ui/qr.js";
+import { button, copyable, linkButton, primary } from "../ui/widgets.js";
+import { t } from "../words/index.js";
+
+/** @typedef {import("../table/table.js").Call} Call */
+
+const LOOPBACK = ["localhost", "127.0.0.1", "[::1]"];
+
+/** @param {Table} table */
+export function invitation(table) {
+  const { id, me } = table;
+  const { host, invite } = tokensFor(id);
+  if (!invite && host) {
+    return button(t.newInvite, () => table.send((call) => replaceInvite(table, call)));
+  }
+  if (!invite) return me === null && h("p", t.askForInvite);
+  const link = links.join(id, invite);
+  return [
+    me === null && linkButton(t.takeSeat, link, { "data-primary": true }),
+    copyable(t.inviteLink, link),
+    LOOPBACK.includes(location.hostname) && h("p.aside", t.loopback),
+    qrCode(link, t.scanToJoin, table.redraw),
+  ];
+}
+
+/** The host may have replaced the invite, and a dead one must not be offered. @param {Table} table */
+export async function checkInvite({ id, redraw }) {
+  const { invite } = tokensFor(id);
+  if (!invite || (await viewFor(id, invite).catch(() => true))) return;
+  forgetToken(id, invite);
+  redraw();
+}
+
+/** @param {Table} table @param {Call} call */
+export async function replaceInvite(table, call) {
+  /** @type {Api["Invite"]} */
+  const { invite } = await call("POST", "invite");
+  keepTokens(table.id, { invite });
+}
+
+/** @param {Table} table */
+export function startControls(table) {
+  if (!tokensFor(table.id).host) return null;
+  const taken = table.view.seats.filter((seat) => !seat.open).length;
+  /** @param {Api["Start"]} body */
+  const start = (body) => table.send((call) => call("POST", "start", { body }));
+  return [
+    botField(table, t.botForOpenSeats),
+    h(
+      "div.actions",
+      primary(t.fillWithBots, () => start({ bot: table.bot })),
+      taken >= table.game.min_players && button(t.startWith(taken), () => start({})),
+    ),
+  ];
+}
