@@ -1,3 +1,4 @@
+import json
 import shutil
 from functools import partial
 
@@ -9,6 +10,7 @@ pytest.register_assert_rewrite("tests.browser.visitor")
 from tests.browser.site import Site, SiteVisitor  # noqa: E402
 from tests.browser.visitor import Visitor  # noqa: E402
 from tests.support.client import Api  # noqa: E402
+from tests.support.patched import with_movable_clock  # noqa: E402
 
 expect.set_options(timeout=15_000)
 
@@ -40,6 +42,18 @@ def site():
     with Site() as server:
         yield server
         server.shutdown()
+
+
+@pytest.fixture(scope="session")
+def movable(tmp_path_factory, site):
+    """A server whose clock can `skip`. It has an app, and lets only `site` embed its table."""
+    key = "the-sites-key-for-these-tests"
+    flags = ("--apps", json.dumps({"site": {"keys": [key]}}), "--cors-origins", site.url)
+    # A page learns the server's time from the `Date` header, so that must move too.
+    code = "time.time = lambda: time.time_ns() / 10**9"
+    with with_movable_clock(tmp_path_factory.mktemp("movable"), *flags, code=code) as server:
+        server.app_key = key
+        yield server
 
 
 @pytest.fixture

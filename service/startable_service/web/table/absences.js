@@ -7,6 +7,13 @@ import { button, primary } from "../ui/widgets.js";
 import { t } from "../words/index.js";
 import { takeBack } from "./seats.js";
 
+// The server's clock is known only this closely, and it refuses a replacement that is early.
+const MARGIN_MS = 1500;
+
+/** Milliseconds until the waiting seats may be given to a bot. @param {View} view */
+export const timeUntilOffer = ({ replaceable_at }) =>
+  replaceable_at ? timeUntil(replaceable_at) + MARGIN_MS : Infinity;
+
 /** @param {Child} text @param {Child} [control] */
 const line = (text, control) => h("p.absence", { role: "status" }, h("span", text), control);
 
@@ -23,9 +30,9 @@ function pause({ log, playback }) {
 /** Lets a waiting player go on without the host, once others have been away for long enough. @param {Table} table */
 function replacementOffer(table) {
   const view = table.playback.latest;
-  const { you, seats, waiting_on, replaceable_at } = view;
+  const { you, seats, waiting_on } = view;
   if (you === null || seats[you].bot || isYourTurn(view)) return null;
-  if (!replaceable_at || timeUntil(replaceable_at) > 0) return null;
+  if (timeUntilOffer(view) > 0) return null;
   // With the seat's own token, and not the host's, the server refuses if they have just come back.
   const options = { token: table.token, body: { bot: "standard" } };
   const replace = () =>

@@ -1,11 +1,12 @@
 // A live game: takes in the server's Views, sends what the player does, and redraws.
 
-import { history, request, timeUntil } from "../client/api.js";
+import { history, request } from "../client/api.js";
 import { alertIfAway } from "../ui/alerts.js";
 import { after } from "../ui/clock.js";
 import { attempt, notify } from "../ui/notices.js";
 import { isYourTurn } from "../ui/people.js";
 import { t } from "../words/index.js";
+import { timeUntilOffer } from "./absences.js";
 import { gameOf } from "./games.js";
 import { liveLayout } from "./layout.js";
 import { OwnMoves } from "./moves.js";
@@ -91,9 +92,8 @@ export class Table extends Scene {
   /** No View announces that an absent player can now be replaced, so the page keeps the time. */
   #redrawWhenReplaceable() {
     clearTimeout(this.#replaceTimer);
-    const { replaceable_at } = this.playback.latest;
-    const wait = replaceable_at ? timeUntil(replaceable_at) : 0;
-    if (wait <= 0) return;
+    const wait = timeUntilOffer(this.playback.latest);
+    if (wait <= 0 || this.signal.aborted) return;
     this.#replaceTimer = after(wait, () => {
       this.redraw();
       // The estimate of the server's clock may have changed meanwhile.
