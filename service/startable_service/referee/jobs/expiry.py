@@ -16,13 +16,13 @@ class ExpiredSessions:
     def __init__(self, store: Store, apps: Iterable[str] = ()) -> None:
         self._store = store
         self._app_by_outbox = {index(app): app for app in apps}
+        # Each counter starts at 0, so that an alert on its increase sees the first drop.
         for app in self._app_by_outbox.values():
-            metrics.WEBHOOK_DROPPED.labels(app)  # starts at 0, so that an alert sees the first drop
+            metrics.WEBHOOK_DROPPED.labels(app)
 
     async def remove(self, id: str) -> None:
         if outbox := await self._store.delete(id):
-            app = self._app_by_outbox.get(
-                outbox, "(unknown)"
-            )  # no longer in this replica's setting
+            # The app may be missing from this replica's settings.
+            app = self._app_by_outbox.get(outbox, "(unknown)")
             metrics.WEBHOOK_DROPPED.labels(app).inc()
             _log.warning("webhook_dropped", app=app, session=short_id(id))

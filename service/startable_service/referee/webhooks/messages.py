@@ -26,7 +26,7 @@ class WebhookData(Struct, frozen=True, kw_only=True):
 
     events: Sequence[Any]
     seats: Sequence[int]
-    turn_started: Sequence[int]
+    turn_started: Sequence[int] = ()  # optional in the schema, as a 1.1 replica leaves it out
     session: AnyView
 
 

@@ -4,6 +4,8 @@ The `{shard}` in a name is a Cluster hash tag. A session has the same one as the
 that created it, and as its deadlines, index and outboxes, so one script can write them all.
 """
 
+from functools import cache
+
 from startable_service.store.ids import shard_of
 
 
@@ -22,11 +24,13 @@ def of_session(id: str) -> tuple[str, str, str]:
     return name, f"{name}:log", f"{name}:receipts"
 
 
+@cache
 def clocks(shard: int) -> str:
     """A sorted set of the deadlines of format-1 sessions. Release 1.0 claims from it too."""
     return f"startable:{{{shard}}}:clocks"
 
 
+@cache
 def timers(shard: int) -> str:
     """A sorted set of all other sessions, by their deadline or, with none, by their expiry."""
     return f"startable:{{{shard}}}:timers"
@@ -56,6 +60,7 @@ def of_outbox(shard: int, digest: bytes) -> tuple[str, str]:
     return outbox(shard, digest), undelivered(shard, digest)
 
 
+@cache
 def of_index_entries(shard: int, outbox: bytes | None) -> tuple[str, ...]:
     """The shared keys in which a session with `IndexEntries` appears."""
     webhook_keys = of_outbox(shard, outbox) if outbox else ()
