@@ -16,20 +16,24 @@ THEMES = {
     "only an accent": {"accent": "#e00"},
 }
 
-_SET_THEME = """(theme) => {
-  const { style } = document.documentElement;
+_SET_THEME = """({ style }, theme) => {
   for (const name of ["accent", "background", "surface", "text", "font"]) {
     style.setProperty(`--startable-${name}`, theme[name] ?? "");
   }
 }"""
 
 
-def set_theme(page, theme):
-    page.evaluate(_SET_THEME, theme)
+def as_style(theme):
+    return "".join(f"--startable-{name}: {value};" for name, value in theme.items())
 
 
-def faults(page, *kinds):
+def set_theme(screen, theme):
+    """`screen` is a page, or the frame of an embedded table."""
+    screen.locator("html").evaluate(_SET_THEME, theme)
+
+
+def faults(screen, *kinds):
     """What `legibility.js` finds of these kinds, without repeats."""
-    found = page.evaluate(LEGIBILITY)
+    found = screen.locator("html").evaluate(LEGIBILITY)
     assert found["measured"] > 2, "the screen is not drawn yet"
     return sorted({fault for kind in kinds for fault in found[kind]})

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.looks import LIGHT, THEMES, faults, set_theme
+from tests.browser.looks import LIGHT, THEMES, as_style, faults, set_theme
 from tests.browser.visitor import finish_round
 from tests.support.client import ok, people
 
@@ -44,21 +44,23 @@ def test_stella_is_readable_in_every_theme(visitor, referee):
 
 
 @pytest.mark.parametrize("game", ["startups", "stella"])
-def test_each_variable_reaches_the_table(visitor, referee, game):
-    aya = visitor().sit(referee.create(game))
-    set_theme(aya.page, {**LIGHT, "font": "Courier"})
-    expect(aya.page.locator(".page")).to_have_css("background-color", "rgb(244, 245, 247)")
-    expect(aya.page.locator(".dock")).to_have_css("background-color", "rgb(255, 255, 255)")
-    expect(aya.page.locator(".name").nth(1)).to_have_css("color", "rgb(31, 35, 40)")
-    filled = aya.page.locator(".deck .caption, .dock [data-primary]")
+def test_each_variable_of_the_element_reaches_the_table(member, referee, game):
+    aya = member().sit(referee.create(game), style=as_style({**LIGHT, "font": "Courier"}))
+    expect(aya.screen.locator(".page")).to_have_css("background-color", "rgb(244, 245, 247)")
+    expect(aya.screen.locator(".dock")).to_have_css("background-color", "rgb(255, 255, 255)")
+    expect(aya.screen.locator(".name").nth(1)).to_have_css("color", "rgb(31, 35, 40)")
+    filled = aya.screen.locator(".deck .caption, .dock [data-primary]")
     expect(filled).to_have_css("background-color", "rgb(11, 87, 208)")
-    fonts = aya.page.locator(".page *").evaluate_all(
+    fonts = aya.screen.locator(".page *").evaluate_all(
         "(all) => all.map((it) => getComputedStyle(it).fontFamily.split(',')[0])"
     )
     assert set(fonts) == {"Courier"}
 
 
-def test_the_measurement_notices_faint_text(visitor, referee):
+def test_the_measurement_notices_each_kind_of_fault(visitor, referee):
     aya = visitor().sit(referee.create())
     set_theme(aya.page, {**LIGHT, "text": "#999"})
-    assert any("Ben" in fault for fault in faults(aya.page, "faint"))
+    aya.evaluate("document.documentElement.style.fontSize = '15px'")
+    aya.evaluate("document.body.style.width = '101vw'")
+    for kind in ("faint", "small_text", "small_targets", "too_wide"):
+        assert faults(aya.page, kind), kind

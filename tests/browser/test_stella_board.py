@@ -1,0 +1,114 @@
+"""Stella's marks are the ones that the player meant, and the player sees what became of them."""
+
+import time
+
+from playwright.sync_api import expect
+
+from harness.processes import wait_until
+from tests.browser.visitor import ON_A_PHONE, stop_time
+from tests.support.client import ok
+
+
+def marked(visitor):
+    return visitor.screen.locator(".tile[data-marked] .number")
+
+
+def tap(visitor, control, *moments):
+    """Tap at these times, in seconds, however long the page takes to handle each tap."""
+    control.click(trial=True)
+    box, now = control.bounding_box(), time.time()
+    point = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+    devtools = visitor.page.context.new_cdp_session(visitor.page)
+    for moment in moments:
+        for kind in ("mousePressed", "mouseReleased"):
+            press = {"type": kind, "button": "left", "clickCount": 1, "timestamp": now + moment}
+            devtools.send("Input.dispatchMouseEvent", point | press)
+
+
+def test_a_doubled_tap_counts_once_on_a_picture_and_in_the_closer_look(player, referee):
+    aya = player(**ON_A_PHONE).sit(referee.create("stella", move_seconds=600))
+    faces = aya.screen.locator(".face")
+    tap(aya, faces.nth(0), 0, 0.2)
+    expect(marked(aya)).to_have_text(["1"])
+    tap(aya, faces.nth(1), 0, 0.6)
+    expect(marked(aya)).to_have_text(["1"])
+
+    aya.button("Closer look").click()
+    expect(aya.dialog.get_by_role("timer")).to_be_in_viewport(ratio=1)
+    tap(aya, aya.button("Next picture"), 0, 0.2, 0.7)
+    tap(aya, aya.button("Mark"), 0, 0.2)
+    expect(marked(aya)).to_have_text(["1", "3"])
+
+    # Keys are never doubled by accident.
+    for _ in range(2):
+        aya.button("Next picture").press("Enter")
+    aya.button("Mark").press("Enter")
+    expect(marked(aya)).to_have_text(["1", "3", "5"])
+
+
+def test_marks_are_locked_while_they_wait_to_be_sent(player, referee):
+    table = referee.create("stella")
+    aya, held = player().sit(table), []
+    aya.page.route("**/actions*", lambda route: held.append(route))
+    faces = aya.screen.locator(".face")
+    faces.nth(2).click()
+    aya.button("Confirm").click()
+    ok(table.act(1, {"type": "select", "positions": [0]}))
+    expect(aya.log.first).to_have_text("Ben has selected.")
+
+    faces.nth(5).click(force=True)
+    aya.button("Closer look").click()
+    aya.button("Mark").click(force=True)
+    expect(aya.button("Mark")).to_be_disabled()
+    expect(marked(aya)).to_have_text(["3"])
+
+    held[0].continue_()
+    expect(aya.log.first).to_have_text("Aya has selected.")
+    assert table.view(0)["state"]["marks"] == [2]
+
+
+def test_a_player_is_told_which_marks_the_page_sent_as_time_ran_out(player, referee):
+    table = referee.create("stella", move_seconds=600)
+    aya = stop_time(player()).sit(table)
+    for position in (11, 2):
+        aya.screen.locator(".face").nth(position).click()
+    aya.page.clock.fast_forward(599_000)
+    expect(aya.absence).to_have_text(
+        "Your time ran out in round 1, so what you had marked was sent: pictures 3 and 12."
+    )
+
+
+def test_a_player_who_was_away_is_told_what_a_bot_marked_and_revealed(player, referee):
+    table = referee.create("stella", seed="away")
+    for seat in (1, 2):
+        ok(table.act(seat, {"type": "select", "positions": list(range(seat, seat + 10))}))
+    ok(table.set_clock(1))
+    wait_until(lambda: table.view()["state"]["reveals"])
+    ok(table.set_clock(None))
+
+    state = table.view(0)["state"]
+    *others, last = (str(position + 1) for position in state["marks"])
+    revealed = state["reveals"][0]["position"] + 1
+    aya = player().sit(table)
+    expect(aya.absence).to_contain_text(f"a bot marked pictures {', '.join(others)} and {last}")
+    expect(aya.absence).to_contain_text(f"then revealed picture {revealed}")
+
+
+def test_a_rounds_last_reveal_is_shown_on_its_own_pictures_before_the_recap(player, referee):
+    table = referee.create("stella")
+    for seat, positions in enumerate([[0, 4], [0], [0]]):
+        ok(table.act(seat, {"type": "select", "positions": positions}))
+    state = ok(table.act(0, {"type": "reveal", "position": 0}))["state"]
+    aya = stop_time(player(pace="steady")).sit(table)
+    aya.screen.locator("[data-verb=reveal] .face").click()
+
+    # The server has by now replaced this row, and the word.
+    latest = aya.screen.locator(".tile[data-latest]")
+    expect(latest).to_contain_text("Fall")
+    expect(latest).to_contain_text(state["grid"][4]["description"])
+    expect(aya.screen.locator(".clue h2")).to_have_text(state["word"])
+    expect(aya.screen.locator(".seeker .total")).to_have_text(["1 ★", "2 ★", "2 ★"])
+
+    aya.page.clock.run_for(2500)
+    expect(aya.prompt).to_have_text("Round 1 is over")
+    expect(aya.screen.locator(".recap")).to_contain_text("you keep the stars that you have")
