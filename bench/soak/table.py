@@ -48,7 +48,8 @@ class Table:
             try:
                 view = read_view(await _in_time(f"move {seen}", client.ask(line, token, action)))
             except BrokenPromise:
-                counts["lost"] += max(0, seen - await self._stored_version(client))
+                stored = await self._stored_version(client)
+                counts["lost"] += max(0, seen - stored)
                 raise
             if view.version != seen + 1:
                 raise BrokenPromise(f"move {seen} made version {view.version}, not {seen + 1}")
