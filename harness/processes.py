@@ -12,6 +12,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
+_START_SECONDS = 120  # a server on a busy machine can take half a minute
 _given_out: set[int] = set()
 
 
@@ -61,7 +62,7 @@ class Process:
                 process_group=0,
             )
         try:
-            wait_until(self._is_up)
+            wait_until(self._is_up, _START_SECONDS)
         except BaseException:
             self.kill()
             raise

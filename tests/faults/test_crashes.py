@@ -108,7 +108,7 @@ def test_sigterm_does_not_wait_for_ever_on_a_stuck_client_or_a_frozen_redis(serv
 
 @pytest.mark.parametrize(
     ("head", "status", "code"),
-    [(b"\x01damaged", 500, "unreadable_session"), (b"\x03from the future", 503, "newer_format")],
+    [(b"\x01damaged", 500, "unreadable_session"), (b"\x7ffrom the future", 503, "newer_format")],
 )
 def test_an_unreadable_session_breaks_only_itself_and_is_never_overwritten(
     serve, own_redis, head, status, code
