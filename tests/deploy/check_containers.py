@@ -184,6 +184,22 @@ def test_the_load_test_reports_and_leaves_nothing_else_changed(api, tmp_path):
     assert all(it["busy_cores"] and it["memory_mib"] for it in servers)
 
 
+def test_the_load_tests_stack_drops_an_operators_own_names(tmp_path):
+    (tmp_path / "edits.yml").write_text("""
+        services:
+          api: { image: operators, environment: { STARTABLE_REDIS_URL: "redis://operators" } }
+          redis: { container_name: operators, volumes: ["/operators:/backups"] }
+        volumes:
+          sessions: { name: operators }
+        networks:
+          store: { name: operators }
+    """)
+    edited = f"{ENVIRONMENT['COMPOSE_FILE']}:{tmp_path}/edits.yml"
+    config = "LOAD_REPLICAS=2 docker compose --profile load config"
+    assert sh(config, COMPOSE_FILE=edited).count("operators") == 6
+    assert "operators" not in sh(config, COMPOSE_FILE=f"{edited}:bench/load/compose.yml")
+
+
 def test_the_load_test_can_be_aimed_at_a_deployment_and_fails_on_a_threshold(api, tmp_path):
     options = f"--host {URL} {SHORT_RUN} --max-p99 0 --html {tmp_path}/run.html"
     assert "--max-p99 is 0" in sh(f"scripts/load-test {options}", code=1)

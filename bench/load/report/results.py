@@ -51,7 +51,7 @@ def findings(results: Results) -> list[str]:
         sentences.append(f"{broken.period.players:,} players did not hold. {broken.breaches[0]}")
         sentences.append(limit.bottleneck.explanation)
     elif limit and limit.steps:
-        sentences.append("The run ended before a threshold broke, so the limit is higher.")
+        sentences.append("The run ended before a threshold broke, so the limit may be higher.")
     return sentences + results.warnings
 
 
