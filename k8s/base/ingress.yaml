@@ -23,7 +23,6 @@ spec:
               service: { name: startable, port: { name: http } }
           - { path: /static, pathType: Prefix, backend: *api }
           - { path: /, pathType: Exact, backend: *api }
-          - { path: /embed, pathType: Exact, backend: *api }
           - { path: /docs, pathType: Exact, backend: *api }
           # Strict controllers refuse a dot in an Exact path.
           - { path: /openapi.json, pathType: ImplementationSpecific, backend: *api }

@@ -11,7 +11,6 @@ spec:
         - path: { type: PathPrefix, value: /v1 }
         - path: { type: PathPrefix, value: /static }
         - path: { type: Exact, value: / }
-        - path: { type: Exact, value: /embed }
         - path: { type: Exact, value: /docs }
         - path: { type: Exact, value: /openapi.json }
       backendRefs: [{ name: startable, port: 80 }]
