@@ -36,7 +36,8 @@ class Environment:
             self._pip = [UV, "pip"]
 
     def pip(self, *arguments):
-        return run(*self._pip, *arguments, cwd=self.folder, VIRTUAL_ENV=str(self.folder / "venv"))
+        variables = {"VIRTUAL_ENV": str(self.folder / "venv"), "PIP_COMPILE": "false"}  # for speed
+        return run(*self._pip, *arguments, cwd=self.folder, **variables)
 
     def packages(self):
         listed = json.loads(self.pip("list", "--format", "json"))
