@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Awaitable, Sequence
 from functools import cache
 from typing import Any
 
@@ -60,14 +60,14 @@ class RedisGateway:
             reply = await self._router.call(key, ("EVAL", script.source, *rest), replicas)
         return self._value_of(reply, key)
 
-    async def write(self, script: Script, names: Sequence[str], arguments: Command) -> Any:
+    def write(self, script: Script, names: Sequence[str], arguments: Command) -> Awaitable[Any]:
         """Run a script, and wait until `wait_replicas` replicas have all that it wrote or read.
 
         Its first key must be a hash, or absent. If this raises, the master may still have run it.
         """
         if self.wait_replicas:
             script = _with_scratch_write(script)
-        return await self.run(script, names, arguments, self.wait_replicas)
+        return self.run(script, names, arguments, self.wait_replicas)
 
     async def read(self, key: str, command: Command) -> Any:
         """Run a plain command on the master of the key that it reads."""
