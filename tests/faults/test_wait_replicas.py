@@ -112,7 +112,7 @@ def test_a_write_that_is_sent_again_after_a_lost_reply_waits_too(stack, owned):
 
 
 def test_a_script_that_only_reads_gives_wait_a_write_even_when_redis_is_full(stack):
-    """Without one, WAIT returns at once on Redis 7.2 and later, and on Valkey."""
+    """Without one, WAIT returns at once on Redis 8 and on Valkey."""
     stack.master.ask("HSET", "read", "field", "value")
 
     async def read(gateway):
