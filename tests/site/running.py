@@ -9,7 +9,7 @@ import uvicorn
 
 from examples.site.app import create_app
 from harness.processes import free_port, wait_until
-from tests.support.client import Api
+from tests.support.client import Api, ok
 from tests.support.patched import with_movable_clock
 
 KEY = "the-sites-key"
@@ -32,3 +32,15 @@ def running_site(folder):
         finally:
             site.should_exit = True
             thread.join()
+
+
+def finish(site, id):
+    """Hand every seat to a bot, which ends the game at once."""
+    path = f"/v1/sessions/{id}"
+    for seat in ok(site.api.get(path, KEY))["seats"]:
+        if not seat["bot"]:
+            ok(
+                site.api.request(
+                    "PUT", f"{path}/seats/{seat['seat']}/bot", KEY, {"bot": "standard"}
+                )
+            )

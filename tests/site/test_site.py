@@ -5,14 +5,17 @@ import socket
 import subprocess
 import sys
 from html import escape
+from pathlib import Path
+from textwrap import dedent
 from uuid import uuid4
 
 import httpx
 import pytest
 
 from harness.processes import free_port, wait_until
-from tests.site.running import KEY, running_site
-from tests.support.client import ok
+from tests.site.running import KEY, finish, running_site
+from tests.support.client import Api, ok
+from tests.support.shell import run
 
 
 @pytest.fixture(scope="module")
@@ -54,13 +57,6 @@ class Guest:
 
 def read(site, id, token=KEY):
     return ok(site.api.get(f"/v1/sessions/{id}", token))
-
-
-def finish(site, id):
-    for seat in read(site, id)["seats"]:
-        path = f"/v1/sessions/{id}/seats/{seat['seat']}/bot"
-        if not seat["bot"]:
-            ok(site.api.request("PUT", path, KEY, {"bot": "standard"}))
 
 
 def test_a_private_game_gives_each_user_a_ticket_for_their_own_seat(site):
@@ -162,6 +158,17 @@ def test_older_games_are_on_the_next_page(site):
 def test_experts_are_offered_in_the_game_that_has_them(site):
     forms = re.findall(r'aria-label="(\w+)">(.*?)</form>', Guest(site.url, "Aya").page("/"), re.S)
     assert [game for game, form in forms if ">Expert<" in form] == ["Startups"]
+
+
+def test_the_embedding_pages_commands_make_a_ticket(serve):
+    page = Path("docs/embedding.md").read_text()
+    setup, *steps = map(dedent, re.findall(r"```sh\n(.*?)```", page, re.DOTALL))
+    export, command = setup.strip().splitlines()
+    apps = run("sh", "-ec", f'{export}; echo "$STARTABLE_APPS"')
+    server = serve(apps=apps, cors_origins=command.partition("--cors-origins ")[2])
+    script = "".join(steps).replace("http://127.0.0.1:8000", server.url)
+    ticket, id = run("sh", "-ec", f'{script}echo "$id"', STARTABLE_APPS=apps).split()
+    assert ok(Api(server.url).get(f"/v1/sessions/{id}", ticket))["you"] == 0
 
 
 def is_open(port):

@@ -7,19 +7,23 @@ table.addEventListener("startable-expired", () => showSeat("ticket"));
 table.addEventListener("startable-rematch", () => showSeat("rematch"));
 
 /** Asks the site for a session and a ticket, and shows them in the table. */
-async function showSeat(route) {
-  const answer = await fetch(`/games/${table.getAttribute("session")}/${route}`, {
+async function showSeat(route, from = table.session) {
+  const answer = await fetch(`/games/${from}/${route}`, {
     method: "POST",
     headers: { "X-CSRFToken": document.querySelector("[name=_csrf_token]").value },
   }).catch(() => null);
+  const seat = answer?.ok && (await answer.json());
+  trouble.hidden = true;
+  if (table.session !== from) return; // the player has gone on to the rematch meanwhile
 
-  // Someone who has logged out or lost their seat gets the page that says so.
-  if ([401, 403, 404].includes(answer?.status)) return location.reload();
-  trouble.hidden = Boolean(answer?.ok);
-  if (!answer?.ok) return setTimeout(showSeat, 3000, route);
-
-  const { session, ticket } = await answer.json();
-  table.setAttribute("session", session);
-  table.setAttribute("ticket", ticket);
-  history.replaceState(null, "", `/games/${session}`);
+  if (seat) {
+    table.session = seat.session;
+    table.ticket = seat.ticket;
+    history.replaceState(null, "", `/games/${seat.session}`);
+  } else if ([401, 403, 404].includes(answer?.status)) {
+    location.reload(); // they have logged out or lost their seat, and the page will say so
+  } else {
+    trouble.hidden = false;
+    setTimeout(showSeat, 3000, route, from);
+  }
 }
