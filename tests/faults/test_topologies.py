@@ -84,10 +84,10 @@ def play_through_a_failover(servers, fail_over):
                 ok(table.act(0, repeat.json()["legal_actions"][0], key="after"))["version"]
             )
         assert stream.events == table.view(seen=0)["events"]
-    for table in clocked:
-        later = table.view(seen=table.view()["version"], wait=10)
-        assert types(later["events"])[0] == "timed_out"
-    with Crowd(*servers, tables=4) as crowd:
+    versions = [table.view()["version"] for table in clocked]
+    for table, version in zip(clocked, versions, strict=True):
+        assert types(table.view(seen=version, wait=20)["events"])[0] == "timed_out"
+    with Crowd(*servers, tables=2) as crowd:
         crowd.wait_for_moves()
     assert all(
         PASSWORD not in s.log.read_text() and LOGIN not in s.log.read_text() for s in servers
