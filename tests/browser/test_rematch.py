@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.support.client import ok
+from tests.support.client import BOT, ok, people
 
 
 def test_a_guest_sees_a_rematchs_clock_and_can_decline_it_for_good(visitor, referee):
@@ -40,3 +40,16 @@ def test_a_rematch_does_not_wait_for_someone_whose_seat_went_to_a_bot(visitor, r
     ben.button("Join the rematch").click()
     expect(aya.log.first).to_have_text("Ben is back.")
     expect(ben.hand).to_have_count(3)
+
+
+def test_a_stella_rematch_has_none_of_the_last_games_pictures(visitor, referee):
+    table = referee.create("stella", [*people(1), BOT, BOT])
+    ok(table.set_bot(0, "standard"))
+    aya = visitor().host(table)
+    aya.button("Rematch").click()
+    expect(aya.prompt).to_contain_text("Mark 1 to 10")
+
+    dealt = {card["id"] for e in table.view(seen=0)["events"] for card in e.get("grid", [])}
+    grid = table.through(referee, table.view()["rematch"]).view()["state"]["grid"]
+    assert len(dealt) == 30
+    assert dealt.isdisjoint(card["id"] for card in grid)

@@ -1,5 +1,7 @@
 """No control takes a tap that was meant for what stood there a moment before."""
 
+import time
+
 from playwright.sync_api import expect
 
 from tests.browser.visitor import ON_A_PHONE, as_stream, finish_round, stop_time
@@ -55,3 +57,24 @@ def test_a_control_that_stays_put_takes_every_tap(visitor, referee):
     faces = aya.page.locator(".face")
     tap_twice(aya, faces.nth(0), faces.nth(1))
     expect(aya.page.get_by_role("button", pressed=True)).to_have_count(2)
+
+
+def test_a_second_tap_that_a_slow_phone_handles_late_does_not_confirm(player, referee):
+    table = referee.create(seats=[*people(1), BOT, BOT])
+    aya = player(**ON_A_PHONE).sit(table)
+    aya.button("Seats").click()
+    tapped_at = time.time()
+    aya.button("Hand to a bot: Aya").click()
+    agree = aya.dialog.get_by_role("button", name="Hand to a bot")
+    agree.hover()
+    box = agree.bounding_box()
+
+    # The finger came down before the question was drawn, and the page hears of it only now.
+    devtools = aya.page.context.new_cdp_session(aya.page)
+    tap = {"x": box["x"] + 20, "y": box["y"] + 20, "button": "left", "clickCount": 1}
+    for kind in ("mousePressed", "mouseReleased"):
+        devtools.send("Input.dispatchMouseEvent", {**tap, "type": kind, "timestamp": tapped_at})
+    expect(agree).to_be_focused()
+    assert table.view()["version"] == 1
+    agree.click()
+    expect(aya.verdict).to_be_visible()
