@@ -17,7 +17,7 @@ Answer = TypeVar("Answer")
 
 
 def choose(view: models.StartupsView) -> Action:
-    """Take a card that has gathered chips, and invest in what is already held."""
+    """Prefer market cards with many chips, and invest in the companies that we already hold."""
     assert view.state is not None
     assert view.you is not None
     market, portfolio = view.state.market, view.state.players[view.you].portfolio
@@ -33,8 +33,8 @@ def choose(view: models.StartupsView) -> Action:
     return max(view.legal_actions, key=appeal)
 
 
-def patiently(request: Callable[[], Response[Answer]]) -> Answer | None:
-    """Repeat a request until it is answered. Its key makes that safe."""
+def with_retries(request: Callable[[], Response[Answer]]) -> Answer | None:
+    """Repeat a request until it is answered. Its idempotency key makes that safe."""
     for attempt in range(6):
         try:
             response = request()
@@ -51,7 +51,7 @@ def play(client: AuthenticatedClient, id: str) -> None:
     seen = 0
     request = partial(get_state.sync_detailed, id, client=client, seen=seen)
     while True:
-        view = patiently(request)
+        view = with_retries(request)
         if isinstance(view, models.StartupsView):
             seen = view.version
             for event in view.events:
@@ -77,7 +77,7 @@ def main(url: str = "http://127.0.0.1:8000", api_key: str = "none") -> None:
     seats = [models.SeatSetup(name="Py"), bot, bot]
     setup = models.StartupsSetup(game=models.StartupsSetupGame.STARTUPS, seats=seats)
     create = partial(create_session.sync_detailed, client=connect(url, api_key), body=setup)
-    created = patiently(partial(create, idempotency_key=str(uuid4())))
+    created = with_retries(partial(create, idempotency_key=str(uuid4())))
     if not isinstance(created, models.Created):
         sys.exit(f"Refused: {created}")
     play(connect(url, created.tokens.seats[0] or ""), created.session.id)
