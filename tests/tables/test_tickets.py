@@ -54,6 +54,7 @@ def test_it_is_never_the_apps_key_or_the_hosts_token(table, player):
     held = ticket(table, player)
     for response in (
         table.get(held, player="user-two"),
+        table.api.get(f"{table.path}/record", held, player="user-two"),
         table.post("/tickets", held),
         table.post("/tickets", held, player="user-one"),
         table.rename(0, "Eve", held),

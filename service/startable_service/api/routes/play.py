@@ -145,6 +145,7 @@ async def get_record(call: Call[None]) -> AnyRecord:
     """
     whole = await call.repository.load(call.id, after=0, options=True)
     if whole.session.private:
+        call.read((PLAYER,))
         identify(whole.session, read_caller(call, ANYONE))
     assert whole.options is not None
     return record(whole.session, whole.entries, whole.options)
