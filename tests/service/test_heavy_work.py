@@ -17,7 +17,7 @@ from startable_service.referee.live import feed
 from startable_service.referee.operations import changes
 from startable_service.referee.operations.history import history
 from startable_service.referee.referee import running
-from startable_service.sessions.commands.posted_move import PostedMove
+from startable_service.sessions.commands import seats
 from startable_service.sessions.commands.requests import AnySetup
 from startable_service.sessions.model.callers import Caller, Viewer
 from startable_service.sessions.model.log import Entry
@@ -89,30 +89,36 @@ async def test_a_table_of_slow_bots_takes_several_places_in_the_queue(referee):
     assert await admitted("expert") == math.ceil(16 / startups.BOT_COSTS["expert"]) < 16
 
 
-async def test_a_crowd_is_woken_in_batches_and_shares_each_message(referee, monkeypatch):
+@pytest.mark.parametrize("bot_plays_on", [False, True], ids=["one move", "a whole game"])
+async def test_a_crowd_is_woken_in_batches_and_shares_each_message(
+    referee, monkeypatch, bot_plays_on
+):
     monkeypatch.setattr(feed, "_BATCH", 10)
-    setup = decode(json.dumps({"game": "startups", "seats": people(3)}).encode(), AnySetup)
-    view, tokens, _ = await referee.creator.create(setup, Caller(), None, "client")
+    monkeypatch.setattr(pacing, "_SLICE_SECONDS", 0)
+    setup = json.dumps({"game": "startups", "seats": [*people(1), BOT, BOT]}).encode()
+    view, tokens, _ = await referee.creator.create(decode(setup, AnySetup), Caller(), None, "")
     first, sent, turn = await referee.repository.load(view.id), [], 0
 
     async def send(message):
         sent.append((turn, message.get("body")))
+
+    def decide(draft, by):
+        if bot_plays_on:
+            return seats.set_bot(draft, by, 0, "random")
+        return draft.move(0, startups.Draw())
 
     callers = [*[Caller()] * 40, Caller(tokens.seats[0])]
     apps = [await streams.stream(referee.feeds, first, caller) for caller in callers]
     running = [asyncio.create_task(app({}, asyncio.Event().wait, send)) for app in apps]
     await asyncio.sleep(0.05)
     sent.clear()
-    mover = Caller(tokens.seats[0], needs=("seat",))
-    await changes.act(
-        referee.repository, view.id, mover, PostedMove.read(b'{"type":"draw"}'), None, 1
-    )
+    await changes.change(referee.repository, view.id, callers[-1], decide)
     while len(sent) < len(callers):
         turn += 1
         await asyncio.sleep(0)
     for task in running:
         task.cancel()
-    assert max(Counter(turn for turn, _ in sent).values()) == 10
+    assert max(Counter(turn for turn, _ in sent).values()) <= 10
     assert sorted(Counter(id(body) for _, body in sent).values()) == [1, 40]
 
 

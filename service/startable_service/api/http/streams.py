@@ -12,7 +12,7 @@ from startable_service.now import now_ms
 from startable_service.referee.live.feeds import Feeds
 from startable_service.referee.live.follower import Follower
 from startable_service.referee.referee import Referee
-from startable_service.referee.repository.snapshot import Snapshot
+from startable_service.referee.repository.snapshot import FEW_ENTRIES, Snapshot
 from startable_service.sessions.model.callers import Caller, Viewer, identify
 from startable_service.sessions.model.refusal import Refusal
 
@@ -60,9 +60,13 @@ async def _relay(follower: Follower, caller: Caller, send: Send) -> None:
 async def _send_next(follower: Follower, caller: Caller, send: Send) -> None:
     if snapshot := await follower.next():
         _check_ticket(caller)
-        viewer, messages = identify(snapshot.session, caller), follower.shared_messages(snapshot)
-        if (message := messages.get(viewer)) is None:
-            message = messages[viewer] = await _message(snapshot, viewer, follower.rewound)
+        viewer, shared = identify(snapshot.session, caller), follower.shared_messages(snapshot)
+        if len(snapshot.entries) > FEW_ENTRIES and viewer not in shared:
+            async with shared.lock:  # or everyone in a crowd would start on their own copy
+                if viewer not in shared:
+                    shared[viewer] = await _message(snapshot, viewer, follower.rewound)
+        if (message := shared.get(viewer)) is None:
+            message = shared[viewer] = await _message(snapshot, viewer, follower.rewound)
         await send(_chunk(message))
     elif not follower.stopped:
         await send(_chunk(b": keep-alive\n\n"))

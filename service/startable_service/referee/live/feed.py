@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Iterable
+from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -19,12 +20,21 @@ _RECHECK_SECONDS = 20
 _BATCH = 100
 
 
+class SharedMessages(dict[Viewer, bytes]):
+    """The Views of one snapshot that have been encoded so far."""
+
+    @cached_property
+    def lock(self) -> asyncio.Lock:
+        """Hold this to make a long message, which takes several turns of the event loop."""
+        return asyncio.Lock()
+
+
 class Feed:
     def __init__(self, repository: SessionRepository, first: Snapshot) -> None:
         self.repository = repository
         self.id = first.session.id
         self.latest: Snapshot | None = replace(first, entries=())  # `None`: gone or unreadable
-        self.messages: dict[Viewer, bytes] = {}  # Views of `latest` that are already encoded
+        self.messages = SharedMessages()  # of `latest`
         self.listeners: set[Callable[[], None]] = set()  # called when `latest` changes
         self._stale = False
         self._loader: asyncio.Task[None] | None = None
@@ -76,7 +86,7 @@ class Feed:
         self._loader = None
 
     def _set_latest(self, latest: Snapshot | None) -> None:
-        self.latest, self.messages = latest, {}
+        self.latest, self.messages = latest, SharedMessages()
 
     async def _wake_in_batches(self) -> None:
         listeners = list(self.listeners)

@@ -6,9 +6,8 @@ client that stops reading holds no more memory than one that keeps up, and delay
 
 import asyncio
 
-from startable_service.referee.live.feed import OUTAGE_RETRY_SECONDS, Feed
+from startable_service.referee.live.feed import OUTAGE_RETRY_SECONDS, Feed, SharedMessages
 from startable_service.referee.repository.snapshot import Snapshot
-from startable_service.sessions.model.callers import Viewer
 from startable_service.sessions.model.refusal import Overloaded
 from startable_service.store.protocol import StoreUnavailable
 
@@ -46,29 +45,30 @@ class Follower:
                 await self._waiter
                 continue
             self._may_be_behind = False
-            try:
-                if snapshot := await self._catch_up():
-                    self.rewound = snapshot.has_lost(self._tag, self._version)
-                    self._version, self._tag = snapshot.session.version, snapshot.tag
-                    return snapshot
-            except (StoreUnavailable, Overloaded):
-                asyncio.get_running_loop().call_later(OUTAGE_RETRY_SECONDS, self.notify)
+            snapshot = self._feed.latest
+            if snapshot is None or not self._can_continue_from(snapshot):
+                try:
+                    snapshot = await self._feed.repository.load(self._feed.id, self._version)
+                except (StoreUnavailable, Overloaded):
+                    asyncio.get_running_loop().call_later(OUTAGE_RETRY_SECONDS, self.notify)
+                    continue
+            if (tag := snapshot.tag) != self._tag:
+                self.rewound = snapshot.has_lost(self._tag, self._version)
+                self._version, self._tag = snapshot.session.version, tag
+                return snapshot
+            del snapshot  # or it would stay in memory during the wait
         self._timed_out = False
         return None
 
-    def shared_messages(self, snapshot: Snapshot) -> dict[Viewer, bytes]:
+    def shared_messages(self, snapshot: Snapshot) -> SharedMessages:
         """Where to keep the encoded Views of a snapshot from `next`, for other followers to use."""
-        return self._feed.messages if snapshot is self._feed.latest and not self.rewound else {}
+        is_shared = snapshot is self._feed.latest and not self.rewound
+        return self._feed.messages if is_shared else SharedMessages()
 
-    async def _catch_up(self) -> Snapshot | None:
-        """Use the feed's snapshot if it has just the entries that are missing here."""
-        snapshot = self._feed.latest
-        if snapshot and snapshot.tag == self._tag:
-            return None
-        if snapshot and 0 < snapshot.session.version - self._version == len(snapshot.entries):
-            return snapshot
-        snapshot = await self._feed.repository.load(self._feed.id, self._version)
-        return None if snapshot.tag == self._tag else snapshot
+    def _can_continue_from(self, snapshot: Snapshot) -> bool:
+        """Whether the feed's snapshot has just the entries that this follower lacks."""
+        missing = snapshot.session.version - self._version
+        return 0 < missing == len(snapshot.entries) or snapshot.tag == self._tag
 
     def _on_timeout(self, timeout: float) -> None:
         self._timed_out = True
