@@ -97,7 +97,7 @@ def test_the_others_are_offered_a_bot_for_a_player_who_stays_away(player, movabl
     movable.skip(119)
     wait_until(lambda: server_time() > before + 100)
     ben.reload()
-    expect(ben.absence).to_contain_text("Still waiting for Aya")
+    expect(ben.absence).to_contain_text("No move from Aya")
     ben.button("Let a bot play").click()
     expect(ben.prompt).to_contain_text("Your turn")
     expect(ben.button("Let a bot play")).to_have_count(0)

@@ -155,8 +155,7 @@ export default {
   pause: "Pause the clock",
   resume: "Start the clock again",
   paused: "The host has stopped the clock.",
-  seemsAway: /** @type {OfText} */ (names) =>
-    `Still waiting for ${names}, who can come back later.`,
+  seemsAway: /** @type {OfText} */ (names) => `No move from ${names} for a while.`,
   letBotPlay: "Let a bot play",
   moveWaits: "Your move is waiting to be sent",
   moveWaitsWhy: "Keep this page open. It goes as soon as the server answers.",

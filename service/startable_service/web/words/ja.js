@@ -148,7 +148,7 @@ export default {
   pause: "時計を止める",
   resume: "時計を動かす",
   paused: "ホストが時計を止めています。",
-  seemsAway: (names) => `${names}の応答がありません。席にはあとで戻れます。`,
+  seemsAway: (names) => `${names}からしばらく応答がありません。`,
   letBotPlay: "ボットに任せる",
   moveWaits: "あなたの手は送信待ちです",
   moveWaitsWhy: "このページを開いたままにしてください。つながり次第、送ります。",
