@@ -89,3 +89,9 @@ def test_what_ran_out_is_named(usage, resource):
     found = bottleneck(period(usage=usage))
     assert found.resource == resource
     assert ("The load generator itself" in found.explanation) == (resource == "generator")
+
+
+@pytest.mark.parametrize(("replica_cores", "suspected"), [(0.2, True), (0.8, False)])
+def test_other_work_on_a_full_machine_is_suspected(replica_cores, suspected):
+    found = bottleneck(period(usage=FULL_MACHINE | {"replica a": Usage("replica", replica_cores)}))
+    assert ("other work" in found.explanation) == suspected

@@ -54,13 +54,12 @@ def bottleneck(period: Period) -> Bottleneck:
             facts = f"{name} used {_busy_share(it):.0%} of a core, and cannot use a second"
             return Bottleneck(it.kind, f"{whose} ran out first: {facts}. {_ADVICE[it.kind]}")
 
-    generators = [it for it in usage.values() if it.kind == "generator"]
     for machine in usage.values():
         if machine.kind == "machine" and _busy_share(machine) >= _SATURATED:
-            return _full_machine(machine, sum(it.busy_cores or 0 for it in generators))
+            return _full_machine(machine, list(usage.values()))
 
     # A pause in a generator's own event loop is added to every time that it measures.
-    lag = max((it.lag_p99_ms or 0 for it in generators), default=0)
+    lag = max((it.lag_p99_ms or 0 for it in usage.values() if it.kind == "generator"), default=0)
     if not period.errors and lag > (period.row(ALL_REQUESTS).p99_ms or 0) / 2 > 10:
         facts = f"its own event loop lagged by {lag:,g} ms at p99"
         advice = _ADVICE["generator"]
@@ -74,8 +73,10 @@ def bottleneck(period: Period) -> Bottleneck:
     return Bottleneck("unknown", f"Nothing that was measured ran out. Look at {unseen}.")
 
 
-def _full_machine(machine: Usage, generator_cores: float) -> Bottleneck:
+def _full_machine(machine: Usage, usage: list[Usage]) -> Bottleneck:
     busy = machine.busy_cores or 0
+    generator_cores = sum(it.busy_cores or 0 for it in usage if it.kind == "generator")
+    measured_cores = sum(it.busy_cores or 0 for it in usage if it.kind != "machine")
     facts = (
         f"{busy:.1f} of its {machine.cores} cores were busy, "
         f"and the load generator used {generator_cores:.1f}"
@@ -86,11 +87,10 @@ def _full_machine(machine: Usage, generator_cores: float) -> Bottleneck:
             f"The load generator itself ran out first, as it filled this machine: {facts}. "
             "The service may hold more. Add workers on other machines.",
         )
-    return Bottleneck(
-        "machine",
-        f"This machine's CPU ran out first: {facts}. "
-        "With the generator on another machine, the service may hold more.",
-    )
+    advice = "With the generator on another machine, the service may hold more."
+    if measured_cores < busy / 2:
+        advice = "Most of it went to programs that were not measured. Is other work running here?"
+    return Bottleneck("machine", f"This machine's CPU ran out first: {facts}. {advice}")
 
 
 def _busy_share(usage: Usage) -> float:
