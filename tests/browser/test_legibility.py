@@ -20,9 +20,13 @@ def check(visitor, landmark):
 
 
 def check_dialog(visitor, opener):
+    """Measure the dialog that this opens, and with it whatever lies behind."""
+    dialogs = visitor.screen.locator("dialog")
+    before = dialogs.count()
     opener.click()
-    check(visitor, "dialog")
-    visitor.page.keyboard.press("Escape")
+    check(visitor, f"dialog >> nth={before}")
+    visitor.agree("Close")
+    expect(dialogs).to_have_count(before)
 
 
 def test_the_screens_around_a_game(visitor, referee):
@@ -35,10 +39,10 @@ def test_the_screens_around_a_game(visitor, referee):
     check(aya, "form")
 
     aya.host(referee.create(seats=[*people(3), BOT], move_seconds=600))
-    for opener in aya.page.locator(".masthead button:not([lang])").all():
-        check_dialog(aya, opener)
+    check_dialog(aya, aya.button("Rules"))
     aya.button("Seats").click()
-    check_dialog(aya, aya.button("Remove: Ben"))
+    for name in ("Remove: Ben", "Rename: Ben"):
+        check_dialog(aya, aya.button(name))
 
     aya.open().page.get_by_role("radio").last.check()
     aya.page.locator("textarea").fill("Sea, Sky")

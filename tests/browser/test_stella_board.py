@@ -89,9 +89,9 @@ def test_a_player_who_was_away_is_told_what_a_bot_marked_and_revealed(player, re
     state = table.view(0)["state"]
     *others, last = (str(position + 1) for position in state["marks"])
     revealed = state["reveals"][0]["position"] + 1
-    aya = player().sit(table)
-    expect(aya.absence).to_contain_text(f"a bot marked pictures {', '.join(others)} and {last}")
-    expect(aya.absence).to_contain_text(f"then revealed picture {revealed}")
+    told = player().sit(table).absence.first
+    expect(told).to_contain_text(f"a bot marked pictures {', '.join(others)} and {last}")
+    expect(told).to_contain_text(f"then revealed picture {revealed}")
 
 
 def test_a_rounds_last_reveal_is_shown_on_its_own_pictures_before_the_recap(player, referee):

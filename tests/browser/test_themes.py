@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.looks import LIGHT, THEMES, as_style, faults, set_theme
 from tests.browser.visitor import finish_round
-from tests.support.client import ok, people
+from tests.support.client import BOT, ok, people
 
 
 def assert_readable_in_every_theme(page):
@@ -15,10 +15,11 @@ def assert_readable_in_every_theme(page):
 
 
 def test_startups_is_readable_in_every_theme(visitor, referee):
-    table = referee.create(seats=people(4), options={"rounds": 4}, move_seconds=600, seed="theme")
+    seats = [*people(1), BOT, BOT]
+    table = referee.create(seats=seats, options={"rounds": 4}, move_seconds=600, seed="theme")
     finish_round(table)
-    [seat] = table.play(24)["waiting_on"]
-    aya = visitor().sit(table, seat)
+    table.play(8)
+    aya = visitor().sit(table)
     expect(aya.text("Who paid whom")).to_be_visible()
     assert_readable_in_every_theme(aya.page)
 
