@@ -27,7 +27,7 @@ from startable_engine.startups._words import WORDS, tell
 BOTS = MappingProxyType(
     {"random": _bot.random, "standard": _bot.standard, "expert": _expert.expert}
 )
-BOT_COSTS = MappingProxyType({"expert": 3})  # the CPU for a move, where `standard` takes 1
+BOT_COSTS = MappingProxyType({"expert": 2})  # the CPU for a move, where `standard` takes 1
 
 __all__ = [
     "BOTS",
