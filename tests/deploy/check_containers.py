@@ -164,9 +164,13 @@ def test_the_load_test_reports_and_leaves_nothing_else_changed(api, tmp_path):
         kinds = ("container ls -a", "volume ls", "network ls")
         names = "".join(sh(f"docker {kind} -q") for kind in kinds)
         names += sh("docker image ls --format '{{.Repository}}'")
-        return sorted(names.split()), sh("docker compose exec redis redis-cli dbsize")
+        return sorted(names.split())
 
-    before = everything()
+    def stored_keys():
+        return set(sh("docker compose exec redis redis-cli --scan").split())
+
+    table = api.create()
+    before, keys_before = everything(), stored_keys()
     screen = sh(
         f"scripts/load-test {SHORT_RUN} --processes 2 --replicas 3 --html {tmp_path}/run.html",
         # It would fail if it used the settings of the operator's stack.
@@ -174,6 +178,8 @@ def test_the_load_test_reports_and_leaves_nothing_else_changed(api, tmp_path):
         STARTABLE_MAX_STREAMS="0",
     )
     assert everything() == before
+    assert stored_keys() <= keys_before  # the create limit's counter may expire meanwhile
+    assert table.view()["version"] == 1
     assert "The load test passed: 12 players" in screen
     assert len(screen.splitlines()) < 35
     assert "<svg" in (tmp_path / "run.html").read_text()
