@@ -46,9 +46,10 @@ def site():
 
 @pytest.fixture(scope="session")
 def movable(tmp_path_factory, site):
-    """A server whose clock can `skip`. It has an app, and lets only `site` embed its table."""
+    """A server whose clock can `skip`. It has an app, and names the origins that may embed it."""
     key = "the-sites-key-for-these-tests"
-    flags = ("--apps", json.dumps({"site": {"keys": [key]}}), "--cors-origins", site.url)
+    origins = f"{site.url},http://*.localhost:{site.server_port}"
+    flags = ("--apps", json.dumps({"site": {"keys": [key]}}), "--cors-origins", origins)
     # A page learns the server's time from the `Date` header, so that must move too.
     code = "time.time = lambda: time.time_ns() / 10**9"
     with with_movable_clock(tmp_path_factory.mktemp("movable"), *flags, code=code) as server:

@@ -120,12 +120,24 @@ def test_an_origin_that_is_not_allowed_can_neither_frame_the_table_nor_message_i
     assert not any("/v1/" in request.url for request in stranger.requests)
 
 
+def test_an_origin_may_be_allowed_by_a_pattern(member, movable, site):
+    table = private_table(movable)
+    club = site.url.replace("127.0.0.1", "club.localhost")
+    page = site.publish(tags(movable.url, {"session": table.id, "ticket": ticket(table, "a")}))
+    aya = member(movable)
+    aya.allowed.append(club)
+    aya.page.goto(page.replace(site.url, club))
+    expect(aya.hand).to_have_count(3)
+
+
 def test_only_the_frames_page_may_be_framed(movable, site):
     def framed_by(path):
         policy = Api(movable.url).get(path).headers["content-security-policy"]
         return policy.partition("frame-ancestors ")[2]
 
-    assert framed_by("/static/frame/index.html") == site.url
+    assert (
+        framed_by("/static/frame/index.html") == f"{site.url} http://*.localhost:{site.server_port}"
+    )
     assert {framed_by(path) for path in ("/", "/static/index.html", "/docs")} == {"'none'"}
 
 

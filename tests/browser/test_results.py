@@ -69,6 +69,7 @@ def test_a_replay_steps_slides_and_shows_any_seat_and_its_link_opens_there(visit
     expect(guest.hand).to_have_count(0)
 
     guest.field("Whose view").select_option(label="Bot 3")
+    expect(guest.page.locator(".own")).to_contain_text("Bot 3")
     guest.field("Step").fill("7")
     guest.button("Step back").click()
     guest.button("Share").click()

@@ -49,8 +49,7 @@ async function diagnose() {
   try {
     // The query makes this a new request, since a failed import is never repeated.
     const { default: allowed } = await import(`${ALLOWED_ORIGINS}?${Date.now()}`);
-    const covered = allowed.includes(origin) || (allowed.includes("*") && /^http/.test(origin));
-    return covered ? "blocked" : "forbidden";
+    return allowed.test(origin) ? "blocked" : "forbidden";
   } catch {
     return "unreachable";
   }

@@ -1,5 +1,6 @@
 """The pages that a browser opens: the table, the embedded table and the API reference."""
 
+import re
 from collections.abc import Sequence
 from functools import cache, partial
 from hashlib import sha256
@@ -88,6 +89,15 @@ def _embedding_origins(request: Request) -> list[str]:
     return [origin for origin in request.app.state["settings"].cors_origins if origin != "null"]
 
 
+def _origin_pattern(origins: Sequence[str]) -> str:
+    """A regular expression for these origins, which may be like `https://*.example.com`."""
+    choices = (
+        "https?://.+" if origin == "*" else re.escape(origin).replace(r"\*", ".+")
+        for origin in origins
+    )
+    return f"^({'|'.join(choices)})$"
+
+
 def routes(api: Sequence[Route]) -> list[HTTPRouteHandler]:
     openapi = cache(lambda: encode(document(api)))
 
@@ -97,7 +107,8 @@ def routes(api: Sequence[Route]) -> list[HTTPRouteHandler]:
 
     @_page(_ORIGINS_PATH)
     async def origins(request: Request) -> ASGIApp:
-        module = b"export default %b;\n" % encode(_embedding_origins(request))
+        pattern = _origin_pattern(_embedding_origins(request))
+        module = b"export default new RegExp(%b, 'i');\n" % encode(pattern)
         return content(module, _MEDIA_TYPES[".js"], [(b"cache-control", b"no-cache")])
 
     @_page("/docs")

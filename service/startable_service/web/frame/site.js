@@ -1,6 +1,6 @@
 // Messages between this frame and the <startable-table> element on the site's page.
 
-import origins from "./origins.js";
+import allowedOrigins from "./origins.js";
 
 /**
  * The element's attributes and style variables. One that is not set is empty.
@@ -25,8 +25,8 @@ let siteOrigin = "";
 export function listenToSite(apply) {
   addEventListener("message", ({ origin, source, data }) => {
     // The page's policy already limits who may frame it, but a proxy could drop that header.
-    const allowed = origins.includes(origin) || (origins.includes("*") && origin !== "null");
-    if (source !== parent || !allowed || typeof data?.session !== "string") return;
+    if (source !== parent || !allowedOrigins.test(origin)) return;
+    if (typeof data?.session !== "string") return;
     siteOrigin = origin;
     apply(data);
   });

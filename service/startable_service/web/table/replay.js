@@ -44,8 +44,8 @@ export async function replay(last, { token, shell, show, place, wayBack, tool, o
     step = Math.max(0, Math.min(to, frames.length - 1));
     const first = step === from + 1 ? step : 0;
     scene.log = frames.slice(0, first).flatMap(({ events }) => events);
-    scene.goThrough(frames.slice(first, step + 1));
     onMove?.({ seat, step });
+    scene.goThrough(frames.slice(first, step + 1));
   }
 
   /** @param {{target: HTMLSelectElement}} event */
