@@ -63,7 +63,7 @@ def webhook(api, game):
     """What an app would be sent about a whole game, as far as the document types it."""
     view = api.create(game, [BOT] * 3).view(seen=0, language="en")
     events = [{key: event[key] for key in ("version", "type", "text")} for event in view["events"]]
-    data = {"events": events, "seats": [], "session": view | {"events": []}}
+    data = {"events": events, "seats": [1], "turn_started": [1], "session": view | {"events": []}}
     return {"type": "session.changed", "timestamp": "2027-01-01T00:00:00Z", "data": data}
 
 
