@@ -5,7 +5,7 @@ import json
 import sys
 from collections import Counter
 from contextlib import contextmanager
-from queue import Empty, SimpleQueue
+from queue import Empty, Queue
 from random import Random
 from threading import Lock
 from uuid import uuid4
@@ -31,7 +31,7 @@ class Room:
 
     def __init__(self):
         self.url, self.hook = None, None
-        self.messages, self.prompts, self.counts = [], SimpleQueue(), Counter()
+        self.messages, self.prompts, self.counts = [], Queue(), Counter()
         self.rough = False  # restart the bot for each message, and give it each one again
         self.unasked = []  # every message that a webhook caused, repeats included
         self.failures = {}  # the error that a webhook's post to this user or channel raises

@@ -179,7 +179,7 @@ class Stream:
         self.response = http.send(request, stream=True)
         assert self.response.status_code == 200, self.response.read()
         self.views, self.comments = [], []
-        self._arrivals = queue.SimpleQueue()
+        self._arrivals = queue.Queue()
         self._socket = self.response.extensions["network_stream"].get_extra_info("socket")
         threading.Thread(target=self._read, daemon=True).start()
 
