@@ -74,6 +74,7 @@ def test_only_the_sessions_app_makes_one_and_only_for_a_seated_player(table):
         refused(table.post("/tickets", token), 403, "forbidden")
     for token in (None, "other-key", "wrong"):
         refused(table.post("/tickets", token), 401, "invalid_token")
+    refused(table.post("/tickets", None, player="user-one"), 401, "invalid_token")
     refused(table.post("/tickets", KEY, player="nobody"), 403, "not_seated")
 
 

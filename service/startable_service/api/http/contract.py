@@ -68,6 +68,8 @@ class Route(Struct, frozen=True):
         call: Call[Any] = Call(request)
         call.read(contract.parameters)
         call.scope["state"]["language"] = call[LANGUAGE]  # for `problem_response`
+        if contract.apps_only and not call.header("authorization"):
+            call.referee.keyring.admit(None, "app_key")  # which refuses, and says what to send
         if not contract.reads_own_caller:
             call.caller = read_caller(call, contract.roles, contract.operator_key)
         if contract.method != "GET":  # even a body that is not used has a limit
