@@ -36,6 +36,8 @@ def test_create_answers_with_a_spectators_view_and_a_token_for_each_person(eithe
         "rewound": False,
         "text": None,
         "app": None,
+        "private": False,
+        "replaceable_at": None,
     }
 
 
@@ -167,7 +169,7 @@ def test_a_session_expires_after_its_last_change_but_never_before_its_deadline(s
 def test_the_catalogue_and_the_deck(api):
     games = ok(api.get("/v1/games"))["games"]
     assert [(g["id"], g["min_players"], g["max_players"], g["bots"]) for g in games] == [
-        ("startups", 3, 7, ["random", "standard"]),
+        ("startups", 3, 7, ["random", "standard", "expert"]),
         ("stella", 3, 6, ["random", "standard"]),
     ]
     assert [ok(api.get(f"/v1/games/{game['id']}")) for game in games] == games
