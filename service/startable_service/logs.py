@@ -54,9 +54,16 @@ def log_together(events: Iterable[tuple[str, dict[str, Any]]]) -> None:
                 event = processor(None, level, event)
             text += f"{event}\n"
         if len(text) > _CHARACTERS_PER_WRITE:
-            print(text, end="", file=sys.stderr, flush=True)
+            _write(text)
             text = ""
-    print(text, end="", file=sys.stderr, flush=True)
+    _write(text)
+
+
+def _write(text: str) -> None:
+    """`print` would follow the text with an empty write, which is a system call of its own."""
+    if text:
+        sys.stderr.write(text)
+        sys.stderr.flush()
 
 
 class Throttled:

@@ -30,7 +30,8 @@ async def long_poll(
     identify(first.session, caller)
     with _following(referee.feeds, first, caller, receive, timeout=seconds) as follower:
         changed = await follower.next()
-    _check_ticket(caller)
+    if caller.ticket:
+        caller.ticket.check_expiry(now_ms())
     # Even if nothing changed, read again, so that the token is checked against the present.
     return changed or await referee.repository.load(first.session.id, first.session.version)
 
@@ -59,7 +60,8 @@ async def _relay(follower: Follower, caller: Caller, send: Send) -> None:
 
 async def _send_next(follower: Follower, caller: Caller, send: Send) -> None:
     if snapshot := await follower.next():
-        _check_ticket(caller)
+        if caller.ticket:
+            caller.ticket.check_expiry(now_ms())
         viewer, shared = identify(snapshot.session, caller), follower.shared_messages(snapshot)
         if len(snapshot.entries) > FEW_ENTRIES and viewer not in shared:
             async with shared.lock:  # or everyone in a crowd would start on their own copy
@@ -77,11 +79,6 @@ async def _message(snapshot: Snapshot, viewer: Viewer, rewound: bool) -> bytes:
     if rewound:
         view = replace(view, rewound=True, events=())
     return b"id: %d\ndata: %b\n\n" % (view.version, encode(view))
-
-
-def _check_ticket(caller: Caller) -> None:
-    if caller.ticket:
-        caller.ticket.check_expiry(now_ms())
 
 
 def _chunk(body: bytes) -> HTTPResponseBodyEvent:

@@ -18,7 +18,7 @@ from startable_service.sessions.commands.draft import Draft
 from startable_service.sessions.commands.posted_move import PostedMove
 from startable_service.sessions.commands.requests import Join
 from startable_service.sessions.model.callers import Caller, Viewer, identify
-from startable_service.sessions.model.idempotency import KeyedRequest, app_scope
+from startable_service.sessions.model.idempotency import KeyedRequest, app_scope, fingerprint_of
 from startable_service.sessions.model.refusal import Refusal
 from startable_service.sessions.model.tokens import Role, mint
 from startable_service.sessions.views.view import View
@@ -84,7 +84,7 @@ async def act(
         assert viewer.seat is not None
         play.act(draft, viewer.seat, move.action_in(draft.session.game), seen)
 
-    keyed = KeyedRequest.of(key, _move_scope(caller), move.action_in(None))
+    keyed = KeyedRequest.of(key, _move_scope(caller), move.fingerprint)
     after, replayed = await change(
         repository, id, caller, decide, keyed=keyed, seen=seen, may_start=False
     )
@@ -110,7 +110,7 @@ async def join(
         seats.join(draft, viewer, who, mint("seat", secret, draft.session.salt))
 
     after, replayed = await change(
-        repository, id, caller, decide, keyed=KeyedRequest.of(key, scope, who)
+        repository, id, caller, decide, keyed=KeyedRequest.of(key, scope, fingerprint_of(who))
     )
     token = mint("seat", secret, after.session.salt)
     # On a repeat, this refuses a token that has since been revoked.

@@ -19,7 +19,7 @@ from startable_service.sessions.commands.draft import Draft
 from startable_service.sessions.commands.requests import Rematch, Setup
 from startable_service.sessions.model import codec
 from startable_service.sessions.model.callers import Caller, Viewer, identify
-from startable_service.sessions.model.idempotency import KeyedRequest, app_scope
+from startable_service.sessions.model.idempotency import KeyedRequest, app_scope, fingerprint_of
 from startable_service.sessions.model.log import Rematched
 from startable_service.sessions.model.refusal import Refusal
 from startable_service.sessions.model.session import Session
@@ -45,7 +45,7 @@ class Creator:
         """
         secret = key or secrets.token_hex()
         scope = app_scope("create", caller.app) if caller.app else f"create:{caller.token or ''}"
-        keyed = KeyedRequest.of(key, scope, setup)
+        keyed = KeyedRequest.of(key, scope, fingerprint_of(setup)) if key else None
         viewer = Viewer(app=caller.app is not None, language=caller.language)
         for _ in range(ATTEMPTS):
             if earlier := await self._made_by(keyed):

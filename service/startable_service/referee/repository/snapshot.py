@@ -1,6 +1,6 @@
 """A session at one moment, with the end of its log."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Awaitable, Iterable, Iterator, Sequence
 
 from msgspec import Struct, field
 
@@ -69,9 +69,9 @@ class Snapshot(Struct, frozen=True):
             self.session, self.entries, visible, language or "en", self.bot_finished_seats, until
         )
 
-    async def view_for(self, caller: Caller) -> View:
+    def view_for(self, caller: Caller) -> Awaitable[View]:
         """The caller's View. Their token is checked against this same snapshot."""
-        return await self.view(identify(self.session, caller))
+        return self.view(identify(self.session, caller))
 
     def followed_by(self, notification: Notification) -> "Snapshot | None":
         """The next snapshot, or `None` if the notification is not enough to make it."""

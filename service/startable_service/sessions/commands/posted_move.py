@@ -1,13 +1,14 @@
 """A move's body, which is parsed before the session is loaded and its game is known."""
 
 from collections import defaultdict
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import get_args
 
 from msgspec import Struct, defstruct
 
 from startable_engine.hosting import GAMES, BaseAction
 from startable_service.decoding import BadInput, decode
+from startable_service.sessions.model.idempotency import fingerprint_of
 from startable_service.sessions.model.per_game import union
 
 # By `type` and then by game, since two games may each have an action with the same name.
@@ -21,7 +22,7 @@ _TYPES = {defstruct(tag, [], tag=tag): actions for tag, actions in _ACTIONS.item
 _AnyType = union(_TYPES)
 
 
-class PostedMove(Struct, frozen=True):
+class PostedMove(Struct, frozen=True, dict=True):
     """What the body means to each game that has an action of its `type`."""
 
     actions: dict[str, BaseAction | str]  # by game: its action, or why the body is not one
@@ -30,6 +31,10 @@ class PostedMove(Struct, frozen=True):
     def read(data: bytes) -> "PostedMove":
         """Raises `BadInput` unless it is an action of some game."""
         return _read_cached(data) if len(data) < 100 else _read(data)
+
+    @cached_property
+    def fingerprint(self) -> bytes:
+        return fingerprint_of(self.action_in(None))
 
     def action_in(self, game: str | None) -> BaseAction:
         """The action for this game, or else another game's, which the rules will refuse."""

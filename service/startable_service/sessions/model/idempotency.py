@@ -23,12 +23,11 @@ class KeyedRequest(Struct, frozen=True):
     fingerprint: bytes
 
     @classmethod
-    def of(cls, key: str | None, scope: str, body: Struct) -> "KeyedRequest | None":
+    def of(cls, key: str | None, scope: str, fingerprint: bytes) -> "KeyedRequest | None":
         """`scope` names the route and the caller, so that two callers may use the same key."""
         if key is None:
             return None
-        digest = sha256(f"{scope}\n{key}".encode()).digest()
-        return cls(digest[:12], sha256(msgspec.json.encode(body)).digest()[:6])
+        return cls(sha256(f"{scope}\n{key}".encode()).digest()[:12], fingerprint)
 
     def check(self, receipt: Receipt) -> None:
         if receipt.fingerprint != self.fingerprint:
@@ -36,6 +35,10 @@ class KeyedRequest(Struct, frozen=True):
                 "idempotency_mismatch",
                 "This `Idempotency-Key` was used with a different body. Send a new key.",
             )
+
+
+def fingerprint_of(body: Struct) -> bytes:
+    return sha256(msgspec.json.encode(body)).digest()[:6]
 
 
 def app_scope(route: str, app: str, player: str | None = None) -> str:

@@ -88,8 +88,9 @@ def redacted(
     session: Session, entries: Sequence[log.Entry], seat: int | None
 ) -> Iterator[list[Event]]:
     """For each entry, newest first, what the seat may know of its facts."""
+    redact, state = session.rules.redact, session.state
     for entry in reversed(entries):
-        yield [session.rules.redact(session.dealt, fact, seat) for fact in entry.facts]
+        yield [redact(state, fact, seat) for fact in entry.facts] if state else []
 
 
 def worded(
