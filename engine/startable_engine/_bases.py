@@ -1,4 +1,4 @@
-"""What every game's structs extend, so that a type checker can tell a secret from a sight."""
+"""The bases of every game's structs. They let a type checker tell what may be sent to a client."""
 
 from msgspec import Struct
 

@@ -19,7 +19,7 @@ NAMED = 0.9  # the card's text has the word itself
 TAGGED = 0.85  # the card is tagged with one of the word's themes
 HINTED = 0.4  # the card's text has a cue for one of those themes
 KINDRED = 0.08  # the card is tagged with a theme that often goes with them
-# A word's themes and a card's tags come strongest first; each counts for this much of the last.
+# A word's themes and a card's tags come strongest first; each has this share of the last's weight.
 THEME_FADE = 0.7
 TAG_FADE = 0.9
 # A move runs inside a request, so a card's text is read only this far. Whole tags always count.
@@ -93,7 +93,7 @@ def fit(word: str, card: Card) -> float:
 
 
 def combined(strengths: Iterable[float]) -> float:
-    """Each piece of evidence removes its share of the doubt that remains."""
+    """Combine the strengths as independent chances that the card fits."""
     return 1 - prod([1 - strength for strength in strengths])
 
 

@@ -40,7 +40,7 @@ def sum_of_rounds(table: Table, seat: int) -> str:
 
 
 def penalties(table: Table) -> list[tuple[Result, int]]:
-    """Rounds that cost a seat points, with that seat: all at the end, else the one just over."""
+    """Each round with a penalty, and its seat. Until the game ends, only the last round counts."""
     results = {"over": table.results, "select": table.results[-1:], "reveal": ()}[table.phase]
     return [(r, seat) for r in results for seat, lost in enumerate(r.penalties) if lost]
 

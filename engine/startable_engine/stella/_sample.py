@@ -60,7 +60,7 @@ def sample(decision: Decision[Table, Action], rng: Random) -> State:
 
 
 def _marks(table: Table, rival: Player, rng: Random) -> tuple[int, ...]:
-    """The marks that reveals have shown, and the rest of the rival's count among the others."""
+    """A rival's marks: those already revealed, and random ones to make up their count."""
     if not rival.ready:
         return ()
     known = [reveal.position for reveal in table.reveals if rival.seat in reveal.seats]

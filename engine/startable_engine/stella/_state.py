@@ -45,7 +45,7 @@ class State(BaseState, frozen=True):
     # A state is read and written at every move, so it keeps only the cards that are still to be
     # seen. Facts hold those of earlier rounds.
     grid: tuple[Dealt, ...]
-    pile: tuple[bytes, ...]  # rows, `face_down`
+    pile: tuple[bytes, ...]  # the rows to come, each packed by `face_down`
     words: tuple[str, ...]
     first_scouts: tuple[int, ...]  # by round
     seekers: tuple[Seeker, ...]
@@ -57,7 +57,7 @@ class State(BaseState, frozen=True):
 
 
 def face_down(row: tuple[Dealt, ...]) -> bytes:
-    """A row as bytes, which cost next to nothing until its round comes."""
+    """A row as bytes, so that its cards are not decoded until their round comes."""
     return msgpack.encode(row)
 
 
