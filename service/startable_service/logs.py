@@ -4,9 +4,9 @@ import logging
 import math
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Sequence
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 import structlog
@@ -14,7 +14,7 @@ from structlog.typing import Processor
 
 _ENCODER = msgspec.json.Encoder(enc_hook=repr)
 # Workers share one pipe, where writes of over 4,096 bytes may be interleaved.
-_CHARACTERS_PER_WRITE = 3500
+_LINES_PER_WRITE = 12  # a request's line has 330 bytes at most
 _LEVELS = {"info": logging.INFO, "warning": logging.WARNING}
 
 _log = structlog.get_logger()
@@ -44,25 +44,18 @@ def configure_logs(level: str) -> None:
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
 
 
-def log_together(events: Iterable[tuple[str, dict[str, Any]]]) -> None:
-    """Log several events, each given with its level, in as few writes as possible."""
-    processors, text = structlog.get_config()["processors"], ""
-    wanted = {name for name, level in _LEVELS.items() if _log.is_enabled_for(level)}
-    for level, event in events:
-        if level in wanted:
-            for processor in processors:
-                event = processor(None, level, event)
-            text += f"{event}\n"
-        if len(text) > _CHARACTERS_PER_WRITE:
-            _write(text)
-            text = ""
-    _write(text)
-
-
-def _write(text: str) -> None:
-    """`print` would follow the text with an empty write, which is a system call of its own."""
-    if text:
-        sys.stderr.write(text)
+def log_together(level: Literal["info", "warning"], events: Sequence[dict[str, Any]]) -> None:
+    """Log events that happened in the same moment. As JSON, they share a few large writes."""
+    if not events or not _log.is_enabled_for(_LEVELS[level]):
+        return
+    if structlog.get_config()["processors"] != [_as_json]:
+        for event in events:
+            _log.log(_LEVELS[level], **event)
+        return
+    shared = {"timestamp": datetime.now(UTC), "level": level}
+    for start in range(0, len(events), _LINES_PER_WRITE):
+        lines = [shared | event for event in events[start : start + _LINES_PER_WRITE]]
+        sys.stderr.write(_ENCODER.encode_lines(lines).decode())
         sys.stderr.flush()
 
 
@@ -88,7 +81,7 @@ def short_id(session_id: str) -> str:
 
 
 def _as_json(logger: Any, level: str, event: Any) -> str:
-    """One step in place of structlog's usual four, since it runs for every request."""
+    """One step in place of structlog's usual four."""
     if "exc_info" in event:
         event = structlog.processors.format_exc_info(logger, level, event)
     return _ENCODER.encode({"timestamp": datetime.now(UTC), "level": level, **event}).decode()

@@ -37,8 +37,9 @@ async def long_poll(
 
 
 async def stream(feeds: Feeds, first: Snapshot, caller: Caller, rewound: bool = False) -> ASGIApp:
+    viewer = identify(first.session, caller)
     # Held in lists and popped, so that an open stream does not keep them in memory.
-    snapshots, messages = [first], [await _message(first, identify(first.session, caller), rewound)]
+    snapshots, messages = [first], [await _message(first, viewer, rewound)]
 
     async def respond(scope: Scope, receive: Receive, send: Send) -> None:
         with _following(feeds, snapshots.pop(), caller, receive, _HEARTBEAT_SECONDS) as follower:
@@ -46,32 +47,32 @@ async def stream(feeds: Feeds, first: Snapshot, caller: Caller, rewound: bool = 
             await send({"type": "http.response.start", "status": 200, "headers": headers})
             await send(_chunk(messages.pop()))
             # In a task of its own, each message need not resume every coroutine of litestar's.
-            await asyncio.create_task(_relay(follower, caller, send))
+            await asyncio.create_task(_relay(follower, caller, viewer, send))
         await send(_chunk(b""))
 
     return respond
 
 
-async def _relay(follower: Follower, caller: Caller, send: Send) -> None:
+async def _relay(follower: Follower, caller: Caller, viewer: Viewer, send: Send) -> None:
     with suppress(Refusal):  # the session is gone, or the caller's token no longer works
         while not follower.stopped:
-            await _send_next(follower, caller, send)
-
-
-async def _send_next(follower: Follower, caller: Caller, send: Send) -> None:
-    if snapshot := await follower.next():
-        if caller.ticket:
-            caller.ticket.check_expiry(now_ms())
-        viewer, shared = identify(snapshot.session, caller), follower.shared_messages(snapshot)
-        if len(snapshot.entries) > FEW_ENTRIES and viewer not in shared:
-            async with shared.lock:  # or everyone in a crowd would start on their own copy
-                if viewer not in shared:
-                    shared[viewer] = await _message(snapshot, viewer, follower.rewound)
-        if (message := shared.get(viewer)) is None:
-            message = shared[viewer] = await _message(snapshot, viewer, follower.rewound)
-        await send(_chunk(message))
-    elif not follower.stopped:
-        await send(_chunk(b": keep-alive\n\n"))
+            if (snapshot := await follower.next()) is None:
+                if not follower.stopped:
+                    await send(_chunk(b": keep-alive\n\n"))
+                continue
+            if caller.token is not None:  # it may have been revoked, or its seat renumbered
+                if caller.ticket:
+                    caller.ticket.check_expiry(now_ms())
+                viewer = identify(snapshot.session, caller)
+            shared = follower.shared_messages(snapshot)
+            if len(snapshot.entries) > FEW_ENTRIES and viewer not in shared:
+                async with shared.lock:  # or everyone in a crowd would start on their own copy
+                    if viewer not in shared:
+                        shared[viewer] = await _message(snapshot, viewer, follower.rewound)
+            if (message := shared.get(viewer)) is None:
+                message = shared[viewer] = await _message(snapshot, viewer, follower.rewound)
+            await send(_chunk(message))
+            del snapshot, shared, message  # or they would stay in memory during the next wait
 
 
 async def _message(snapshot: Snapshot, viewer: Viewer, rewound: bool) -> bytes:

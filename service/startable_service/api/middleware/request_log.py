@@ -52,7 +52,8 @@ class RequestLog:
         """Runs once in a turn of the event loop, so that many lines share one write."""
         responses, self._unrecorded = self._unrecorded, []
         counts: dict[tuple[str, str, int], int] = defaultdict(int)
-        lines = []
+        lines: list[dict[str, Any]] = []
+        failures: list[dict[str, Any]] = []
         for scope, status, seconds in responses:
             method = scope["method"] if scope["method"] in _METHODS else "other"
             route = scope.get("path_template", "unmatched") or "/"
@@ -60,11 +61,12 @@ class RequestLog:
             if "long_poll" not in scope["state"]:
                 _latency(method, route).observe(seconds)
             if status != 200 or route not in PROBE_PATHS:
-                level = "info" if status < 500 else "warning"
-                lines.append((level, _log_line(scope, method, route, status, seconds)))
+                line = _log_line(scope, method, route, status, seconds)
+                (lines if status < 500 else failures).append(line)
         for labels, count in counts.items():
             _requests(*labels).inc(count)
-        log_together(lines)
+        log_together("info", lines)
+        log_together("warning", failures)
 
 
 def _request_id(scope: Any) -> bytes:
