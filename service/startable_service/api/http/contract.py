@@ -5,16 +5,16 @@ Litestar could parse the parameters too, but that was measured to add 40 to 60% 
 """
 
 from collections.abc import Awaitable, Callable, Iterator, Sequence
-from functools import cached_property
 from typing import Any, get_args, get_type_hints
 
 from litestar import Request
 from litestar.handlers import HTTPRouteHandler
-from litestar.types import ASGIApp, ExceptionHandlersMap, Method
+from litestar.types import ASGIApp, Method
 from msgspec import Struct
 
 from startable_service.api.http.body import parse_body, receive_body
 from startable_service.api.http.call import Call
+from startable_service.api.http.handler import LeanHandler
 from startable_service.api.http.identity import read_caller
 from startable_service.api.http.parameters import LANGUAGE, Parameter
 from startable_service.api.http.responses import content, encode, no_content
@@ -85,17 +85,6 @@ class Route(Struct, frozen=True):
         return content(encode(value), "application/json", call.response_headers, contract.status)
 
 
-class _Handler(HTTPRouteHandler):
-    """Litestar means to merge a handler's exception handlers once, but does so for each request."""
-
-    @cached_property
-    def _exception_handlers(self) -> ExceptionHandlersMap:
-        return super().resolve_exception_handlers()
-
-    def resolve_exception_handlers(self) -> ExceptionHandlersMap:
-        return self._exception_handlers
-
-
 def handlers(routes: Sequence[Route]) -> Iterator[HTTPRouteHandler]:
     # These go first, or litestar adds its own, whose `Allow` names only one of a path's methods.
     for path in dict.fromkeys(route.contract.path for route in routes):
@@ -103,7 +92,7 @@ def handlers(routes: Sequence[Route]) -> Iterator[HTTPRouteHandler]:
         yield _options_handler(path, methods)
     for route in routes:
         # Each response sets its own status. Litestar's default for DELETE would forbid a body.
-        decorate = _Handler(route.contract.path, http_method=route.methods, status_code=200)
+        decorate = LeanHandler(route.contract.path, http_method=route.methods, status_code=200)
         yield decorate(route.handle)
 
 
