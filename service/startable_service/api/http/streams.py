@@ -9,10 +9,11 @@ from msgspec.structs import replace
 
 from startable_service.api.http.responses import NO_STORE, encode
 from startable_service.now import now_ms
+from startable_service.referee.live.feed import SharedMessages
 from startable_service.referee.live.feeds import Feeds
 from startable_service.referee.live.follower import Follower
 from startable_service.referee.referee import Referee
-from startable_service.referee.repository.snapshot import FEW_ENTRIES, Snapshot
+from startable_service.referee.repository.snapshot import Snapshot
 from startable_service.sessions.model.callers import Caller, Viewer, identify
 from startable_service.sessions.model.refusal import Refusal
 
@@ -37,9 +38,8 @@ async def long_poll(
 
 
 async def stream(feeds: Feeds, first: Snapshot, caller: Caller, rewound: bool = False) -> ASGIApp:
-    viewer = identify(first.session, caller)
     # Held in lists and popped, so that an open stream does not keep them in memory.
-    snapshots, messages = [first], [await _message(first, viewer, rewound)]
+    snapshots, messages = [first], [await _message(first, identify(first.session, caller), rewound)]
 
     async def respond(scope: Scope, receive: Receive, send: Send) -> None:
         with _following(feeds, snapshots.pop(), caller, receive, _HEARTBEAT_SECONDS) as follower:
@@ -47,32 +47,39 @@ async def stream(feeds: Feeds, first: Snapshot, caller: Caller, rewound: bool = 
             await send({"type": "http.response.start", "status": 200, "headers": headers})
             await send(_chunk(messages.pop()))
             # In a task of its own, each message need not resume every coroutine of litestar's.
-            await asyncio.create_task(_relay(follower, caller, viewer, send))
+            await asyncio.create_task(_relay(follower, caller, send))
         await send(_chunk(b""))
 
     return respond
 
 
-async def _relay(follower: Follower, caller: Caller, viewer: Viewer, send: Send) -> None:
+async def _relay(follower: Follower, caller: Caller, send: Send) -> None:
+    viewer, holders = Viewer(), None
     with suppress(Refusal):  # the session is gone, or the caller's token no longer works
         while not follower.stopped:
             if (snapshot := await follower.next()) is None:
                 if not follower.stopped:
                     await send(_chunk(b": keep-alive\n\n"))
                 continue
-            if caller.token is not None:  # it may have been revoked, or its seat renumbered
-                if caller.ticket:
-                    caller.ticket.check_expiry(now_ms())
+            if caller.ticket:
+                caller.ticket.check_expiry(now_ms())
+            # Only a change to these can revoke a token, or move it to another seat.
+            before, holders = holders, (snapshot.session.seats, snapshot.session.invite)
+            if holders != before:
                 viewer = identify(snapshot.session, caller)
-            shared = follower.shared_messages(snapshot)
-            if len(snapshot.entries) > FEW_ENTRIES and viewer not in shared:
-                async with shared.lock:  # or everyone in a crowd would start on their own copy
-                    if viewer not in shared:
-                        shared[viewer] = await _message(snapshot, viewer, follower.rewound)
-            if (message := shared.get(viewer)) is None:
-                message = shared[viewer] = await _message(snapshot, viewer, follower.rewound)
+            if (shared := follower.shared_messages(snapshot)) is None:
+                message = await _message(snapshot, viewer, follower.rewound)
+            else:
+                message = shared.get(viewer) or await _share_message(snapshot, viewer, shared)
             await send(_chunk(message))
-            del snapshot, shared, message  # or they would stay in memory during the next wait
+            del snapshot, shared, message, before  # or they would stay in memory while it waits
+
+
+async def _share_message(snapshot: Snapshot, viewer: Viewer, shared: SharedMessages) -> bytes:
+    async with shared.lock:
+        if viewer not in shared:
+            shared[viewer] = await _message(snapshot, viewer, rewound=False)
+        return shared[viewer]
 
 
 async def _message(snapshot: Snapshot, viewer: Viewer, rewound: bool) -> bytes:

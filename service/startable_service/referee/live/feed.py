@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable, Iterable
-from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -16,6 +15,8 @@ from startable_service.store.protocol import Notification, StoreUnavailable
 OUTAGE_RETRY_SECONDS = 0.5
 # The session is reloaded this often, in case a notification was lost and nothing else noticed.
 _RECHECK_SECONDS = 20
+# With fewer followers than this, most are seats, and each seat has a View of its own.
+_CROWD = 10
 # A crowd is woken this many at a time, so that other requests get to run between the batches.
 _BATCH = 100
 
@@ -23,10 +24,9 @@ _BATCH = 100
 class SharedMessages(dict[Viewer, bytes]):
     """The Views of one snapshot that have been encoded so far."""
 
-    @cached_property
-    def lock(self) -> asyncio.Lock:
-        """Hold this to make a long message, which takes several turns of the event loop."""
-        return asyncio.Lock()
+    def __init__(self) -> None:
+        # A long message takes several turns of the event loop to make, and the others must wait.
+        self.lock = asyncio.Lock()
 
 
 class Feed:
@@ -34,7 +34,7 @@ class Feed:
         self.repository = repository
         self.id = first.session.id
         self.latest: Snapshot | None = replace(first, entries=())  # `None`: gone or unreadable
-        self.messages = SharedMessages()  # of `latest`
+        self.messages: SharedMessages | None = None  # of `latest`
         self.listeners: set[Callable[[], None]] = set()  # called when `latest` changes
         self._stale = False
         self._loader: asyncio.Task[None] | None = None
@@ -43,8 +43,8 @@ class Feed:
     def on_change(self, notification: Notification | None) -> None:
         """Apply a notification that carries the very next commit. Otherwise, read the store.
 
-        A crowd is always served from a read. Changes that come while it is being woken then wait
-        for the next read, so nobody in it falls behind and has to read for themselves.
+        A crowd that needs several batches is served from a read. Changes that come while it is
+        being woken wait for the next read, so nobody in it falls behind and reads for themselves.
         """
         if notification and self.latest and self._loader is None:
             if notification.tag in self.latest.tags:
@@ -86,7 +86,8 @@ class Feed:
         self._loader = None
 
     def _set_latest(self, latest: Snapshot | None) -> None:
-        self.latest, self.messages = latest, SharedMessages()
+        self.latest = latest
+        self.messages = SharedMessages() if len(self.listeners) >= _CROWD else None
 
     async def _wake_in_batches(self) -> None:
         listeners = list(self.listeners)

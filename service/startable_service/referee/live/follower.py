@@ -60,10 +60,9 @@ class Follower:
         self._timed_out = False
         return None
 
-    def shared_messages(self, snapshot: Snapshot) -> SharedMessages:
-        """Where to keep the encoded Views of a snapshot from `next`, for other followers to use."""
-        is_shared = snapshot is self._feed.latest and not self.rewound
-        return self._feed.messages if is_shared else SharedMessages()
+    def shared_messages(self, snapshot: Snapshot) -> SharedMessages | None:
+        """The encoded Views of a snapshot from `next`, if it has a crowd that can share them."""
+        return self._feed.messages if snapshot is self._feed.latest and not self.rewound else None
 
     def _can_continue_from(self, snapshot: Snapshot) -> bool:
         """Whether the feed's snapshot has just the entries that this follower lacks."""

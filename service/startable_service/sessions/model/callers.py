@@ -22,7 +22,7 @@ class Caller(Struct):
     needs: tuple[Role, ...] = ()  # the route admits any one of these roles; with none, anybody
     ticket: Ticket | None = None  # what the token claims, if it is a ticket
     keys_by_app: Mapping[str, Iterable[str]] | None = None  # to check a ticket's signature
-    token_digest: bytes = b""  # made once, since a stream checks its token for each message
+    token_digest: bytes = b""  # made once, since a token may be checked many times
 
     def __post_init__(self) -> None:
         self.token_digest = b"" if self.token is None else digest(self.token)
