@@ -18,6 +18,8 @@ from startable_service.sessions.model.callers import Caller, Viewer, identify
 from startable_service.sessions.model.refusal import Refusal
 
 _HEARTBEAT_SECONDS = 15
+# The loop's timers can fire a little early, when a ticket would not yet count as expired.
+_TIMER_SLACK_MS = 50
 _STREAM_HEADERS = (
     (b"content-type", b"text/event-stream; charset=utf-8"),
     (b"x-accel-buffering", b"no"),  # nginx would otherwise hold messages back
@@ -101,7 +103,8 @@ def _following(
     """Follow a session until the client hangs up, or its ticket expires."""
     with feeds.follow(first, timeout) as follower:
         del first  # or it would stay in memory for as long as the stream is open
-        seconds = (caller.ticket.expires_at + 1 - now_ms()) / 1000 if caller.ticket else None
+        ticket = caller.ticket
+        seconds = (ticket.expires_at + _TIMER_SLACK_MS - now_ms()) / 1000 if ticket else None
         watcher = asyncio.create_task(_stop_on_disconnect(follower, receive, seconds))
         try:
             yield follower
