@@ -66,6 +66,7 @@ class Batcher:
 
     async def _send_queued(self) -> None:
         while self._queued:
+            await asyncio.sleep(0)  # so that requests which are ready to run can join this batch
             self._in_flight, self._queued = self._queued, []
             started = time.perf_counter()
             try:
