@@ -10,6 +10,7 @@ from typing import Any, Literal
 
 import msgspec
 import structlog
+from msgspec import Struct
 from structlog.typing import Processor
 
 _ENCODER = msgspec.json.Encoder(enc_hook=repr)
@@ -44,18 +45,26 @@ def configure_logs(level: str) -> None:
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
 
 
-def log_together(level: Literal["info", "warning"], events: Sequence[dict[str, Any]]) -> None:
-    """Log events that happened in the same moment. As JSON, they share a few large writes."""
-    if not events or not _log.is_enabled_for(_LEVELS[level]):
-        return
+class Line(Struct, omit_defaults=True):
+    """An event that is logged too often to pay for structlog's call. Subclass it to add fields."""
+
+    timestamp: datetime
+    level: Literal["info", "warning"]
+    event: str
+
+
+def log_together(lines: Sequence[Line]) -> None:
+    """Log lines that were made in the same moment. As JSON, they share a few large writes."""
+    if not _log.is_enabled_for(logging.INFO):
+        lines = [line for line in lines if _log.is_enabled_for(_LEVELS[line.level])]
     if structlog.get_config()["processors"] != [_as_json]:
-        for event in events:
-            _log.log(_LEVELS[level], **event)
+        for line in lines:
+            fields = msgspec.to_builtins(line)
+            del fields["timestamp"], fields["level"]  # structlog adds its own
+            _log.log(_LEVELS[line.level], **fields)
         return
-    shared = {"timestamp": datetime.now(UTC), "level": level}
-    for start in range(0, len(events), _LINES_PER_WRITE):
-        lines = [shared | event for event in events[start : start + _LINES_PER_WRITE]]
-        sys.stderr.write(_ENCODER.encode_lines(lines).decode())
+    for start in range(0, len(lines), _LINES_PER_WRITE):
+        sys.stderr.write(_ENCODER.encode_lines(lines[start : start + _LINES_PER_WRITE]).decode())
         sys.stderr.flush()
 
 
