@@ -88,7 +88,7 @@ def test_the_cache_holds_the_latest_games_in_progress_and_no_more(replicas, redi
     with Redis(port=redis.port) as client:
         for table in made:
             head = client.hget(*client.keys(f"*{table.id}"), "head")
-            kept.keep(Snapshot(codec.unpack_session(head), b"", ()))
+            kept.keep(Snapshot(codec.unpack_session(head), b"", b"", ()))
     assert [bool(kept.at(table.id, 1)) for table in (oldest, older, newest)] == [False, True, True]
     assert kept.at(over.id, version) is None
 
@@ -99,7 +99,7 @@ def rivals(replicas, redis):
     table = Api(replicas[0].url).create("stella")
     with Redis(port=redis.port) as client:
         session = codec.unpack_session(client.hget(*client.keys(f"*{table.id}"), "head"))
-    first, commits = Snapshot(session, b"tag-one-", ()), []
+    first, commits = Snapshot(session, b"tag-one-", b"tag-one-", ()), []
     for seat, tag in enumerate([b"tag-lost", b"tag-kept"]):
         draft = Draft(session, now=0)
         draft.move(seat, stella.Select((seat,)))

@@ -56,7 +56,8 @@ async def stream(feeds: Feeds, first: Snapshot, caller: Caller, rewound: bool = 
 
 
 async def _relay(follower: Follower, caller: Caller, send: Send) -> None:
-    viewer, holders = Viewer(), None
+    """Send a message for each change, until the stream ends or the caller may no longer watch."""
+    viewer, seats, invite = Viewer(), None, None
     with suppress(Refusal):  # the session is gone, or the caller's token no longer works
         while not follower.stopped:
             if (snapshot := await follower.next()) is None:
@@ -65,16 +66,16 @@ async def _relay(follower: Follower, caller: Caller, send: Send) -> None:
                 continue
             if caller.ticket:
                 caller.ticket.check_expiry(now_ms())
-            # Only a change to these can revoke a token, or move it to another seat.
-            before, holders = holders, (snapshot.session.seats, snapshot.session.invite)
-            if holders != before:
+            # A token can be revoked, or move to another seat, only if one of these has changed.
+            if snapshot.session.seats != seats or snapshot.session.invite != invite:
                 viewer = identify(snapshot.session, caller)
+            seats, invite = snapshot.session.seats, snapshot.session.invite
             if (shared := follower.shared_messages(snapshot)) is None:
                 message = await _message(snapshot, viewer, follower.rewound)
             else:
                 message = shared.get(viewer) or await _share_message(snapshot, viewer, shared)
             await send(_chunk(message))
-            del snapshot, shared, message, before  # or they would stay in memory while it waits
+            del snapshot, shared, message  # or they would stay in memory during the next wait
 
 
 async def _share_message(snapshot: Snapshot, viewer: Viewer, shared: SharedMessages) -> bytes:

@@ -35,7 +35,8 @@ class Feed:
         self.id = first.session.id
         self.latest: Snapshot | None = replace(first, entries=())  # `None`: gone or unreadable
         self.messages: SharedMessages | None = None  # of `latest`
-        self.listeners: set[Callable[[], None]] = set()  # called when `latest` changes
+        # Called when `latest` changes. A dict keeps them in the order in which they came.
+        self.listeners: dict[Callable[[], None], None] = {}
         self._stale = False
         self._loader: asyncio.Task[None] | None = None
         self._recheck = self._schedule_recheck()

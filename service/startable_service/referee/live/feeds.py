@@ -46,7 +46,7 @@ class Feeds:
         follower = Follower(feed, first, timeout)
         del first  # or it would stay in memory for as long as the stream is open
         follower.stopped = self._stopped
-        feed.listeners.add(follower.notify)
+        feed.listeners[follower.notify] = None
         self._followers.add(follower)
         metrics.STREAMS.inc()
         try:
@@ -55,7 +55,7 @@ class Feeds:
             follower.stop()
             metrics.STREAMS.dec()
             self._followers.remove(follower)
-            feed.listeners.remove(follower.notify)
+            del feed.listeners[follower.notify]
             if not feed.listeners:
                 self._feeds.pop(id).close()
                 self._repository.store.unwatch(id)

@@ -52,9 +52,9 @@ class Follower:
                 except (StoreUnavailable, Overloaded):
                     asyncio.get_running_loop().call_later(OUTAGE_RETRY_SECONDS, self.notify)
                     continue
-            if (tag := snapshot.tag) != self._tag:
+            if snapshot.tag != self._tag:
                 self.rewound = snapshot.has_lost(self._tag, self._version)
-                self._version, self._tag = snapshot.session.version, tag
+                self._version, self._tag = snapshot.session.version, snapshot.tag
                 return snapshot
             del snapshot  # or it would stay in memory during the wait
         self._timed_out = False

@@ -28,7 +28,7 @@ class SessionCache:
     def at(self, id: str, version: int | None) -> Snapshot | None:
         """The cached session, with no log entries, if it is at this version."""
         if (cached := self._latest.get(id)) and cached.session.version == version:
-            return Snapshot(cached.session, cached.tags, ())
+            return Snapshot(cached.session, cached.tag, cached.tags, ())
         return None
 
     def after(self, previous: Snapshot, notification: Notification) -> Snapshot | None:

@@ -64,6 +64,7 @@ class SessionRepository:
         entries = await self._decode_log(session, stored.log) if stored.log else ()
         return Snapshot(
             session,
+            stored.tag,
             stored.tags,
             entries,
             await self._bot_finished_seats(session, entries)
@@ -98,7 +99,7 @@ class SessionRepository:
         if before is None and not await self.store.has_room(session.id):
             raise StoreRefused("it is nearly full, and keeps its room for the games in progress")
         tags = before.tags_after(commit.tag) if before else commit.tag
-        after = Snapshot(session, tags, entries, bot_finished_seats)
+        after = Snapshot(session, commit.tag, tags, entries, bot_finished_seats)
         if commit.small:  # before the commit, whose notification can arrive ahead of its reply
             self.cache.keep(after)
         if not await self.store.commit(commit):

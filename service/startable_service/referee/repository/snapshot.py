@@ -25,7 +25,8 @@ FEW_ENTRIES = 16
 
 class Snapshot(Struct, frozen=True):
     session: Session
-    tags: bytes  # of the latest commits, newest first
+    tag: bytes  # of the commit that made it
+    tags: bytes  # of that commit and those before it, newest first
     entries: Sequence[Entry]  # the end of the log, up to the session's version
     bot_finished_seats: Sequence[int] = ()  # known only if `entries` include the game's end
     options: BaseOptions | None = None
@@ -33,10 +34,6 @@ class Snapshot(Struct, frozen=True):
     # Many streams may share one snapshot, so what is the same for them is made only once.
     shared_part_cache: dict[Language | None, View] = field(default_factory=dict)
     event_cache: list[tuple[object, list[Event]]] = field(default_factory=list)
-
-    @property
-    def tag(self) -> bytes:
-        return self.tags[:TAG_BYTES]
 
     async def view(self, viewer: Viewer, until: int | None = None) -> View:
         """The View, with the events of all the entries, or of those up to the version `until`."""
@@ -82,7 +79,7 @@ class Snapshot(Struct, frozen=True):
             return None
         if needs_bot_finished_seats(session, entries):
             return None
-        return Snapshot(session, self.tags_after(notification.tag), entries)
+        return Snapshot(session, notification.tag, self.tags_after(notification.tag), entries)
 
     def tags_after(self, tag: bytes) -> bytes:
         return (tag + self.tags)[: TAG_BYTES * TAGS_KEPT]
