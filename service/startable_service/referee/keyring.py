@@ -26,9 +26,15 @@ class Keyring:
         if needed == "api_key" and not self._keys:
             return None
         if token is None or digest(token) not in self._keys:
-            wanted = "Creating a session here needs an API key"
-            wanted = wanted if needed == "api_key" else "This needs an app's key"
-            raise Refusal("invalid_token", f"{wanted}, sent as `Authorization: Bearer <key>`.")
+            raise key_missing(needed)
         if needed == "app_key" and not self.app_of(token):
             raise needs_an_app("This")
         return token
+
+
+def key_missing(needed: OperatorKey) -> Refusal:
+    wanted = {
+        "api_key": "Creating a session here needs an API key",
+        "app_key": "This needs an app's key",
+    }[needed]
+    return Refusal("invalid_token", f"{wanted}, sent as `Authorization: Bearer <key>`.")

@@ -1,9 +1,9 @@
 """Reading a request's body."""
 
 import re
-from collections.abc import Sequence
 from typing import Any
 
+from litestar.datastructures import Headers
 from litestar.types import Receive
 
 from startable_service.decoding import BadInput, decode
@@ -15,8 +15,8 @@ MAX_BODY_BYTES = 1024 * 1024
 _REMATCH_FIELD = re.compile(rb"""return_seats|\bfresh["']?\s*[:=]""")
 
 
-async def receive_body(receive: Receive, declared: Sequence[str]) -> bytes:
-    size = int(declared[0]) if declared else 0
+async def receive_body(receive: Receive, headers: Headers) -> bytes:
+    size = int(headers.get("content-length", 0))
     body = bytearray()
     more = True
     while more and size <= MAX_BODY_BYTES:
@@ -30,12 +30,12 @@ async def receive_body(receive: Receive, declared: Sequence[str]) -> bytes:
     return bytes(body)
 
 
-def parse_body(data: bytes, expected: Any, encodings: Sequence[str]) -> Any:
+def parse_body(data: bytes, expected: Any, headers: Headers) -> Any:
     """Read JSON, whatever the `Content-Type` says. No body is the same as `{}`."""
     try:
         return _parse(data or b"{}", expected)
     except BadInput:
-        if any(encoding.lower() != "identity" for encoding in encodings):
+        if any(each.lower() != "identity" for each in headers.getall("content-encoding", ())):
             detail = "The body has a `Content-Encoding`. Send plain JSON, not gzip or br."
             raise BadInput(detail) from None
         raise

@@ -32,10 +32,11 @@ class Call(Generic[Body]):
     def __init__(self, request: Request[Any, Any, Any]) -> None:
         self.scope: Any = request.scope
         self.receive = request.receive
+        self.headers = request.headers
         self.referee: Referee = request.app.state["referee"]
+        self.repository: SessionRepository = self.referee.repository
         self.path: dict[str, Any] = self.scope["path_params"]
         self.response_headers: list[Header] = [NO_STORE]  # a View may hold a seat's secrets
-        self._headers = request.headers
         self._values: dict[Parameter[Any], Any] = {}
 
     def read(self, parameters: tuple[Parameter[Any], ...]) -> None:
@@ -43,7 +44,7 @@ class Call(Generic[Body]):
         from_query, in_headers = _read_query(parameters, self.scope["query_string"])
         self._values |= from_query
         for parameter in in_headers:
-            if (texts := self.header(parameter.name)) or parameter.required:
+            if (texts := self.headers.getall(parameter.name, ())) or parameter.required:
                 self._values[parameter] = parameter.parse(texts)
 
     def refuse_unknown(self, parameters: tuple[Parameter[Any], ...]) -> None:
@@ -63,18 +64,10 @@ class Call(Generic[Body]):
     def id(self) -> str:
         return str(self.path["id"])
 
-    @property
-    def repository(self) -> SessionRepository:
-        return self.referee.repository
-
     def idempotency_key(self, parameter: Parameter[str]) -> str | None:
         """The key without the quotes that it may come in."""
         key = self[parameter]
         return key[1:-1] if key and key.startswith('"') else key
-
-    def header(self, name: str) -> Sequence[str]:
-        """Every value that the request has for a header."""
-        return self._headers.getall(name, ())
 
     def mark_replayed(self, replayed: bool) -> None:
         if replayed:

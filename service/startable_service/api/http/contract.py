@@ -69,13 +69,13 @@ class Route(Struct, frozen=True):
         call: Call[Any] = Call(request)
         call.read(contract.parameters)
         call.scope["state"]["language"] = call[LANGUAGE]  # for `problem_response`
-        if contract.apps_only and not call.header("authorization"):
-            call.referee.keyring.admit(None, "app_key")  # which refuses, and says what to send
         if not contract.reads_own_caller:
-            call.caller = read_caller(call, contract.roles, contract.operator_key)
+            call.caller = read_caller(
+                call, contract.roles, contract.operator_key, contract.apps_only
+            )
         if contract.method != "GET":  # even a body that is not used has a limit
-            data = await receive_body(call.receive, call.header("content-length"))
-            call.body = self.body and parse_body(data, self.body, call.header("content-encoding"))
+            data = await receive_body(call.receive, call.headers)
+            call.body = self.body and parse_body(data, self.body, call.headers)
         value = await self.endpoint(call)
         if contract.media:
             written: ASGIApp = value

@@ -1,14 +1,13 @@
 """Who sent a request: their credentials, and their address."""
 
 import re
-from collections.abc import Sequence
 from ipaddress import IPv6Address, ip_address, ip_network
 from typing import Any
 
 from startable_service.api.http.call import Call
 from startable_service.api.http.parameters import ACCESS_TOKEN, LANGUAGE, PLAYER
 from startable_service.now import now_ms
-from startable_service.referee.keyring import OperatorKey
+from startable_service.referee.keyring import OperatorKey, key_missing
 from startable_service.sessions.model.callers import Caller, needs_an_app
 from startable_service.sessions.model.refusal import Refusal
 from startable_service.sessions.model.tickets import Ticket
@@ -18,13 +17,18 @@ _BEARER = re.compile(r"bearer +(\S+)", re.IGNORECASE)
 
 
 def read_caller(
-    call: Call[Any], roles: tuple[Role, ...], operator_key: OperatorKey | None = None
+    call: Call[Any],
+    roles: tuple[Role, ...],
+    operator_key: OperatorKey | None = None,
+    apps_only: bool = False,
 ) -> Caller:
     """An operator's key is checked here. A session's token is checked once that is loaded."""
     keyring, language = call.referee.keyring, call[LANGUAGE]
     if not (roles or operator_key):
         return Caller(language=language)
-    token = _bearer(call.header("authorization"))
+    token = _bearer(call.headers.get("authorization"))
+    if apps_only and token is None:
+        raise key_missing("app_key")
     app = keyring.app_of(token)
     if operator_key:
         return Caller(keyring.admit(token, operator_key), app, language=language)
@@ -50,9 +54,9 @@ def client_address(call: Call[Any]) -> str:
     return host
 
 
-def _bearer(headers: Sequence[str]) -> str | None:
-    if not headers:
+def _bearer(header: str | None) -> str | None:
+    if header is None:
         return None
-    if match := _BEARER.fullmatch(headers[0].strip()):
+    if match := _BEARER.fullmatch(header.strip()):
         return match[1]
     raise Refusal("invalid_token", "`Authorization` must be `Bearer`, a space, and the token.")

@@ -129,7 +129,7 @@ def routes(api: Sequence[Route]) -> list[HTTPRouteHandler]:
     # The link is in the body, since it holds an invite, and addresses get logged.
     @post("/static/qr")
     async def qr_code(request: Request) -> ASGIApp:
-        link = await receive_body(request.receive, request.headers.getall("content-length", []))
+        link = await receive_body(request.receive, request.headers)
         if len(link) > _LONGEST_LINK:
             raise Refusal("too_large", f"A link may have {_LONGEST_LINK} bytes at most.")
         # Choosing the best of the eight masks would take most of the time, and any of them scans.

@@ -103,7 +103,8 @@ async def get_grid(call: Call[None]) -> ASGIApp:
 
 
 def _best_type(call: Call[None], offered: tuple[str, ...]) -> str:
-    return Accept(",".join(call.header("accept")) or "*/*").best_match(list(offered)) or offered[0]
+    accepted = ",".join(call.headers.getall("accept", ())) or "*/*"
+    return Accept(accepted).best_match(list(offered)) or offered[0]
 
 
 ROUTES = [get_stella, get_deck, get_picture, get_grid]
