@@ -13,9 +13,9 @@ from redis.backoff import ConstantBackoff
 from redis.retry import Retry
 
 from bench.moves.games import SEATS, startups_game, stella_game
-from bench.soak.accounts import Receiver
 from bench.soak.client import BrokenPromise, Client
 from bench.soak.faults import Faults
+from bench.soak.observers import Receiver
 from bench.soak.plan import Plan
 from bench.soak.table import Table
 from harness.processes import Redis, Server

@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 from msgspec import convert, json
 
 from bench.moves.games import Script
-from bench.soak.accounts import Event, Receiver, View, compare, follow, read_view
 from bench.soak.client import BrokenPromise, Client
+from bench.soak.observers import Event, Receiver, View, compare, follow, read_view
 
 API_KEY, APP_KEY = "soak-api-key", "soak-app-key"
 # Long enough for a webhook whose replica is killed in several attempts running.

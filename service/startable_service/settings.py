@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import msgspec
 from msgspec import Meta, Struct
 
-from startable_service.apps import AppSettings, BadApps, is_key, is_url, read_apps
+from startable_service.app_settings import AppSettings, BadApps, is_key, is_url, read_apps
 from startable_service.decoding import accepted
 
 _PREFIX = "STARTABLE_"

@@ -28,8 +28,8 @@ BOT = b'{"bot": "standard"}'
 @pytest.fixture(scope="module", params=["uvloop", "asyncio"])
 def server(request, tmp_path_factory):
     """An impatient server. The second is as on Windows: no uvloop, and no help from the kernel."""
-    code = "from startable_service.server import connection"
-    code += f"; connection.CLIENT_TIMEOUT_SECONDS = {PATIENCE}"
+    code = "from startable_service.server import connection_limits"
+    code += f"; connection_limits.CLIENT_TIMEOUT_SECONDS = {PATIENCE}"
     code += "; import uvicorn; uvicorn.Config.timeout_keep_alive = property(*[lambda *_: 2.5] * 2)"
     if request.param == "asyncio":
         code += "; sys.modules['uvloop'] = None; import socket; del socket.TCP_USER_TIMEOUT"

@@ -9,7 +9,7 @@ from PIL import Image, ImageChops, ImageStat
 
 from startable_engine.stella import built_in_deck
 from startable_engine.stella.pictures import rendered
-from startable_service.api.content import grid
+from startable_service.api.content import grid_image
 from startable_service.sessions.model.refusal import Refusal
 from tests.support.client import Api, at_once, refused
 
@@ -80,11 +80,13 @@ def test_an_unknown_card_is_pointed_out(api, card):
 
 def test_grids_wait_off_the_loop_in_a_bounded_queue_that_single_cards_skip(monkeypatch):
     released = threading.Event()
-    monkeypatch.setattr(grid, "compose", lambda cards: released.wait(10) and b"".join(cards))
+    monkeypatch.setattr(grid_image, "compose", lambda cards: released.wait(10) and b"".join(cards))
 
     async def crowd():
-        composer = grid.Composer()
-        asked = [asyncio.create_task(composer.grid([b"a", b"b"])) for _ in range(grid.MAX_WAITING)]
+        composer = grid_image.Composer()
+        asked = [
+            asyncio.create_task(composer.grid([b"a", b"b"])) for _ in range(grid_image.MAX_WAITING)
+        ]
         await asyncio.sleep(0)
         with pytest.raises(Refusal) as refusal:
             await composer.grid([b"a", b"b"])

@@ -12,7 +12,7 @@ from bench.longest import longest_setup
 from startable_engine import startups
 from startable_service.api.http import streams
 from startable_service.decoding import decode
-from startable_service.referee import pacing
+from startable_service.referee import heavy_work
 from startable_service.referee.live import feed
 from startable_service.referee.operations import changes
 from startable_service.referee.operations.history import history
@@ -58,7 +58,7 @@ async def turns_given_away(work):
 async def test_each_kind_of_heavy_work_lets_others_in_between_its_steps(referee, monkeypatch):
     longest = await create(referee, longest_setup())
     whole = await referee.repository.load(longest.id, after=0)
-    monkeypatch.setattr(pacing, "_SLICE_SECONDS", 0)
+    monkeypatch.setattr(heavy_work, "_SLICE_SECONDS", 0)
     for work, steps in [
         (create(referee, json.dumps(BOTS_MATCH).encode()), 100),
         (create(referee, longest_setup()), 2 * 2400),
@@ -73,7 +73,7 @@ async def test_each_kind_of_heavy_work_lets_others_in_between_its_steps(referee,
 
 
 async def test_bots_between_two_of_a_persons_turns_let_others_in_too(referee, monkeypatch):
-    monkeypatch.setattr(pacing, "_SLICE_SECONDS", 0)
+    monkeypatch.setattr(heavy_work, "_SLICE_SECONDS", 0)
     setup = {"game": "startups", "seats": [*[{"bot": "expert"}] * 6, *people(1)]}
     assert await turns_given_away(create(referee, json.dumps(setup).encode())) >= 12
 
@@ -94,7 +94,7 @@ async def test_a_crowd_is_woken_in_batches_and_shares_each_message(
     referee, monkeypatch, bot_plays_on
 ):
     monkeypatch.setattr(feed, "_BATCH", 10)
-    monkeypatch.setattr(pacing, "_SLICE_SECONDS", 0)
+    monkeypatch.setattr(heavy_work, "_SLICE_SECONDS", 0)
     setup = json.dumps({"game": "startups", "seats": [*people(1), BOT, BOT]}).encode()
     view, tokens, _ = await referee.creator.create(decode(setup, AnySetup), Caller(), None, "")
     first, sent, turn = await referee.repository.load(view.id), [], 0
@@ -123,7 +123,7 @@ async def test_a_crowd_is_woken_in_batches_and_shares_each_message(
 
 
 async def test_the_queue_is_bounded_and_keeps_places_from_creates():
-    heavy = pacing.HeavyWorkQueue()
+    heavy = heavy_work.HeavyWorkQueue()
     creates = [heavy.do(range(3), creating=True) for _ in range(20)]
     others = [heavy.do(range(3)) for _ in range(50)]
     results = await asyncio.gather(*creates, *others, return_exceptions=True)

@@ -17,7 +17,7 @@ from startable_service.sessions.commands.draft import Draft
 from startable_service.sessions.commands.requests import AnySetup, Join, NewPlayer
 from startable_service.sessions.model import codec
 from startable_service.sessions.model.callers import Caller, Viewer, identify
-from startable_service.sessions.model.movers import movers
+from startable_service.sessions.model.played_by import movers
 from startable_service.sessions.model.refusal import Refusal
 from startable_service.sessions.views.events import newest_events_first
 from startable_service.sessions.views.history import past

@@ -5,8 +5,8 @@ import re
 from redis import Redis
 
 from bench.soak import __main__ as command
-from bench.soak.accounts import Inbox, Receiver, read_view
 from bench.soak.client import Client
+from bench.soak.observers import Inbox, Receiver, read_view
 from bench.soak.run import Soak
 
 SMALL = "--moves 1000 --kills 2 --tables 4 --streams 0.5 --webhooks 0.5"

@@ -13,7 +13,7 @@ from startable_service.api.middleware.load_shedding import LoadShedding
 from startable_service.api.middleware.request_log import RequestLog
 from startable_service.api.routes import ROUTES
 from startable_service.api.routes.pages import EMBED_PATHS
-from startable_service.api.routes.stella import PICTURE_PATHS
+from startable_service.api.routes.stella_deck import PICTURE_PATHS
 from startable_service.referee.referee import running
 from startable_service.settings import Settings
 

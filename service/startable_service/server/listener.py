@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from startable_service.failure import Failure
-from startable_service.server import connection
+from startable_service.server import connection_limits
 
 BACKLOG = 4096
 
@@ -28,7 +28,7 @@ def listen(host: str, port: int) -> socket.socket:
     # The kernel would hold megabytes for a client that does not read, and so hide it from us.
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 128 * 1024)
     if hasattr(socket, "TCP_USER_TIMEOUT"):  # Linux then drops stalled and vanished clients itself
-        milliseconds = int(connection.CLIENT_TIMEOUT_SECONDS * 1000)
+        milliseconds = int(connection_limits.CLIENT_TIMEOUT_SECONDS * 1000)
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, milliseconds)
     return listener
 
@@ -43,13 +43,13 @@ def allow_many_connections() -> None:
             resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))
 
 
-def accept(listener: socket.socket, **for_connection: Any) -> connection.Connection:
+def accept(listener: socket.socket, **for_connection: Any) -> connection_limits.Connection:
     """Make the protocol for a new connection, and accept all the others that are waiting.
 
     uvloop accepts only one in each turn of the loop. Under load the rest, probes among them, would
     wait in the kernel, where load shedding can neither see nor refuse them.
     """
-    protocol = partial(connection.Connection, **for_connection)
+    protocol = partial(connection_limits.Connection, **for_connection)
     loop = asyncio.get_running_loop()
     if not isinstance(loop, asyncio.BaseEventLoop):  # Python's own loops take them all
         with suppress(OSError):  # no more are waiting

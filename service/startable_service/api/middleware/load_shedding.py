@@ -14,7 +14,7 @@ from typing import Any
 
 from litestar.types import ASGIApp, Receive, Send
 
-from startable_service.api.http.rejection import rejection
+from startable_service.api.http.early_refusals import rejection
 
 PROBE_PATHS = {"/healthz", "/readyz", "/metrics"}
 

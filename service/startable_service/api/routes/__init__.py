@@ -3,18 +3,18 @@
 from startable_service.api.http.contract import handlers
 from startable_service.api.routes import (
     games,
-    operations,
+    monitoring,
     pages,
     play,
     seats,
     sessions,
-    stella,
+    stella_deck,
     tickets,
 )
 
 API_ROUTES = [
     route
-    for area in (sessions, play, seats, tickets, games, stella, operations)
+    for area in (sessions, play, seats, tickets, games, stella_deck, monitoring)
     for route in area.ROUTES
 ]
 ROUTES = [*handlers(API_ROUTES), *pages.routes(API_ROUTES)]

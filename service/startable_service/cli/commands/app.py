@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from base64 import b64encode
 from typing import Any
 
-from startable_service import apps
+from startable_service import app_settings
 from startable_service.failure import Failure
 
 
@@ -18,12 +18,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     name = arguments.name.strip()
-    if not apps.is_name(name):
-        raise Failure(f"an app's name must be {apps.NAME_RULE}")
+    if not app_settings.is_name(name):
+        raise Failure(f"an app's name must be {app_settings.NAME_RULE}")
     app: dict[str, Any] = {"keys": [f"app_{secrets.token_hex(24)}"]}
     if arguments.webhook is not None:
-        if not apps.is_url(url := arguments.webhook.strip()):
-            raise Failure(f"--webhook must be {apps.URL_RULE}")
-        secret = apps.SECRET_PREFIX + b64encode(secrets.token_bytes(33)).decode()
+        if not app_settings.is_url(url := arguments.webhook.strip()):
+            raise Failure(f"--webhook must be {app_settings.URL_RULE}")
+        secret = app_settings.SECRET_PREFIX + b64encode(secrets.token_bytes(33)).decode()
         app["webhook"] = {"url": url, "secrets": [secret]}
     print(json.dumps({name: app}, separators=(",", ":")))

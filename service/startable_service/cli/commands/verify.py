@@ -11,7 +11,7 @@ from msgspec import Struct
 from startable_engine.hosting import GAMES, listed
 from startable_service.decoding import BadInput, decode
 from startable_service.failure import Failure
-from startable_service.sessions.model.movers import finished_by_bots
+from startable_service.sessions.model.played_by import finished_by_bots
 from startable_service.sessions.views.record import RECORD_FORMAT, RECORDS, Mismatch, Record, replay
 from startable_service.sessions.views.view import commitment
 from startable_service.sessions.words.labels import labels

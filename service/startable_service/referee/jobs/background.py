@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import structlog
 
 from startable_service import metrics
-from startable_service.apps import AppSettings, Webhook
+from startable_service.app_settings import AppSettings, Webhook
 from startable_service.referee.jobs.clocks import Clocks
 from startable_service.referee.jobs.expiry import ExpiredSessions
 from startable_service.referee.repository.repository import SessionRepository
@@ -35,7 +35,7 @@ async def _send_webhooks(
     proxy: str,
 ) -> None:
     # The HTTP client is slow to import, and most servers have no use for it.
-    from startable_service.referee.webhooks.receiver import Receiver
+    from startable_service.referee.webhooks.http_client import Receiver
     from startable_service.referee.webhooks.sender import WebhookSender
 
     senders = {

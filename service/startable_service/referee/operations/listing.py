@@ -4,7 +4,7 @@ import asyncio
 
 from msgspec import Struct
 
-from startable_service.referee.pacing import in_slices
+from startable_service.referee.heavy_work import in_slices
 from startable_service.referee.repository.repository import SessionRepository
 from startable_service.sessions.model.callers import Caller, Viewer, seat_of
 from startable_service.sessions.model.indexes import index

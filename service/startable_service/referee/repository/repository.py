@@ -6,7 +6,7 @@ from random import Random
 
 from startable_engine.hosting import bot_cost
 from startable_service import metrics
-from startable_service.referee.pacing import HeavyWorkQueue, in_slices
+from startable_service.referee.heavy_work import HeavyWorkQueue, in_slices
 from startable_service.referee.repository.cache import SessionCache
 from startable_service.referee.repository.snapshot import (
     LONG_LOG,
@@ -14,7 +14,7 @@ from startable_service.referee.repository.snapshot import (
     needs_bot_finished_seats,
 )
 from startable_service.sessions.commands.draft import Draft
-from startable_service.sessions.model import codec, movers
+from startable_service.sessions.model import codec, played_by
 from startable_service.sessions.model.idempotency import KeyedRequest, Receipt
 from startable_service.sessions.model.indexes import index, indexes
 from startable_service.sessions.model.log import Entry
@@ -168,7 +168,7 @@ class SessionRepository:
         if missing := session.version - len(latest):
             log = (await self._read(session.id, after=0)).log
             earlier = await self._decode_log(session, log[:missing])
-        return movers.bot_finished_seats([*earlier, *latest])
+        return played_by.bot_finished_seats([*earlier, *latest])
 
 
 def too_contended() -> Refusal:

@@ -6,7 +6,7 @@ from msgspec import Struct, field
 
 from startable_engine import Event
 from startable_engine.hosting import BaseOptions, Language
-from startable_service.referee.pacing import in_slices
+from startable_service.referee.heavy_work import in_slices
 from startable_service.sessions.model import codec
 from startable_service.sessions.model.callers import Caller, Viewer, identify
 from startable_service.sessions.model.idempotency import Receipt

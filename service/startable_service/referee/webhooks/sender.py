@@ -20,10 +20,10 @@ from startable_service.referee.repository.repository import (
 )
 from startable_service.referee.repository.snapshot import Snapshot
 from startable_service.referee.webhooks.backlog import BacklogGauges
+from startable_service.referee.webhooks.http_client import Receiver
 from startable_service.referee.webhooks.lanes import Lanes
 from startable_service.referee.webhooks.messages import compose
 from startable_service.referee.webhooks.progress import Progress, Step, next_step, unpack
-from startable_service.referee.webhooks.receiver import Receiver
 from startable_service.sessions.model.indexes import index
 from startable_service.store.protocol import Claim, Delivery, StoreUnavailable
 

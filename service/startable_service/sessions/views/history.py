@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from startable_engine.hosting import BaseOptions, with_item
 from startable_service.sessions.model.log import ClockChanged, Entry, Rematched, Renamed, Reseated
-from startable_service.sessions.model.movers import beginning
+from startable_service.sessions.model.played_by import beginning
 from startable_service.sessions.model.session import Session, Waiting
 
 

@@ -15,8 +15,8 @@ from startable_service.sessions.commands.requests import (
     seats_type,
 )
 from startable_service.sessions.model.log import Entry
-from startable_service.sessions.model.movers import Mover, beginning, movers
 from startable_service.sessions.model.per_game import per_game, union
+from startable_service.sessions.model.played_by import Mover, beginning, movers
 from startable_service.sessions.model.refusal import Refusal
 from startable_service.sessions.model.session import Session
 

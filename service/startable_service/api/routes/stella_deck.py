@@ -10,7 +10,7 @@ from startable_engine import stella
 from startable_engine.hosting import Language
 from startable_engine.stella.pictures import picture, rendered
 from startable_service.api.content.catalogue import Game, described
-from startable_service.api.content.grid import Composer
+from startable_service.api.content.grid_image import Composer
 from startable_service.api.http.call import Call
 from startable_service.api.http.contract import Contract
 from startable_service.api.http.parameters import LANGUAGE, Parameter

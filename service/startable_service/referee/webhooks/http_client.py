@@ -14,7 +14,7 @@ from aiohttp.http import HttpProcessingError
 from msgspec import Struct
 from yarl import URL
 
-from startable_service.apps import Webhook
+from startable_service.app_settings import Webhook
 from startable_service.referee.webhooks.progress import ATTEMPT_SECONDS
 from startable_service.referee.webhooks.status_line import WatchedResponse, on_status
 

@@ -17,7 +17,7 @@ from uvicorn.protocols.http.httptools_impl import (
     RequestResponseCycle,
 )
 
-from startable_service.api.http.rejection import rejection
+from startable_service.api.http.early_refusals import rejection
 from startable_service.server.transport import CoalescingTransport
 
 CLIENT_TIMEOUT_SECONDS = 25  # to send a whole request, or to read more of a response
