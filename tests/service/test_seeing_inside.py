@@ -17,6 +17,7 @@ from harness.processes import Redis, wait_until
 from startable_service.logs import Throttled
 from tests.support.client import BOT, Api, Table, at_once, ok, people
 from tests.support.metrics import metric, samples
+from tests.support.server_log import logged
 
 
 def test_metrics_add_up_over_workers_with_no_series_for_a_session_or_a_stray_url(serve, own_redis):
@@ -107,6 +108,18 @@ def test_logs_are_json_with_a_request_id_and_no_secret(serve, owned, tmp_path):
         "not_your_turn",
     )
     assert table.id.startswith(line["session"])
+
+
+def test_at_the_warning_level_only_requests_that_the_server_failed_are_logged(serve, own_redis):
+    server = serve(redis_url=own_redis.url, log_level="warning")
+    table = Api(server.url).create()
+    assert table.act(1, {"type": "draw"}).status_code == 409
+    own_redis.kill()
+    failed = table.get()
+    wait_until(lambda: logged(server, "request"))
+    [line] = logged(server, "request")
+    assert (line["level"], line["status"], line["code"]) == ("warning", 503, "store_unavailable")
+    assert line["request_id"] == failed.headers["x-request-id"]
 
 
 def test_logs_are_plain_on_a_terminal(tmp_path):
