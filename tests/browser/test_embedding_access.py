@@ -26,7 +26,7 @@ def ticket(table, player, seconds=60):
     return ok(made, 201)["ticket"]
 
 
-def test_play_goes_on_where_it_was_when_an_expired_ticket_is_renewed(member, movable):
+def confirm_marks_with_an_expired_ticket(member, movable):
     table = private_table(movable, "stella")
     aya = stop_time(member(movable)).embed(session=table.id, ticket=ticket(table, "a"))
     aya.expects_failed_requests = True
@@ -34,6 +34,11 @@ def test_play_goes_on_where_it_was_when_an_expired_ticket_is_renewed(member, mov
     movable.skip(61)
     aya.button("Confirm").click()
     aya.heard("expired", at_least=1)
+    return table, aya
+
+
+def test_play_goes_on_where_it_was_when_an_expired_ticket_is_renewed(member, movable):
+    table, aya = confirm_marks_with_an_expired_ticket(member, movable)
     expect(aya.screen.locator(".face")).to_have_count(15)
 
     aya.set(ticket=ticket(table, "a"))
@@ -45,13 +50,7 @@ def test_play_goes_on_where_it_was_when_an_expired_ticket_is_renewed(member, mov
 
 
 def test_a_ticket_that_is_not_renewed_hides_the_hand_and_its_move_is_nobody_elses(member, movable):
-    table = private_table(movable, "stella")
-    aya = stop_time(member(movable)).embed(session=table.id, ticket=ticket(table, "a"))
-    aya.expects_failed_requests = True
-    aya.screen.locator(".face").nth(5).click()
-    movable.skip(61)
-    aya.button("Confirm").click()
-    aya.heard("expired", at_least=1)
+    table, aya = confirm_marks_with_an_expired_ticket(member, movable)
     aya.page.clock.run_for(3000)
     expect(aya.text("Your ticket was refused")).to_be_visible()
     expect(aya.screen.locator(".face")).to_have_count(0)

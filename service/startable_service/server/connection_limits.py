@@ -17,7 +17,7 @@ from uvicorn.protocols.http.httptools_impl import (
     RequestResponseCycle,
 )
 
-from startable_service.api.http.early_refusals import rejection
+from startable_service.api.http.early_refusals import early_refusal
 from startable_service.server.transport import CoalescingTransport
 
 CLIENT_TIMEOUT_SECONDS = 25  # to send a whole request, or to read more of a response
@@ -156,7 +156,7 @@ class Connection(HttpToolsProtocol):
         if self.transport.is_closing():
             return
         if not (begun and cycle.response_started):
-            status, headers, body = rejection("invalid_request", detail)
+            status, headers, body = early_refusal("invalid_request", detail)
             headers += [*self.server_state.default_headers, (b"connection", b"close")]
             head = b"".join(b"%b: %b\r\n" % header for header in headers)
             self.transport.write(b"%b%b\r\n%b" % (STATUS_LINE[status], head, body))

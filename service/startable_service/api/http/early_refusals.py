@@ -4,14 +4,14 @@ import secrets
 
 from startable_service import metrics
 from startable_service.api.http.problems import MEDIA_TYPE, problem
-from startable_service.api.http.responses import NO_STORE, Header, encode
+from startable_service.api.http.responses import NO_SNIFFING, NO_STORE, Header, encode
 from startable_service.logs import Throttled
 
 _WARNINGS = {code: Throttled("turned_away") for code in ("invalid_request", "overloaded")}
 
 _HEADERS = (
     (b"content-type", MEDIA_TYPE.encode()),
-    (b"x-content-type-options", b"nosniff"),
+    NO_SNIFFING,
     NO_STORE,
     # These responses say nothing private, so a page of any origin may read them.
     (b"access-control-allow-origin", b"*"),
@@ -19,8 +19,8 @@ _HEADERS = (
 )
 
 
-def rejection(code: str, detail: str) -> tuple[int, list[Header], bytes]:
-    """Count a rejection, and return its status, headers and body. Only a sample is logged."""
+def early_refusal(code: str, detail: str) -> tuple[int, list[Header], bytes]:
+    """Count a refusal, and return its status, headers and body. Only a sample is logged."""
     refusal, request_id = problem(code, detail), secrets.token_hex(8)
     metrics.REQUESTS.labels("other", "turned_away", refusal.status).inc()
     _WARNINGS[code].warn(code=code, detail=detail, request_id=request_id)

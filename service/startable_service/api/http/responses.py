@@ -10,6 +10,7 @@ Header = tuple[bytes, bytes]
 encode = json.Encoder().encode
 
 NO_STORE = (b"cache-control", b"no-store")
+NO_SNIFFING = (b"x-content-type-options", b"nosniff")
 
 
 def content(

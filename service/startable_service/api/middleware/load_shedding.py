@@ -14,7 +14,7 @@ from typing import Any
 
 from litestar.types import ASGIApp, Receive, Send
 
-from startable_service.api.http.early_refusals import rejection
+from startable_service.api.http.early_refusals import early_refusal
 
 PROBE_PATHS = {"/healthz", "/readyz", "/metrics"}
 
@@ -46,7 +46,7 @@ class LoadShedding:
         if await self._queue.wait():
             return await self._app(scope, receive, send)
         detail = "This server has more requests than it can answer in time. Nothing was changed."
-        status, headers, body = rejection("overloaded", detail)
+        status, headers, body = early_refusal("overloaded", detail)
         headers.append((b"retry-after", b"1"))
         await send({"type": "http.response.start", "status": status, "headers": headers})
         return await send({"type": "http.response.body", "body": body, "more_body": False})

@@ -13,6 +13,7 @@ from typing import Any
 from litestar.types import ASGIApp, Message, Receive, Send
 
 from startable_service import metrics
+from startable_service.api.http.responses import NO_SNIFFING
 from startable_service.api.middleware.load_shedding import PROBE_PATHS
 from startable_service.logs import Line, log_together, short_id
 from startable_service.store.ids import is_id
@@ -20,7 +21,6 @@ from startable_service.store.ids import is_id
 # Every token has an underscore, so one that is sent as a request id by mistake is not logged.
 _REQUEST_ID = re.compile(rb"[A-Za-z0-9-]{1,64}")
 _METHODS = {"GET", "HEAD", "POST", "PUT", "DELETE", "OPTIONS"}
-_NO_SNIFFING = (b"x-content-type-options", b"nosniff")
 
 _requests, _latency = cache(metrics.REQUESTS.labels), cache(metrics.LATENCY.labels)
 
@@ -49,7 +49,7 @@ class RequestLog:
         def send_and_record(message: Message) -> Awaitable[None]:
             if message["type"] == "http.response.start":
                 request_id = (b"x-request-id", state["request_id"].encode())
-                message["headers"] = [*message["headers"], request_id, _NO_SNIFFING]
+                message["headers"] = [*message["headers"], request_id, NO_SNIFFING]
                 if not self._unrecorded:
                     asyncio.get_running_loop().call_soon(self._record_all)
                 seconds = perf_counter() - state["arrived_at"]

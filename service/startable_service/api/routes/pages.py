@@ -17,7 +17,7 @@ from litestar.types import ASGIApp
 
 from startable_service.api.http.body import receive_body
 from startable_service.api.http.contract import Route
-from startable_service.api.http.responses import content, encode, no_content
+from startable_service.api.http.responses import NO_STORE, content, encode, no_content
 from startable_service.api.openapi.document import document
 from startable_service.sessions.model.refusal import Refusal
 
@@ -134,6 +134,6 @@ def routes(api: Sequence[Route]) -> list[HTTPRouteHandler]:
             raise Refusal("too_large", f"A link may have {_LONGEST_LINK} bytes at most.")
         # Choosing the best of the eight masks would take most of the time, and any of them scans.
         picture = segno.make_qr(link, mask=0).svg_data_uri(light="white", omitsize=True)
-        return content(picture.encode(), "text/plain", [(b"cache-control", b"no-store")])
+        return content(picture.encode(), "text/plain", [NO_STORE])
 
     return [table, origins, reference, static, qr_code, contract]

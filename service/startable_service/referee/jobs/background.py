@@ -35,11 +35,11 @@ async def _send_webhooks(
     proxy: str,
 ) -> None:
     # The HTTP client is slow to import, and most servers have no use for it.
-    from startable_service.referee.webhooks.http_client import Receiver
+    from startable_service.referee.webhooks.http_client import WebhookClient
     from startable_service.referee.webhooks.sender import WebhookSender
 
     senders = {
-        app: WebhookSender(repository, expired, app, Receiver(webhook, proxy))
+        app: WebhookSender(repository, expired, app, WebhookClient(webhook, proxy))
         for app, webhook in webhooks.items()
     }
 

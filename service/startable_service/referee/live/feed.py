@@ -44,8 +44,9 @@ class Feed:
     def on_change(self, notification: Notification | None) -> None:
         """Apply a notification that carries the very next commit. Otherwise, read the store.
 
-        A crowd that needs several batches is served from a read. Changes that come while it is
-        being woken wait for the next read, so nobody in it falls behind and reads for themselves.
+        The store is also read if there are too many followers for one batch. Waking them takes
+        several turns of the loop, and `latest` must not move on meanwhile: the followers that had
+        not run yet would miss a version, and each would have to read the log for itself.
         """
         if notification and self.latest and self._loader is None:
             if notification.tag in self.latest.tags:

@@ -48,7 +48,7 @@ class Creator:
         keyed = KeyedRequest.of(key, scope, fingerprint_of(setup)) if key else None
         viewer = Viewer(app=caller.app is not None, language=caller.language)
         for _ in range(ATTEMPTS):
-            if earlier := await self._made_by(keyed):
+            if earlier := await self._made_earlier(keyed):
                 tokens = create.first_tokens(setup, secret, earlier.session.salt)
                 return await earlier.view(viewer), tokens, True
             randomness = _randomness(new_id(keyed.key if keyed else None))
@@ -69,7 +69,7 @@ class Creator:
                 await repository.store.confirm(id, old.tag)
                 return await (await repository.load(old.session.rematch, after=0)).view_for(caller)
             # The new session is saved first, so the old one never points at nothing.
-            if new := await self._made_after(old, asked, client):
+            if new := await self._find_or_make_rematch(old, asked, client):
                 link = Draft(old.session, now_ms())
                 link.change(Rematched(new.session.id), rematch=new.session.id)
                 if await repository.commit(link, old):
@@ -95,7 +95,9 @@ class Creator:
             list(moves)
         return draft
 
-    async def _made_after(self, old: Snapshot, asked: Rematch, client: str) -> Snapshot | None:
+    async def _find_or_make_rematch(
+        self, old: Snapshot, asked: Rematch, client: str
+    ) -> Snapshot | None:
         """Make the rematch, unless an earlier request did so and failed before linking to it."""
         id = _rematch_id(old.session)
         try:
@@ -109,7 +111,7 @@ class Creator:
         draft = create.rematch(old.session, old.options, _randomness(id), now_ms(), asked)
         return await self._repository.commit(draft, None)
 
-    async def _made_by(self, keyed: KeyedRequest | None) -> Snapshot | None:
+    async def _made_earlier(self, keyed: KeyedRequest | None) -> Snapshot | None:
         if keyed is None or not (stored := await self._repository.store.create_receipt(keyed.key)):
             return None
         receipt = codec.unpack_receipt(stored)

@@ -42,7 +42,7 @@ def _check_seat(session: Session, seat: int) -> None:
 
 
 def _steps(whole: Snapshot, viewer: Viewer, seen: int, limit: int) -> Iterator[View | None]:
-    """Replay the log in steps, for pacing. A version before the page gives `None`."""
+    """Replay the log one version at a time. A version before the page gives `None`."""
     assert whole.options is not None
     for session in past(whole.session, whole.entries, whole.options):
         if session.version <= seen:

@@ -53,16 +53,16 @@ async def page(
         filters.status or filters.game or filters.waiting or (filters.group and filters.player)
     )
     most = _MAX_READ if filtered else limit
-    places = await repository.store.listed(narrowest, _cursor_position(cursor), most + 1)
+    positions = await repository.store.listed(narrowest, _cursor_position(cursor), most + 1)
     found: list[tuple[Session, Viewer]] = []
     read = 0
-    while batch := places[read : min(read + limit - len(found), read + _READ_AT_ONCE, most)]:
+    while batch := positions[read : min(read + limit - len(found), read + _READ_AT_ONCE, most)]:
         for session in await asyncio.gather(*(_session(repository, id) for _, id in batch)):
             if session and (viewer := filters.viewer(session, caller)):
                 found.append((session, viewer))
         read += len(batch)
     views = await in_slices(render(session, viewer) for session, viewer in found)
-    return views, "{}-{}".format(*places[read - 1]) if read < len(places) else None
+    return views, "{}-{}".format(*positions[read - 1]) if read < len(positions) else None
 
 
 def _cursor_position(cursor: str | None) -> IndexPosition | None:

@@ -30,7 +30,7 @@ class Outcome(Struct, frozen=True):
     retry_after_ms: int = 0
 
 
-class Receiver:
+class WebhookClient:
     def __init__(self, webhook: Webhook, proxy: str) -> None:
         self._webhook, self._proxy = webhook, proxy or None
         self._http = aiohttp.ClientSession(

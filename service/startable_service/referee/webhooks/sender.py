@@ -20,7 +20,7 @@ from startable_service.referee.repository.repository import (
 )
 from startable_service.referee.repository.snapshot import Snapshot
 from startable_service.referee.webhooks.backlog import BacklogGauges
-from startable_service.referee.webhooks.http_client import Receiver
+from startable_service.referee.webhooks.http_client import WebhookClient
 from startable_service.referee.webhooks.lanes import Lanes
 from startable_service.referee.webhooks.messages import compose
 from startable_service.referee.webhooks.progress import Progress, Step, next_step, unpack
@@ -37,11 +37,15 @@ class WebhookSender(LeasedWorker):
     failure_event = "delivery_failed"
 
     def __init__(
-        self, repository: SessionRepository, expired: ExpiredSessions, app: str, receiver: Receiver
+        self,
+        repository: SessionRepository,
+        expired: ExpiredSessions,
+        app: str,
+        client: WebhookClient,
     ) -> None:
         super().__init__(expired)
         self._repository, self._store = repository, repository.store
-        self._app, self._outbox, self._receiver = app, index(app), receiver
+        self._app, self._outbox, self._client = app, index(app), client
         self._lanes = Lanes(self._store, self._outbox)
         self.backlog_gauges = BacklogGauges(self._store, app, self._outbox)
         self._in_fast_lane: set[str] = set()
@@ -61,7 +65,7 @@ class WebhookSender(LeasedWorker):
         try:
             await super().run()
         finally:
-            await self._receiver.close()
+            await self._client.close()
 
     async def claim(self, now: int, limit: int) -> Claim:
         fast, backlog = await self._lanes.choose(now, limit)
@@ -143,7 +147,7 @@ class WebhookSender(LeasedWorker):
         """Send the pending message once, and return the progress that results."""
         assert progress.pending
         body = _ENCODER.encode(await compose(progress, snapshot, now))
-        outcome = await self._receiver.post(progress.pending.id, body)
+        outcome = await self._client.post(progress.pending.id, body)
         metrics.WEBHOOK_ATTEMPTS.labels(self._app, outcome.result).inc()
         if outcome.result in ("delivered", "gone"):
             self._lanes.note_success()

@@ -81,7 +81,7 @@ def create(
 
 
 def supplied_moves(draft: Draft, moves: Sequence[Move]) -> Iterator[None]:
-    """Play a Setup's moves. It yields after each move, for pacing."""
+    """Play a Setup's moves. It yields after each move, so that other requests can run."""
     for index, move in enumerate(moves):
         try:
             draft.move(move.seat, move.action)

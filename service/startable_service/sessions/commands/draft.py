@@ -63,7 +63,7 @@ class Draft:
         self.move(seat, action, *notes)
 
     def bots_moves(self) -> Iterator[None]:
-        """Let the bots move until a person must. It yields after each move, for pacing."""
+        """Let the bots move until a person must. Each move is a step, to share the event loop."""
         while turn := self.bot_to_move():
             self.move_by_bot(*turn)
             yield

@@ -35,7 +35,7 @@ def set_bot(draft: Draft, by: Viewer, number: int, bot: str | None) -> None:
     if _replaces_absent_player(draft, by, number, bot):
         # Exempt from the limit on changes, as is the return, or a table could be stuck for good.
         return _reseat(draft, number, replace(session.seats[number], bot=bot, replaced=True))
-    if session.replace_after and by.role != "host" and by.seat != number:
+    if session.replace_after and not _is_own_seat_or_host(by, number):
         check_number(session, number)
         raise _cannot_replace(session.replace_after)
     seat = _changeable_seat(session, by, number)
@@ -153,9 +153,13 @@ def _cannot_replace(replace_after: int) -> Refusal:
     )
 
 
+def _is_own_seat_or_host(by: Viewer, number: int) -> bool:
+    return by.seat == number or by.role == "host"
+
+
 def _changeable_seat(session: Session, by: Viewer, number: int) -> Seat:
     check_number(session, number)
-    if by.role != "host" and by.seat != number:
+    if not _is_own_seat_or_host(by, number):
         detail = f"This needs the token of seat {number}, or the host token."
         raise Refusal("forbidden", detail, for_player=saying("own_seat"))
     if session.status == "finished":
