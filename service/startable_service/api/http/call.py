@@ -34,7 +34,6 @@ class Call(Generic[Body]):
         self.receive = request.receive
         self.headers = request.headers
         self.referee: Referee = request.app.state["referee"]
-        self.repository: SessionRepository = self.referee.repository
         self.path: dict[str, Any] = self.scope["path_params"]
         self.response_headers: list[Header] = [NO_STORE]  # a View may hold a seat's secrets
         self._values: dict[Parameter[Any], Any] = {}
@@ -63,6 +62,10 @@ class Call(Generic[Body]):
     @property
     def id(self) -> str:
         return str(self.path["id"])
+
+    @property
+    def repository(self) -> SessionRepository:
+        return self.referee.repository
 
     def idempotency_key(self, parameter: Parameter[str]) -> str | None:
         """The key without the quotes that it may come in."""
