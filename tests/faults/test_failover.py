@@ -9,6 +9,7 @@ from harness.processes import wait_until
 from harness.sentinel import sentinel_redis
 from tests.support.client import DRAW, Api, ok
 from tests.support.crowd import Crowd, PatientApi
+from tests.support.patched import patched
 from tests.support.server_log import logged
 
 # The sentinels gossip often, to keep the tests short, and do not pause after a stall.
@@ -64,6 +65,22 @@ def test_the_manuals_planned_failover_loses_no_move_even_without_the_setting(req
         redis.hand_over(master)
         crowd.wait_for_moves(6)
     assert not master.is_master()
+
+
+def test_a_replaced_master_that_restarts_empty_is_not_believed(sentinel, owned, tmp_path):
+    """It can be back before the service next asks the sentinels, which here it never does."""
+    code = "from startable_service.store.redis.client import sentinel as s; s.REFRESH_SECONDS = 999"
+    server = owned(patched(tmp_path, code, "--redis-url", sentinel.url))
+    table, old = Api(server.url).create(), sentinel.named_master()
+    for replica in sentinel.replicas_of(old):
+        replica.wait_for_copy(old)
+    old.kill()
+    sentinel.wait_for_successor(old)
+    old.start()
+    try:
+        assert ok(table.act(0, DRAW))["version"] == 2
+    finally:
+        sentinel.recover(old)
 
 
 def test_the_service_leaves_a_replaced_master_that_still_takes_writes(sentinel, serve):

@@ -9,9 +9,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from redis.asyncio.connection import AbstractConnection, Connection
 from redis.asyncio.sentinel import MasterNotFoundError
 
 from startable_service.store.redis.client.batcher import Batcher
+from startable_service.store.redis.client.errors import ConnectionClosed
 from startable_service.store.redis.client.topology import REFRESH_SECONDS, Topology
 from startable_service.store.redis.client.urls import RedisUrl
 
@@ -38,6 +40,11 @@ class SentinelTopology(Topology):
         ]
         self._epoch = 0  # of the present master
         self._following: asyncio.Task[None] | None = None
+
+    def connection(self, node: str) -> AbstractConnection:
+        connection = super().connection(node)
+        connection.register_connect_callback(self._check_still_master)  # type: ignore[no-untyped-call]
+        return connection
 
     async def discover(self) -> None:
         self._keep_following()
@@ -69,8 +76,22 @@ class SentinelTopology(Topology):
     async def _follow(self) -> None:
         while True:
             await asyncio.sleep(REFRESH_SECONDS)
-            with suppress(MasterNotFoundError):  # stay with the master that we know
-                await self.discover()
+            await self._refresh()
+
+    async def _refresh(self) -> None:
+        with suppress(MasterNotFoundError):  # stay with the master that we know
+            await self.discover()
+
+    async def _check_still_master(self, connection: Connection) -> None:
+        """Runs before a new connection is used.
+
+        A master that died and was replaced comes back as a master, with old data or with none. If
+        we waited for the next regular refresh, it could meanwhile say that sessions do not exist.
+        """
+        # In a task of its own, because a change of master cancels the task that is connecting.
+        await asyncio.shield(self._refresh())
+        if f"{connection.host}:{connection.port}" not in self.masters.values():
+            raise ConnectionClosed
 
     async def _ask(self, sentinel: Batcher) -> _Answer | Exception:
         name = self._url.master_name.encode()
