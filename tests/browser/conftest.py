@@ -25,8 +25,9 @@ LEAN = [
 # Playwright keeps an event loop running, which would break `asyncio.run` in later modules.
 @pytest.fixture(scope="module")
 def browser():
-    chromium = shutil.which("chromium")
-    assert chromium, "The browser tests need `chromium` on the PATH."
+    # The headless shell is the same engine without the browser's windows, and takes less CPU.
+    chromium = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+    assert chromium, "The browser tests need `chromium` or its headless shell on the PATH."
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=LEAN)
 
