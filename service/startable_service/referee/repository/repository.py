@@ -1,8 +1,8 @@
 """Every read of a session, and every change to one, goes through here."""
 
+import os
 from collections.abc import Callable, Collection, Sequence
 from functools import cache
-from random import Random
 
 from startable_engine.hosting import bot_cost
 from startable_service import metrics
@@ -33,8 +33,6 @@ from startable_service.store.protocol import (
 # There are no locks: a change that loses a race loads and decides again, this many times at most.
 ATTEMPTS = 100
 _BEYOND_ANY_VERSION = 2**31
-# A tag must be unique but is no secret, so it is not worth a system call.
-_tag_source = Random()
 
 
 class SessionRepository:
@@ -130,7 +128,7 @@ class SessionRepository:
         return Commit(
             id=session.id,
             expected=before.tag if before else None,
-            tag=_tag_source.randbytes(TAG_BYTES),
+            tag=os.urandom(TAG_BYTES),
             head=codec.pack_session(session),
             log=[codec.pack(entry) for entry in draft.entries],
             expires_at=session.expires_at,
