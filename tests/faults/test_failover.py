@@ -7,7 +7,8 @@ import pytest
 from harness.cluster import cluster_redis
 from harness.processes import wait_until
 from harness.sentinel import sentinel_redis
-from tests.support.client import DRAW, Api, ok
+from startable_service.store.redis.client.topology import REFRESH_SECONDS
+from tests.support.client import DRAW, Api, ok, seconds_between
 from tests.support.crowd import Crowd, PatientApi
 from tests.support.patched import patched
 from tests.support.server_log import logged
@@ -81,6 +82,17 @@ def test_a_replaced_master_that_restarts_empty_is_not_believed(sentinel, owned, 
         assert ok(table.act(0, DRAW))["version"] == 2
     finally:
         sentinel.recover(old)
+
+
+def test_a_new_master_is_used_only_once_every_server_has_had_time_to_hear_of_it(sentinel, serve):
+    """Or a player's next request could reach a server that still reads the old master."""
+    server, old = serve(redis_url=sentinel.url, redis_wait_replicas=1), sentinel.named_master()
+    table = PatientApi(server.url).create()
+    with sentinel.cut_off(old):
+        ok(table.act(0, DRAW, key="k"))
+    wait_until(lambda: logged(server, "request")[-1]["status"] == 200)
+    heard, acknowledged = logged(server, "master_changed")[0], logged(server, "request")[-1]
+    assert seconds_between(heard["timestamp"], acknowledged["timestamp"]) > 1.5 * REFRESH_SECONDS
 
 
 def test_the_service_leaves_a_replaced_master_that_still_takes_writes(sentinel, serve):

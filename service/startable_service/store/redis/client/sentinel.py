@@ -5,6 +5,7 @@ sentinels are asked all the time, and not only when a connection fails, as redis
 """
 
 import asyncio
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
@@ -18,6 +19,9 @@ from startable_service.store.redis.client.topology import REFRESH_SECONDS, Topol
 from startable_service.store.redis.client.urls import RedisUrl
 
 _TIMEOUT_SECONDS = 1
+# A new master is left unused for this long, so that the other processes hear of it first. One that
+# still read the old master would not find the changes that this one had acknowledged.
+_SWITCH_SECONDS = 2 * REFRESH_SECONDS
 
 
 class _Answer(NamedTuple):
@@ -39,11 +43,12 @@ class SentinelTopology(Topology):
             for connection in connections
         ]
         self._epoch = 0  # of the present master
+        self._usable_from = 0.0
         self._following: asyncio.Task[None] | None = None
 
     def connection(self, node: str) -> AbstractConnection:
         connection = super().connection(node)
-        connection.register_connect_callback(self._check_still_master)  # type: ignore[no-untyped-call]
+        connection.register_connect_callback(self._before_first_use)  # type: ignore[no-untyped-call]
         return connection
 
     async def discover(self) -> None:
@@ -56,6 +61,8 @@ class SentinelTopology(Topology):
         # If the sentinel that knew best has gone silent, the others must not take us back.
         if newest.epoch >= self._epoch or len(answers) == len(replies):
             self._epoch = newest.epoch
+            if self.masters and newest.master not in self.masters.values():
+                self._usable_from = time.monotonic() + _SWITCH_SECONDS
             await self._set_masters(dict.fromkeys(self._tracked_keys, newest.master))
 
     def refresh_soon(self, failed_node: str | None = None) -> None:
@@ -82,8 +89,8 @@ class SentinelTopology(Topology):
         with suppress(MasterNotFoundError):  # stay with the master that we know
             await self.discover()
 
-    async def _check_still_master(self, connection: Connection) -> None:
-        """Runs before a new connection is used.
+    async def _before_first_use(self, connection: Connection) -> None:
+        """Check that a new connection leads to the master, and wait until that may be used.
 
         A master that died and was replaced comes back as a master, with old data or with none. If
         we waited for the next regular refresh, it could meanwhile say that sessions do not exist.
@@ -92,6 +99,7 @@ class SentinelTopology(Topology):
         await asyncio.shield(self._refresh())
         if f"{connection.host}:{connection.port}" not in self.masters.values():
             raise ConnectionClosed
+        await asyncio.sleep(self._usable_from - time.monotonic())
 
     async def _ask(self, sentinel: Batcher) -> _Answer | Exception:
         name = self._url.master_name.encode()
