@@ -3,6 +3,7 @@ from uuid import uuid4
 import pytest
 
 from tests.support.client import BOT, DRAW, Api, Table, at_once, ok, people, refused
+from tests.support.patched import patched
 from tests.support.relay import Relay
 
 SETUP = {"game": "startups", "seats": [*people(2), {}, {}]}
@@ -61,6 +62,27 @@ def test_a_repeated_create_gets_the_first_tokens_never_their_successors(either, 
     assert again == {"session": table.view(seen=0), "tokens": created["tokens"]}
     ok(table.delete(), 204)
     refused(either.post_setup(SETUP, key=key), 404, "not_found")
+
+
+def test_a_repeated_create_makes_its_session_again_if_a_failover_has_just_lost_it(
+    owned, own_redis, tmp_path, key
+):
+    lose_all_once_a_receipt_is_read = f"""
+from redis import Redis
+from startable_service.store.redis.store import RedisStore
+read = RedisStore.create_receipt
+async def read_and_lose(store, key):
+    if receipt := await read(store, key):
+        Redis(port={own_redis.port}).flushall()
+    return receipt
+RedisStore.create_receipt = read_and_lose
+"""
+    server = owned(patched(tmp_path, lose_all_once_a_receipt_is_read, "--redis-url", own_redis.url))
+    api = Api(server.url)
+    ok(api.post_setup(SETUP, key=key), 201)
+    again = api.post_setup(SETUP, key=key)
+    assert replays([again]) == 0
+    assert Table(api, ok(again, 201)).view(0)["you"] == 0
 
 
 def test_copies_of_a_keyed_join_take_one_seat_until_it_is_lost(either, key):

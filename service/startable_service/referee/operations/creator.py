@@ -116,7 +116,12 @@ class Creator:
             return None
         receipt = codec.unpack_receipt(stored)
         keyed.check(receipt)
-        return await self._existing(receipt.id or "")
+        try:
+            return await self._existing(receipt.id or "")
+        except Refusal:
+            if await self._repository.store.create_receipt(keyed.key):
+                raise
+            return None  # a failover between the two reads has lost the session and its receipt
 
     async def _existing(self, id: str) -> Snapshot:
         """A session that an earlier request made, perhaps without waiting for Redis's replicas."""
