@@ -82,7 +82,7 @@ def to_store_error(error: Exception) -> StoreUnavailable:
         advice = _look_up(rejected[1], _CERTIFICATE_ADVICE)
         reason = f"its TLS certificate was rejected ({rejected[1]})"
         return StoreUnavailable(f"{reason}: {advice}" if advice else reason)
-    unquoted = re.split(r" ['`\"]", str(error))[0]
+    unquoted = re.split(r" ['`\"]| : \(", str(error))[0]
     return StoreUnavailable(_look_up(_text(error), _FAILURES) or unquoted or type(error).__name__)
 
 
