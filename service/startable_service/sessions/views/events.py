@@ -90,7 +90,7 @@ def redacted(
     """For each entry, newest first, what the seat may know of its facts."""
     redact, state = session.rules.redact, session.state
     for entry in reversed(entries):
-        yield [redact(state, fact, seat) for fact in entry.facts] if state else []
+        yield [] if state is None else [redact(state, fact, seat) for fact in entry.facts]
 
 
 def worded(
