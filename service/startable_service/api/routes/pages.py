@@ -25,8 +25,17 @@ Request = litestar.Request[Any, Any, Any]
 
 _FRAME = "frame/index.html"
 _ORIGINS_PATH = "/static/frame/origins.js"
-# Any site may load these, so that one which may not frame the table can still be told why.
-EMBED_PATHS = ("/static/embed.js", _ORIGINS_PATH)
+# Any origin may load these: the scripts that other sites use, their types, and the list that tells
+# a site whether it may frame the table.
+SCRIPT_PATHS = (
+    "/static/client.js",
+    "/static/client.d.ts",
+    "/static/api.d.ts",
+    "/static/embed.js",
+    "/static/embed.d.ts",
+    _ORIGINS_PATH,
+)
+EMBED_PATHS = SCRIPT_PATHS
 
 _WEB = Path(__file__).parents[2] / "web"
 _SWAGGER_UI_FILES = ("swagger-ui-bundle.js", "swagger-ui.css")
