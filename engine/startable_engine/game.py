@@ -187,9 +187,6 @@ class Game(Protocol[_Options, _State, _Action, _Fact, _Table]):
     def redact(self, state: _State, fact: _Fact, seat: int | None) -> _Event:
         """What the seat may know of a fact, with no `text`, from its state or a later one."""
 
-    def tell(self, state: _State, fact: _Fact, seat: int | None, names: Sequence[str]) -> Any:
-        """The `Event` that `redact` gives, with its `text` in English."""
-
     def outcome(self, state: _State) -> Outcome | None:
         """The result, once the game is over."""
 

@@ -3,7 +3,7 @@
 Its action is called `draw`, like one of Startups', and it imports only what a new game may.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from random import Random
 
 from msgspec.structs import replace
@@ -72,10 +72,6 @@ def redact(state: State, fact: Fact, seat: int | None) -> Event:
     return Event(fact.seat, fact.card if seat == fact.seat else None, text="")
 
 
-def tell(state: State, fact: Fact, seat: int | None, names: Sequence[str]) -> Event:
-    return hosting.worded(redact(state, fact, seat), _en, names)
-
-
 def outcome(state: State) -> Outcome | None:
     return None if waiting_on(state) else hosting.ranked(state.cards, state.cards)
 
@@ -104,7 +100,6 @@ __all__ = [
     "redact",
     "sample",
     "start",
-    "tell",
     "tidy",
     "view",
     "waiting_on",
