@@ -29,9 +29,11 @@ class Settings(Struct, frozen=True):
     port: Annotated[int, Meta(ge=0, le=65535)] = 8000
     workers: Annotated[int, Meta(ge=1, le=256)] = 1
     redis_url: str = ""
-    redis_wait_replicas: Annotated[int, Meta(ge=0, le=100)] = 0
-    sharded_pubsub: bool = False
+    redis_password: str = ""
+    redis_wait_replicas: Annotated[int, Meta(ge=0, le=100)] | Literal["auto"] = "auto"
+    redis_allow_loss: bool = False
     data_dir: Annotated[str, Meta(min_length=1)] = "startable-data"
+    decks: str = ""
     api_keys: tuple[str, ...] = ()
     apps: dict[str, AppSettings] = msgspec.field(default_factory=dict)
     webhook_proxy: str = ""
@@ -48,9 +50,11 @@ HELP = {
     "port": "the port to listen on; 0 takes a free one",
     "workers": "how many processes serve; more than 1 needs Redis",
     "redis_url": "redis://, rediss://, unix://, redis+cluster:// or redis+sentinel://",
-    "redis_wait_replicas": "how many Redis replicas must have a change before it is acknowledged",
-    "sharded_pubsub": "true announces changes only within a Cluster's shard; needs Redis 7",
+    "redis_password": "Redis's password as it is, in place of one that is encoded in the URL",
+    "redis_wait_replicas": "how many Redis replicas must have each change; auto is all there are",
+    "redis_allow_loss": "true accepts a Redis that would lose games",
     "data_dir": "where the embedded store lives, when there is no Redis",
+    "decks": "a folder that holds a folder of pictures for each Stella deck",
     "api_keys": "comma-separated keys; if any are set, creating a session needs one",
     "apps": "each app's keys and webhook, as JSON; `startable app` prints one",
     "webhook_proxy": "an HTTP proxy to send all webhooks through, as http://host:port",
@@ -118,7 +122,7 @@ def startup_warnings(settings: Settings, environ: Mapping[str, str]) -> Iterator
                     f"{_SHORTEST_SAFE_SECRET_BYTES} bytes, so its signatures may be forged. "
                     "`startable app` makes a strong one."
                 )
-    if settings.redis_wait_replicas and not settings.redis_url:
+    if settings.redis_wait_replicas not in ("auto", 0) and not settings.redis_url:
         yield "STARTABLE_REDIS_WAIT_REPLICAS has no effect without STARTABLE_REDIS_URL."
 
 

@@ -4,15 +4,14 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from pathlib import Path
 
+from startable_service.configured_store import open_configured_store
 from startable_service.referee.jobs.background import run_background_jobs
 from startable_service.referee.keyring import Keyring
 from startable_service.referee.live.feeds import Feeds
 from startable_service.referee.operations.creator import Creator
 from startable_service.referee.repository.repository import SessionRepository
 from startable_service.settings import Settings
-from startable_service.store import open_store
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,12 +24,7 @@ class Referee:
 
 @asynccontextmanager
 async def running(settings: Settings) -> AsyncIterator[Referee]:
-    store = open_store(
-        settings.redis_url,
-        Path(settings.data_dir),
-        settings.sharded_pubsub,
-        settings.redis_wait_replicas,
-    )
+    store = open_configured_store(settings)
     apps = settings.apps
     without_webhook = {name for name, app in apps.items() if not app.webhook}
     repository = SessionRepository(store, settings.session_ttl_seconds, without_webhook)

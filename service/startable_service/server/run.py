@@ -4,7 +4,6 @@ import asyncio
 import os
 import socket
 from functools import partial
-from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import structlog
@@ -14,12 +13,12 @@ from uvicorn.supervisors import Multiprocess
 from uvicorn.supervisors.multiprocess import Process
 
 from startable_service import metrics
+from startable_service.configured_store import open_configured_store
 from startable_service.failure import Failure
 from startable_service.logs import configure_logs
 from startable_service.server.lifecycle import worker_app
 from startable_service.server.listener import BACKLOG, accept, allow_many_connections, listen
 from startable_service.settings import Settings, startup_warnings
-from startable_service.store import open_store
 from startable_service.store.protocol import StoreRefused, StoreUnavailable
 
 _log = structlog.get_logger()
@@ -78,12 +77,7 @@ class _Workers(Multiprocess):
 
 async def _check_store(settings: Settings) -> tuple[str, list[str]]:
     try:
-        store = open_store(
-            settings.redis_url,
-            Path(settings.data_dir),
-            settings.sharded_pubsub,
-            settings.redis_wait_replicas,
-        )
+        store = open_configured_store(settings)
     except StoreUnavailable as error:
         raise Failure(str(error)) from None
     try:

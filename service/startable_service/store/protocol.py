@@ -33,6 +33,10 @@ class StoreRefused(StoreUnavailable):
     """The store answered with a refusal. The message says why, and is safe to show a client."""
 
 
+class PartMissing(Exception):
+    """The store has a session, but has lost a part of it, such as its log or its receipts."""
+
+
 class Stored(Struct, frozen=True):
     """One consistent reading of a session."""
 
@@ -48,11 +52,7 @@ class Stored(Struct, frozen=True):
 
 
 class IndexEntries(Struct, frozen=True):
-    """The indexes and the outbox that hold a session. It is removed from them when it is deleted.
-
-    Every session beyond stored format 1 has these, even if they are empty. Release 1.0 cannot read
-    such a session, so the store keeps its deadline where 1.0 does not look.
-    """
+    """The indexes and the outbox that hold an app's session, until it is deleted."""
 
     created_at: int = 0
     indexes: Sequence[bytes] = ()  # these replace the ones that the previous commit named
@@ -100,7 +100,7 @@ class Commit(Struct, frozen=True, kw_only=True):
     options: bytes | None = None  # written at creation only
     # An idempotency key's digest and its receipt. The receipt of a create outlives the session.
     receipt: tuple[bytes, bytes] | None = None
-    index_entries: IndexEntries | None = None  # once a commit has them, all later ones must
+    index_entries: IndexEntries | None = None  # in every commit of an app's session
 
     @property
     def small(self) -> bool:
