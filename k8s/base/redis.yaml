@@ -27,7 +27,7 @@ spec:
           # deploy/redis.conf gives the reasons.
           args: [
             --appendonly, "yes",
-            --appendfsync, everysec,
+            --appendfsync, always,
             --save, "",
             --maxmemory, 1gb,
             --maxmemory-policy, noeviction,
