@@ -4,7 +4,6 @@ import json
 import select
 import signal
 import socket
-import struct
 import time
 from contextlib import suppress
 
@@ -208,13 +207,6 @@ def test_a_reader_that_never_reads_does_not_hold_up_a_stop(serve, owned):
     server.signal(signal.SIGTERM)
     server.popen.wait(20)
     assert "graceful shutdown exceeded" not in server.log.read_text()
-
-
-def test_an_answers_head_and_body_share_a_packet(server):
-    with Wire(server, HEALTH) as wire:
-        ok(wire.answer())
-        info = wire.getsockopt(socket.IPPROTO_TCP, socket.TCP_INFO, 256)
-    assert struct.unpack_from("I", info, 152) == (1,)  # Linux's `tcpi_data_segs_in`
 
 
 def test_connections_send_small_answers_without_delay():

@@ -18,7 +18,6 @@ from uvicorn.protocols.http.httptools_impl import (
 )
 
 from startable_service.api.http.early_refusals import early_refusal
-from startable_service.server.transport import CoalescingTransport
 
 CLIENT_TIMEOUT_SECONDS = 25  # to send a whole request, or to read more of a response
 _CLOSING_TIMEOUT_SECONDS = 1  # the same, once the connection or the server is about to close
@@ -46,7 +45,6 @@ class Connection(HttpToolsProtocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        self._response_transport = CoalescingTransport(transport)
         self._limit_wait(CLIENT_TIMEOUT_SECONDS)
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -170,12 +168,9 @@ class Connection(HttpToolsProtocol):
 
     def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
         self._answering = cycle
-        cycle.transport = self._response_transport  # type: ignore[assignment]
-        self._response_transport.hold_next_write = not cycle.waiting_for_100_continue
         super()._start_asgi_task(cycle, app)
 
     def on_response_complete(self) -> None:
-        self._response_transport.flush()
         if self.pipeline:
             super().on_response_complete()
             if self._receiving and not self.pipeline:
