@@ -19,7 +19,6 @@ _MAX_VALUES = 20_000
 _MAX_DIGITS = 400
 
 _AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
-_COMPRESSED = (b"\x1f\x8b", b"\x28\xb5\x2f\xfd", b"x\x01", b"x\x9c", b"x\xda", b"PK\x03\x04")
 
 
 class BadInput(Exception):
@@ -42,8 +41,6 @@ def decode(data: bytes, expected: Any) -> Any:
             return _decode_leniently(_UNTYPED.decode(data), expected)
     except (msgspec.DecodeError, UnicodeError) as error:
         reason = "its text is not UTF-8" if isinstance(error, UnicodeError) else str(error)
-        if data.startswith(_COMPRESSED):
-            reason = "it is compressed (gzip, deflate or the like), and must be sent plain"
         raise BadInput(f"This is not JSON: {reason.removeprefix('JSON is malformed: ')}.") from None
     except RecursionError:
         raise BadInput("The JSON is nested too deeply.") from None
