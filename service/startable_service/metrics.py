@@ -45,6 +45,15 @@ STORE_SECONDS = Histogram(
     "Time for one round trip to Redis, or for one transaction of the embedded store.",
     buckets=(0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 2.5),
 )
+STORE_SYNCS = Counter(
+    "startable_store_syncs", "Syncs to disk by the embedded store. Concurrent writes share one."
+)
+AWAITED_REPLICAS = Gauge(
+    "startable_redis_awaited_replicas",
+    "Replicas of a Redis master that must have each change before it is acknowledged.",
+    ["master"],
+    multiprocess_mode="livemin",
+)
 EVENT_LOOP_LAG = Histogram(
     "startable_event_loop_lag_seconds",
     "How late a worker's event loop ran a timer. Each worker samples it ten times a second.",

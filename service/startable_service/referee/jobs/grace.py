@@ -4,7 +4,7 @@ import math
 
 from startable_service.store.protocol import Uptime
 
-_LONGEST_SECONDS = 30
+LONGEST_GRACE_SECONDS = 30
 # A store that fails again and again must not stop the clocks for good.
 _SECONDS_BETWEEN_GRANTS = 60
 
@@ -22,7 +22,7 @@ class GracePeriods:
         start = self._granted_at.get(uptime.part, -math.inf)
         if uptime.since >= start + _SECONDS_BETWEEN_GRANTS:
             start = uptime.since
-        left = max(0, start + min(move_seconds, _LONGEST_SECONDS) - now)
+        left = max(0, start + min(move_seconds, LONGEST_GRACE_SECONDS) - now)
         if left:
             self._granted_at[uptime.part] = start
         return left
