@@ -3,13 +3,11 @@
 import json
 import re
 from base64 import b64decode
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlsplit
 
 from msgspec import Struct
-
-from startable_service.shell_quoting import quoting_mistake
 
 SECRET_PREFIX = "whsec_"
 NAME_RULE = "1 to 64 ASCII letters, digits, dots, hyphens or underscores"
@@ -30,22 +28,18 @@ class AppSettings(Struct, frozen=True):
     webhook: Webhook | None = None
 
 
-def read_apps(text: str, api_keys: Sequence[str] = ()) -> dict[str, AppSettings]:
+def read_apps(text: str) -> dict[str, AppSettings]:
     try:
-        raw = json.loads(text.strip() or "{}", object_pairs_hook=_refuse_duplicates)
+        raw = json.loads(text or "{}", object_pairs_hook=_refuse_duplicates)
     except (ValueError, RecursionError) as error:
-        where = f" at character {error.pos + 1}" if isinstance(error, json.JSONDecodeError) else ""
-        hint = quoting_mistake(text) or "`startable app NAME` prints an example"
-        raise BadApps(f"it is not JSON{where}; {hint}") from None
-    if isinstance(raw, str) and (mistake := quoting_mistake(text)):
-        raise BadApps(f"it is not a JSON object; {mistake}")
+        raise BadApps(f"it is not JSON ({error}); `startable app NAME` prints an example") from None
     if not (isinstance(raw, dict) and all(isinstance(app, dict) for app in raw.values())):
         raise BadApps('it must give each name an object, as in {"quiz": {"keys": ["…"]}}')
     if not all(map(is_name, raw)):
         raise BadApps(f"an app's name must be {NAME_RULE}")
     apps = {name: _read_app(name, app) for name, app in raw.items()}
 
-    owners = dict.fromkeys(api_keys, "the API keys")
+    owners: dict[str, str] = {}
     for name, app in apps.items():
         field = f"{name}.keys"
         for key in app.keys:

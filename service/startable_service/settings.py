@@ -1,23 +1,24 @@
 """The operator's settings. Each comes from a flag, a `STARTABLE_` variable, or its default."""
 
 import re
-from collections.abc import Iterator, Mapping
-from difflib import get_close_matches
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from ipaddress import ip_network
-from typing import Annotated, Any, Literal, get_origin
-from urllib.parse import urlsplit
+from pathlib import Path
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import FieldInfo
+from yarl import URL
 
 from startable_service.app_settings import AppSettings, BadApps, is_key, is_url, read_apps
 from startable_service.decoding import accepted
+from startable_service.variable_names import PREFIX, intended_setting, set_by_operator
 
-_PREFIX = "STARTABLE_"
 _SHORTEST_SAFE_SECRET_BYTES = 24
-# Kubernetes gives each pod such variables for every Service, so a Service named `startable` or
-# `startable-redis` adds some with our prefix. One more, `…_PORT`, is recognised by its value.
-_SERVICE_LINK = re.compile(r".*_(SERVICE_(HOST|PORT(_\w+)?)|PORT_\d+_(TCP|UDP|SCTP)(_\w+)?)")
+# JSON, a value that kept its quotes, or a `${NAME}` that nothing expanded.
+_NOT_PLAIN_KEYS = re.compile(r"""\[.*\]|\$?\{.*\}|\$\(.*\)|".*"|'.*'|null""", re.DOTALL)
 
 
 class BadSetting(Exception):
@@ -72,48 +73,49 @@ def flag(name: str) -> str:
 
 
 def variable(name: str) -> str:
-    return f"{_PREFIX}{name.upper()}"
+    return f"{PREFIX}{name.upper()}"
 
 
 def read_settings(flags: Mapping[str, str | None], environ: Mapping[str, str]) -> Settings:
+    check_variable_names(environ)
+    variables = set_by_operator(environ)
     values: dict[str, Any] = {}
+    sources: dict[str, str] = {}
     for field in msgspec.structs.fields(Settings):
         source, text = flag(field.name), flags.get(field.name)
         if text is None:
-            source = variable(field.name)
-            # Compose turns an unset variable into an empty one.
-            if not (text := environ.get(source, "").strip()):
-                continue
-        raw = _split(text) if get_origin(field.type) is tuple else text.strip()
-        try:
-            if field.name == "apps":
-                values["apps"] = read_apps(text, api_keys=values.get("api_keys", ()))
-            else:
-                values[field.name] = msgspec.convert(raw, field.type, strict=False)
-        except BadApps as error:
-            raise BadSetting(f"{source}: {error}") from None
-        except msgspec.ValidationError:
-            raise BadSetting(f"{source} must be {accepted(field.type)}, not {text!r}") from None
-        if raw and field.name in _CHECKS:
-            for item in raw if isinstance(raw, list) else [raw]:
-                _CHECKS[field.name](source, item)
+            source, text = variable(field.name), variables.get(variable(field.name))
+        if text is None:
+            continue
+        sources[field.name] = source
+        # Templates turn an unset variable into an empty one, so that leaves the default.
+        if text.strip() or source == flag(field.name):
+            try:
+                values[field.name] = _read(field, text.strip())
+            except BadApps as error:
+                raise BadSetting(f"{source}: {error}") from None
+            except ValueError as error:
+                raise BadSetting(f"{source} {error}") from None
     settings = Settings(**values)
-    if settings.workers > 1 and not settings.redis_url:
-        raise BadSetting(
-            "more than 1 worker needs --redis-url: with the embedded store, one process cannot "
-            "tell another that a session changed"
-        )
+    _check_keys(settings, sources)
     return settings
 
 
+def check_variable_names(environ: Mapping[str, str]) -> None:
+    """Refuse a misspelt variable, since the default that it leaves may be an open door."""
+    for name in _other_variables(environ):
+        if meant := intended_setting(name, Settings.__struct_fields__):
+            raise BadSetting(
+                f"{name} is not a setting, and the nearest is {variable(meant)}: "
+                "correct it, or unset it"
+            )
+
+
 def startup_warnings(settings: Settings, environ: Mapping[str, str]) -> Iterator[str]:
-    """Describe what is probably a mistake, but does not stop the server. No value is quoted."""
-    known = [variable(name) for name in Settings.__struct_fields__]
-    for name, value in sorted(environ.items()):
-        ours = name.upper().startswith(_PREFIX) and value.strip()
-        if ours and name not in known and not _is_service_link(name, value):
-            [nearest] = get_close_matches(name.upper(), known, n=1, cutoff=0)
-            yield f"{name} is not a setting, and is ignored. The nearest is {nearest}."
+    """Describe what may be a mistake, but does not stop the server. No value is quoted."""
+    for name in _other_variables(environ):
+        if name.startswith(PREFIX):
+            yield f"{name} is not a setting, and is ignored."
     for name, app in settings.apps.items():
         for number, secret in enumerate(app.webhook.secrets if app.webhook else ()):
             if len(secret) < _SHORTEST_SAFE_SECRET_BYTES:
@@ -122,56 +124,100 @@ def startup_warnings(settings: Settings, environ: Mapping[str, str]) -> Iterator
                     f"{_SHORTEST_SAFE_SECRET_BYTES} bytes, so its signatures may be forged. "
                     "`startable app` makes a strong one."
                 )
-    if settings.redis_wait_replicas not in ("auto", 0) and not settings.redis_url:
-        yield "STARTABLE_REDIS_WAIT_REPLICAS has no effect without STARTABLE_REDIS_URL."
 
 
-def _is_service_link(name: str, value: str) -> bool:
-    is_address = name.endswith("_PORT") and value.startswith(("tcp://", "udp://", "sctp://"))
-    return is_address or _SERVICE_LINK.fullmatch(name) is not None
+def user_path(text: str) -> Path:
+    """A path as a person types it. No shell expands `~` in an env file, or after `--flag=`."""
+    try:
+        return Path(text).expanduser()
+    except RuntimeError:
+        raise ValueError(f"starts with ~, but there is no such home folder: {text!r}") from None
 
 
-def _split(text: str) -> list[str]:
-    return [item.strip() for item in text.split(",") if item.strip()]
+def _other_variables(environ: Mapping[str, str]) -> list[str]:
+    """The names that have a value, and are not settings."""
+    given = {name for name, value in set_by_operator(environ).items() if value.strip()}
+    return sorted(given - set(map(variable, Settings.__struct_fields__)))
 
 
-def _check_key(source: str, key: str) -> None:
-    if not is_key(key):
+def _check_keys(settings: Settings, sources: Mapping[str, str]) -> None:
+    for name, app in settings.apps.items():
+        if set(app.keys) & set(settings.api_keys):
+            raise BadSetting(f"{sources['apps']}: {name}.keys shares a key with the API keys")
+    source = sources.get("api_keys") or sources.get("apps")
+    if source and not (settings.api_keys or settings.apps):
         raise BadSetting(
-            f"{source} must hold keys of visible ASCII characters, with commas between"
+            f"{source} is set but holds no key: give it one, or unset it to let anyone create"
         )
 
 
-def _check_network(source: str, proxy: str) -> None:
+def _read(field: FieldInfo, text: str) -> object:
+    """Raises `ValueError`, with a message that can follow the setting's name."""
+    if reader := _READERS.get(field.name):
+        return reader(text)
+    if field.type is str:
+        return text
+    # The rest are numbers, choices and the host, in which capitals mean nothing.
     try:
-        if proxy != "*":
-            ip_network(proxy)
-    except ValueError:
-        raise BadSetting(f"{source} must hold networks like 10.0.0.0/8, not {proxy!r}") from None
+        return msgspec.convert(text.lower(), field.type, strict=False)
+    except (msgspec.ValidationError, UnicodeError):
+        raise ValueError(f"must be {accepted(field.type)}, not {text!r}") from None
 
 
-def _check_origin(source: str, origin: str) -> None:
+def _items(text: str) -> tuple[str, ...]:
+    return tuple(item.strip() for item in text.split(",") if item.strip())
+
+
+def _folder(text: str) -> str:
+    if not text:
+        raise ValueError("must name a folder")
+    return str(user_path(text))
+
+
+def _api_keys(text: str) -> tuple[str, ...]:
+    if _NOT_PLAIN_KEYS.fullmatch(text):
+        raise ValueError("must hold plain keys with commas between, with no JSON, quotes or ${}")
+    keys = _items(text)
+    if text and not keys:
+        raise ValueError("holds no key")
+    if not all(map(is_key, keys)):
+        raise ValueError("must hold keys of visible ASCII characters, with commas between")
+    return keys
+
+
+def _network(text: str) -> str:
     try:
-        parts = urlsplit(origin)
-        valid = origin in ("*", "null", f"{parts.scheme}://{parts.netloc}")
+        if text != "*":
+            ip_network(text)
     except ValueError:
-        valid = False
-    if not valid:
-        raise BadSetting(f"{source} must hold origins like https://example.com, not {origin!r}")
+        raise ValueError(f"must hold networks like 10.0.0.0/8, not {text!r}") from None
+    return text
 
 
-def _check_proxy_url(source: str, url: str) -> None:
-    if not is_url(url):
-        raise BadSetting(
-            f"{source} must be an address like http://proxy.example:3128, with any password "
-            "percent-encoded"
+def _origin(text: str) -> str:
+    """Write an origin as a browser sends it: in lower-case ASCII, and with no default port."""
+    if text in ("*", "null"):
+        return text
+    with suppress(ValueError):
+        if (url := URL(text)).path_qs == "/" and not url.user and " " not in text:
+            return str(url.origin())
+    raise ValueError(f"must hold origins like https://example.com, not {text!r}")
+
+
+def _proxy_url(text: str) -> str:
+    if text and not is_url(text):
+        raise ValueError(
+            "must be an address like http://proxy.example:3128, with any password percent-encoded"
         )
+    return text
 
 
-# Each checks a setting's value or, if that is a list, each of its items.
-_CHECKS = {
-    "api_keys": _check_key,
-    "webhook_proxy": _check_proxy_url,
-    "trusted_proxies": _check_network,
-    "cors_origins": _check_origin,
+_READERS: dict[str, Callable[[str], object]] = {
+    "data_dir": _folder,
+    "decks": lambda text: text and _folder(text),
+    "api_keys": _api_keys,
+    "apps": read_apps,
+    "webhook_proxy": _proxy_url,
+    "trusted_proxies": lambda text: tuple(map(_network, _items(text))),
+    "cors_origins": lambda text: tuple(map(_origin, _items(text))),
 }

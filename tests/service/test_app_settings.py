@@ -37,7 +37,8 @@ def test_stray_spaces_missing_padding_and_null_mean_nothing():
 @pytest.mark.parametrize(
     ("apps", "named"),
     [
-        ("{'quiz': 'HUSH'}", "not JSON at character 2"),
+        ("{'quiz': 'HUSH'}", "double quotes: line 1 column 2"),
+        ("$(startable app HUSH)", "not JSON"),
         ("[" * 100_000, "not JSON"),
         (["HUSH"], "each name an object"),
         ({"HUSH": "quiz"}, "each name an object"),
@@ -72,31 +73,6 @@ def test_a_bad_value_gets_one_line_that_names_the_field_and_no_secret(apps, name
     assert named in line
     assert "HUSH" not in line
     assert "\n" not in line
-
-
-@pytest.mark.parametrize(
-    ("typed", "explanation"),
-    [
-        ('{"quiz":{"keys":["HUSH"]}}', "double quotes are missing"),
-        ('"{"quiz": {"keys": ["HUSH"]}}"', "double quotes are missing"),
-        ('{"quiz":{"keys":["HUSH"],"webhook":null}}', "double quotes are missing"),
-        (r"{\"quiz\": {\"keys\": [\"HUSH\"]}}", "cut off at a space"),
-        (r"""'{\"quiz\": {\"keys\": [\"HUSH\"]}}'""", "backslashes"),
-        (r"""'"{\"quiz\": {\"keys\": [\"HUSH\"]}}"'""", "quotes around it"),
-        (r'''"'{\"quiz\": {\"keys\": [\"HUSH\"]}}'"''', "quotes around it"),
-        ("'$(startable app HUSH)'", "no shell expanded"),
-    ],
-)
-def test_a_shell_quoting_mistake_is_named_as_one(typed, explanation):
-    received = run("bash", "-fc", f'set -- {typed}; printf %s "$1"')
-    with pytest.raises(BadSetting, match=f"shell quoting mistake: .*{explanation}") as raised:
-        read(received)
-    assert "HUSH" not in str(raised.value)
-
-
-def test_other_bad_json_is_not_blamed_on_the_shell():
-    with pytest.raises(BadSetting, match="prints an example"):
-        read('{"quiz": {"keys": ["HUSH",]}}')
 
 
 def test_a_secret_under_24_bytes_gets_a_warning():

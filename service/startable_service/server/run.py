@@ -3,6 +3,7 @@
 import asyncio
 import os
 import socket
+import sys
 from functools import partial
 from tempfile import TemporaryDirectory
 
@@ -21,10 +22,13 @@ from startable_service.server.listener import BACKLOG, accept, allow_many_connec
 from startable_service.settings import Settings, startup_warnings
 from startable_service.store.protocol import StoreRefused, StoreUnavailable
 
+_WINDOWS = sys.platform == "win32"
+
 _log = structlog.get_logger()
 
 
 def serve(settings: Settings) -> None:
+    _check_combinations(settings)
     # The port and the store are tried here, where a failure can still be one plain line.
     with listen(settings.host, settings.port) as listener:
         store, warnings = asyncio.run(_check_store(settings))
@@ -73,6 +77,23 @@ class _Workers(Multiprocess):
             else:
                 self.processes[index] = Process(self.config, self.sockets)
                 self.processes[index].start()
+
+
+def _check_combinations(settings: Settings) -> None:
+    if settings.workers > 1 and _WINDOWS:
+        raise Failure("more than 1 worker cannot work on Windows: start several servers instead")
+    if settings.redis_url:
+        return
+    if settings.workers > 1:
+        raise Failure(
+            "more than 1 worker needs --redis-url: with the embedded store, one process cannot "
+            "tell another that a session changed"
+        )
+    if settings.redis_password or settings.redis_wait_replicas not in ("auto", 0):
+        raise Failure(
+            "Redis's password or replicas are set, but STARTABLE_REDIS_URL is not, so the games "
+            "would go in a local file"
+        )
 
 
 async def _check_store(settings: Settings) -> tuple[str, list[str]]:
