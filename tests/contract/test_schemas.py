@@ -8,6 +8,8 @@ import jsonschema
 import pytest
 from openapi_spec_validator import validate
 
+from startable_engine import GAMES
+from startable_service.api.http.problems import CODES
 from startable_service.api.openapi.document import document
 from startable_service.api.routes import API_ROUTES
 from tests.support.shell import run
@@ -54,6 +56,30 @@ def test_a_request_may_have_null_for_every_optional_field_and_no_unknown_field()
 def test_no_answer_is_closed_in_the_way_that_generated_clients_enforce():
     assert {"StartupsDraw", "StellaOptions", "StellaView"} < ANSWERED
     assert [name for name in ANSWERED if "additionalProperties" in SCHEMAS[name]] == []
+
+
+def test_a_field_that_is_in_every_answer_is_required():
+    assert {"rewound", "text", "private"} < set(SCHEMAS["StellaView"]["required"])
+    assert "played_by" in SCHEMAS["StartupsRecord"]["required"]
+    for name in ANSWERED - SENT:
+        if SCHEMAS[name].get("type") == "object" and "unevaluatedProperties" not in SCHEMAS[name]:
+            assert set(SCHEMAS[name]["required"]) == SCHEMAS[name]["properties"].keys(), name
+
+
+def test_a_fields_docstring_describes_it_in_every_subclass():
+    described = SCHEMAS["StartupsResult"]["properties"]["ranking"]["description"]
+    assert described == "The seats, best first. Tie-breaks leave no two level."
+    assert "`null`" in SCHEMAS["StartupsDrewEvent"]["properties"]["company"]["description"]
+    rounds = SCHEMAS["StartupsOptions"]["properties"]["rounds"]["description"]
+    assert rounds == "1 for a single round, or 4 for a match. Default: `1`."
+
+
+def test_the_lists_that_grow_are_named_but_bind_no_answer():
+    assert SCHEMAS["ProblemCode"]["enum"] == list(CODES)
+    assert SCHEMAS["StartupsBot"]["enum"] == ["random", "standard", "expert"]
+    assert SCHEMAS["StellaBot"]["enum"] == list(GAMES["stella"].BOTS)
+    assert not {"ProblemCode", "StartupsBot", "StellaBot"} & ANSWERED
+    assert fits("from_a_later_release", SCHEMAS["Problem"]["properties"]["code"])
 
 
 def test_patterns_use_only_what_every_language_has():

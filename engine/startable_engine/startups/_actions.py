@@ -14,21 +14,24 @@ class Draw(BaseAction, frozen=True, tag="draw"):
 
 
 class Take(BaseAction, frozen=True, tag="take"):
-    """Take the market card at `index`, and the chips on it."""
+    """Take a market card, and the chips on it."""
 
     index: Annotated[int, Meta(ge=0)]
+    """The card's place in the table's `market`, from 0."""
 
 
 class Invest(BaseAction, frozen=True, tag="invest"):
     """Put a card from your hand face up in your portfolio."""
 
     company: Company
+    """The card's company, from 5 to 10."""
 
 
 class Discard(BaseAction, frozen=True, tag="discard"):
     """Put a card from your hand at the end of the market."""
 
     company: Company
+    """The card's company, from 5 to 10. It cannot be the table's `taken`."""
 
 
 Action = Draw | Take | Invest | Discard

@@ -23,9 +23,10 @@ STARTING_CHIPS = 10
 
 
 class Options(BaseOptions, frozen=True):
-    """One round, or a match of four."""
+    """The variant to play."""
 
     rounds: Literal[1, 4] = 1
+    """1 for a single round, or 4 for a match."""
 
 
 def tidy(options: Options) -> Options:

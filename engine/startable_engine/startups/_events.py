@@ -7,19 +7,24 @@ from startable_engine.startups._state import State
 
 
 class RoundStarted(game.Event, frozen=True, tag="round_started"):
-    """A round was dealt. `hand` is the viewer's own."""
+    """A round was dealt."""
 
     round: int
+    """The round's number, from 1."""
     first_seat: int
+    """The seat that takes the round's first turn."""
     hand: tuple[int, ...] | None
+    """The company of each card that the viewer was dealt. For a spectator it is `null`."""
 
 
 class Drew(game.Event, frozen=True, tag="drew"):
-    """A seat paid onto the market indexes in `paid`, and drew. Only it is told the `company`."""
+    """A seat drew a card from the deck."""
 
     seat: int
     company: int | None
+    """The card's company. It is `null` for everyone but the seat that drew it."""
     paid: tuple[int, ...]
+    """The place, from 0, of each market card on which the seat put a chip."""
 
 
 class Took(game.Event, frozen=True, tag="took"):
@@ -27,8 +32,11 @@ class Took(game.Event, frozen=True, tag="took"):
 
     seat: int
     index: int
+    """The place, from 0, that the card had in the market."""
     company: int
+    """The card's company, from 5 to 10."""
     chips: int
+    """The chips that lay on the card, which are now the seat's."""
 
 
 class Invested(game.Event, frozen=True, tag="invested"):
@@ -36,6 +44,7 @@ class Invested(game.Event, frozen=True, tag="invested"):
 
     seat: int
     company: int
+    """The card's company, from 5 to 10."""
 
 
 class Discarded(game.Event, frozen=True, tag="discarded"):
@@ -43,14 +52,17 @@ class Discarded(game.Event, frozen=True, tag="discarded"):
 
     seat: int
     company: int
+    """The card's company, from 5 to 10."""
 
 
 class AntiMonopolyMoved(game.Event, frozen=True, tag="anti_monopoly_moved"):
-    """A seat got a company's anti-monopoly chip: from `previous_seat`, or as first investor."""
+    """A seat got a company's anti-monopoly chip."""
 
     seat: int
     company: int
+    """The company, from 5 to 10."""
     previous_seat: int | None
+    """The seat that held the chip, or `null` if this is the company's first investor."""
 
 
 class RoundScored(game.Event, frozen=True, tag="round_scored"):

@@ -21,14 +21,12 @@ _MATCH_STEPS: tuple[MatchTieBreak | None, ...] = (None, *get_args(MatchTieBreak)
 
 
 class Result(Reckoning, frozen=True):
-    """The reckoning of a round. `ranking` lists seats, best first; `points` count in a match.
-
-    `chips` is what each seat held before paying. `tie_break` is what decided first place, if the
-    scores did not.
-    """
+    """How a round was scored."""
 
     chips: tuple[int, ...] = ()
+    """By seat, the chips that it held before paying."""
     tie_break: TieBreak | None = None
+    """What decided first place, or `null` if the scores did."""
 
 
 def score_round(state: State) -> Reckoning:

@@ -14,21 +14,32 @@ class Payment(Struct, frozen=True):
     """Chips paid to a company's majority holder. Each is worth 3 to the payee."""
 
     company: int
+    """The company, from 5 to 10."""
     payer: int
+    """The seat that pays."""
     payee: int
+    """The seat that has the most cards of the company."""
     chips: int
+    """One for each of the payer's cards of the company."""
 
 
 class Reckoning(Struct, frozen=True):
     """A scored round as it is stored. Viewers get a `Result`, which adds some derived fields."""
 
     round: int
+    """The round's number, from 1."""
     stalled: bool
+    """Whether the round ran out of turns before its deck ran out of cards."""
     holdings: tuple[tuple[int, ...], ...]
+    """By seat, the company of each card in its portfolio and its hand, in ascending order."""
     payments: tuple[Payment, ...]
+    """Who paid whom. Nobody pays for a company whose biggest holders are tied."""
     scores: tuple[int, ...]
+    """By seat: its `chips`, less those that it paid, plus 3 for each that it received."""
     ranking: tuple[int, ...]
+    """The seats, best first. Tie-breaks leave no two level."""
     points: tuple[int, ...] | None
+    """By seat, the match points that this round earned, or `null` if it is not part of a match."""
 
 
 class Investor(Packed, frozen=True):

@@ -11,38 +11,50 @@ class MarketCard(Struct, frozen=True):
     """A card in the market, and the chips that lie on it."""
 
     company: int
+    """The card's company, from 5 to 10."""
     chips: int
 
 
 class Player(Struct, frozen=True):
-    """What everyone can see of a seat. `anti_monopoly` lists the companies whose chip it holds."""
+    """What everyone can see of a seat."""
 
     seat: int
     chips: int
     hand_size: int
     portfolio: tuple[int, ...]
+    """The company of each card that it has laid face up, in ascending order."""
     anti_monopoly: tuple[int, ...]
+    """The companies whose anti-monopoly chip it holds. It may not take their market cards."""
 
 
 class Table(BaseTable, frozen=True, tag="startups"):
-    """A game of Startups as one viewer sees it.
-
-    `hand` and `draw_cost` are the viewer's own; a spectator has neither. `taken` is the company
-    taken from the market this turn. `results` has a row for each scored round. `match_tie_break`
-    is what decided first place in a finished match, if points did not.
-    """
+    """A game of Startups as one viewer sees it."""
 
     round: int
+    """The present round, from 1."""
     rounds: int
+    """1 for a single round, or 4 for a match."""
     phase: Phase
+    """A turn is `take` and then `play`. It is `over` once the game is."""
     deck_size: int
+    """The cards left to draw. The round ends with the turn in which the last is drawn."""
     market: tuple[MarketCard, ...]
+    """The cards that lie face up in the middle, oldest first."""
     taken: int | None
+    """The company that was taken from the market this turn, and so cannot be discarded. Otherwise
+    it is `null`."""
     players: tuple[Player, ...]
+    """One for each seat, in order."""
     hand: tuple[int, ...] | None
+    """The company of each of the viewer's own cards, in ascending order. For a spectator it is
+    `null`."""
     draw_cost: int | None
+    """The chips that the viewer would pay to draw. For a spectator it is `null`."""
     results: tuple[Result, ...]
+    """One for each round that has been scored."""
     match_tie_break: MatchTieBreak | None = None
+    """What decided first place in a finished match: more first places, more second places or the
+    last round. It is `null` if the points did, or if no match has finished."""
 
 
 def view(state: State, seat: int | None = None) -> Table:

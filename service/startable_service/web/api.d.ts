@@ -52,7 +52,7 @@ export interface components {
       };
       players: (string | null)[];
       /** @enum {string} */
-      language?: "en" | "ja";
+      language: "en" | "ja";
     };
     /**
      * Bot
@@ -118,7 +118,7 @@ export interface components {
        */
       type: "finished";
       outcome: components["schemas"]["Outcome"];
-      finished_by_bot?: number[];
+      finished_by_bot: number[];
       text: string;
       version: number;
     };
@@ -132,8 +132,9 @@ export interface components {
       summary: string;
       min_players: number;
       max_players: number;
-      bots: string[];
-      rules?: string[];
+      /** @description `Bot` lists the known values, and later releases may add more. */
+      bots: (Bot | (string & {}))[];
+      rules: string[];
     };
     /**
      * Games
@@ -248,8 +249,50 @@ export interface components {
       title: string;
       status: number;
       detail: string;
-      code: string;
+      /** @description `ProblemCode` lists the known values, and later releases may add more. */
+      code: ProblemCode | (string & {});
     };
+    /**
+     * ProblemCode
+     * @description The known values of a problem's `code`.
+     * @enum {string}
+     */
+    ProblemCode:
+      | "invalid_request"
+      | "invalid_token"
+      | "forbidden"
+      | "not_seated"
+      | "not_found"
+      | "method_not_allowed"
+      | "not_started"
+      | "game_over"
+      | "not_your_turn"
+      | "stale_view"
+      | "wrong_phase"
+      | "cannot_afford"
+      | "no_such_card"
+      | "anti_monopoly"
+      | "not_in_hand"
+      | "just_taken"
+      | "not_marked"
+      | "already_revealed"
+      | "already_seated"
+      | "session_full"
+      | "already_started"
+      | "too_few_players"
+      | "no_player"
+      | "name_taken"
+      | "not_finished"
+      | "too_many_changes"
+      | "too_large"
+      | "idempotency_mismatch"
+      | "invalid_setup"
+      | "rate_limited"
+      | "unreadable_session"
+      | "internal_error"
+      | "store_unavailable"
+      | "overloaded"
+      | "newer_format";
     /**
      * Record
      * @description One of these, told apart by `game`. Later releases may add more.
@@ -291,9 +334,10 @@ export interface components {
     Seat: {
       seat: number;
       name: string | null;
-      bot: string | null;
+      /** @description `Bot` lists the known values, and later releases may add more. */
+      bot: (Bot | (string & {})) | null;
       open: boolean;
-      label?: string | null;
+      label: string | null;
     };
     /**
      * SeatChangedEvent
@@ -307,7 +351,8 @@ export interface components {
       type: "seat_changed";
       seat: number;
       name: string | null;
-      bot: string | null;
+      /** @description `Bot` lists the known values, and later releases may add more. */
+      bot: (Bot | (string & {})) | null;
       open: boolean;
       token_replaced: boolean;
       text: string;
@@ -375,7 +420,7 @@ export interface components {
     );
     /**
      * StartupsAntiMonopolyMovedEvent
-     * @description A seat got a company's anti-monopoly chip: from `previous_seat`, or as first investor.
+     * @description A seat got a company's anti-monopoly chip.
      */
     StartupsAntiMonopolyMovedEvent: {
       /**
@@ -384,11 +429,19 @@ export interface components {
        */
       type: "anti_monopoly_moved";
       seat: number;
+      /** @description The company, from 5 to 10. */
       company: number;
+      /** @description The seat that held the chip, or `null` if this is the company's first investor. */
       previous_seat: number | null;
       text: string;
       version: number;
     };
+    /**
+     * StartupsBot
+     * @description The bots that play Startups.
+     * @enum {string}
+     */
+    StartupsBot: "random" | "standard" | "expert";
     /**
      * StartupsDiscard
      * @description Put a card from your hand at the end of the market.
@@ -399,6 +452,7 @@ export interface components {
        * @enum {string}
        */
       type: "discard";
+      /** @description The card's company, from 5 to 10. It cannot be the table's `taken`. */
       company: number;
     };
     /**
@@ -412,6 +466,7 @@ export interface components {
        */
       type: "discarded";
       seat: number;
+      /** @description The card's company, from 5 to 10. */
       company: number;
       text: string;
       version: number;
@@ -429,7 +484,7 @@ export interface components {
     };
     /**
      * StartupsDrewEvent
-     * @description A seat paid onto the market indexes in `paid`, and drew. Only it is told the `company`.
+     * @description A seat drew a card from the deck.
      */
     StartupsDrewEvent: {
       /**
@@ -438,7 +493,9 @@ export interface components {
        */
       type: "drew";
       seat: number;
+      /** @description The card's company. It is `null` for everyone but the seat that drew it. */
       company: number | null;
+      /** @description The place, from 0, of each market card on which the seat put a chip. */
       paid: number[];
       text: string;
       version: number;
@@ -488,6 +545,7 @@ export interface components {
        * @enum {string}
        */
       type: "invest";
+      /** @description The card's company, from 5 to 10. */
       company: number;
     };
     /**
@@ -501,6 +559,7 @@ export interface components {
        */
       type: "invested";
       seat: number;
+      /** @description The card's company, from 5 to 10. */
       company: number;
       text: string;
       version: number;
@@ -510,6 +569,7 @@ export interface components {
      * @description A card in the market, and the chips that lie on it.
      */
     StartupsMarketCard: {
+      /** @description The card's company, from 5 to 10. */
       company: number;
       chips: number;
     };
@@ -523,10 +583,10 @@ export interface components {
     };
     /**
      * StartupsOptions
-     * @description One round, or a match of four.
+     * @description The variant to play.
      */
     StartupsOptions: {
-      /** @description Default: `1`. */
+      /** @description 1 for a single round, or 4 for a match. Default: `1`. */
       rounds?: components["schemas"]["StartupsOptionsRounds"] | null;
     };
     /**
@@ -540,20 +600,26 @@ export interface components {
      * @description Chips paid to a company's majority holder. Each is worth 3 to the payee.
      */
     StartupsPayment: {
+      /** @description The company, from 5 to 10. */
       company: number;
+      /** @description The seat that pays. */
       payer: number;
+      /** @description The seat that has the most cards of the company. */
       payee: number;
+      /** @description One for each of the payer's cards of the company. */
       chips: number;
     };
     /**
      * StartupsPlayer
-     * @description What everyone can see of a seat. `anti_monopoly` lists the companies whose chip it holds.
+     * @description What everyone can see of a seat.
      */
     StartupsPlayer: {
       seat: number;
       chips: number;
       hand_size: number;
+      /** @description The company of each card that it has laid face up, in ascending order. */
       portfolio: number[];
+      /** @description The companies whose anti-monopoly chip it holds. It may not take their market cards. */
       anti_monopoly: number[];
     };
     /**
@@ -573,7 +639,7 @@ export interface components {
       setup: components["schemas"]["StartupsRecordSetup"];
       moves: components["schemas"]["StartupsMove"][];
       outcome: components["schemas"]["Outcome"];
-      played_by?: components["schemas"]["PlayedBy"][];
+      played_by: components["schemas"]["PlayedBy"][];
     };
     /**
      * StartupsRecordSetup
@@ -589,20 +655,27 @@ export interface components {
     };
     /**
      * StartupsResult
-     * @description The reckoning of a round. `ranking` lists seats, best first; `points` count in a match.
-     *
-     *     `chips` is what each seat held before paying. `tie_break` is what decided first place, if the scores did not.
+     * @description How a round was scored.
      */
     StartupsResult: {
+      /** @description The round's number, from 1. */
       round: number;
+      /** @description Whether the round ran out of turns before its deck ran out of cards. */
       stalled: boolean;
+      /** @description By seat, the company of each card in its portfolio and its hand, in ascending order. */
       holdings: number[][];
+      /** @description Who paid whom. Nobody pays for a company whose biggest holders are tied. */
       payments: components["schemas"]["StartupsPayment"][];
+      /** @description By seat: its `chips`, less those that it paid, plus 3 for each that it received. */
       scores: number[];
+      /** @description The seats, best first. Tie-breaks leave no two level. */
       ranking: number[];
+      /** @description By seat, the match points that this round earned, or `null` if it is not part of a match. */
       points: number[] | null;
-      chips?: number[];
-      tie_break?: components["schemas"]["StartupsResultTieBreak"] | null;
+      /** @description By seat, the chips that it held before paying. */
+      chips: number[];
+      /** @description What decided first place, or `null` if the scores did. */
+      tie_break: components["schemas"]["StartupsResultTieBreak"] | null;
     };
     /**
      * StartupsResultTieBreak
@@ -626,7 +699,7 @@ export interface components {
     };
     /**
      * StartupsRoundStartedEvent
-     * @description A round was dealt. `hand` is the viewer's own.
+     * @description A round was dealt.
      */
     StartupsRoundStartedEvent: {
       /**
@@ -634,8 +707,11 @@ export interface components {
        * @enum {string}
        */
       type: "round_started";
+      /** @description The round's number, from 1. */
       round: number;
+      /** @description The seat that takes the round's first turn. */
       first_seat: number;
+      /** @description The company of each card that the viewer was dealt. For a spectator it is `null`. */
       hand: number[] | null;
       text: string;
       version: number;
@@ -666,24 +742,35 @@ export interface components {
     /**
      * StartupsTable
      * @description A game of Startups as one viewer sees it.
-     *
-     *     `hand` and `draw_cost` are the viewer's own; a spectator has neither. `taken` is the company taken from the market this turn. `results` has a row for each scored round. `match_tie_break` is what decided first place in a finished match, if points did not.
      */
     StartupsTable: {
       /** @enum {string} */
       game: "startups";
+      /** @description The present round, from 1. */
       round: number;
+      /** @description 1 for a single round, or 4 for a match. */
       rounds: number;
-      /** @enum {string} */
+      /**
+       * @description A turn is `take` and then `play`. It is `over` once the game is.
+       * @enum {string}
+       */
       phase: "over" | "play" | "take";
+      /** @description The cards left to draw. The round ends with the turn in which the last is drawn. */
       deck_size: number;
+      /** @description The cards that lie face up in the middle, oldest first. */
       market: components["schemas"]["StartupsMarketCard"][];
+      /** @description The company that was taken from the market this turn, and so cannot be discarded. Otherwise it is `null`. */
       taken: number | null;
+      /** @description One for each seat, in order. */
       players: components["schemas"]["StartupsPlayer"][];
+      /** @description The company of each of the viewer's own cards, in ascending order. For a spectator it is `null`. */
       hand: number[] | null;
+      /** @description The chips that the viewer would pay to draw. For a spectator it is `null`. */
       draw_cost: number | null;
+      /** @description One for each round that has been scored. */
       results: components["schemas"]["StartupsResult"][];
-      match_tie_break?: components["schemas"]["StartupsTableMatchTieBreak"] | null;
+      /** @description What decided first place in a finished match: more first places, more second places or the last round. It is `null` if the points did, or if no match has finished. */
+      match_tie_break: components["schemas"]["StartupsTableMatchTieBreak"] | null;
     };
     /**
      * StartupsTableMatchTieBreak
@@ -693,7 +780,7 @@ export interface components {
     StartupsTableMatchTieBreak: "firsts" | "last_round" | "seconds";
     /**
      * StartupsTake
-     * @description Take the market card at `index`, and the chips on it.
+     * @description Take a market card, and the chips on it.
      */
     StartupsTake: {
       /**
@@ -701,6 +788,7 @@ export interface components {
        * @enum {string}
        */
       type: "take";
+      /** @description The card's place in the table's `market`, from 0. */
       index: number;
     };
     /**
@@ -714,8 +802,11 @@ export interface components {
        */
       type: "took";
       seat: number;
+      /** @description The place, from 0, that the card had in the market. */
       index: number;
+      /** @description The card's company, from 5 to 10. */
       company: number;
+      /** @description The chips that lay on the card, which are now the seat's. */
       chips: number;
       text: string;
       version: number;
@@ -749,11 +840,11 @@ export interface components {
       deadline: string | null;
       expires_at: string;
       rematch: string | null;
-      rewound?: boolean;
-      text?: components["schemas"]["Text"] | null;
-      app?: components["schemas"]["AppView"] | null;
-      private?: boolean;
-      replaceable_at?: string | null;
+      rewound: boolean;
+      text: components["schemas"]["Text"] | null;
+      app: components["schemas"]["AppView"] | null;
+      private: boolean;
+      replaceable_at: string | null;
     };
     /**
      * StellaAction
@@ -771,6 +862,12 @@ export interface components {
       cards?: string[] | null;
       words?: string[] | null;
     };
+    /**
+     * StellaBot
+     * @description The bots that play Stella: Dixit Universe.
+     * @enum {string}
+     */
+    StellaBot: "random" | "standard";
     /**
      * StellaCard
      * @description A picture card. `image_url` resolves against the API's origin.
@@ -915,7 +1012,7 @@ export interface components {
       setup: components["schemas"]["StellaRecordSetup"];
       moves: components["schemas"]["StellaMove"][];
       outcome: components["schemas"]["Outcome"];
-      played_by?: components["schemas"]["PlayedBy"][];
+      played_by: components["schemas"]["PlayedBy"][];
     };
     /**
      * StellaRecordSetup
@@ -972,7 +1069,7 @@ export interface components {
       result: "fall" | "spark" | "super_spark";
       seats: number[];
       stars: number[];
-      description?: string;
+      description: string;
       text: string;
       version: number;
     };
@@ -1087,7 +1184,7 @@ export interface components {
       marks: number[] | null;
       reveals: components["schemas"]["StellaRevealedMark"][];
       results: components["schemas"]["StellaResult"][];
-      grid_image_url?: string | null;
+      grid_image_url: string | null;
     };
     /**
      * StellaView
@@ -1118,11 +1215,11 @@ export interface components {
       deadline: string | null;
       expires_at: string;
       rematch: string | null;
-      rewound?: boolean;
-      text?: components["schemas"]["Text"] | null;
-      app?: components["schemas"]["AppView"] | null;
-      private?: boolean;
-      replaceable_at?: string | null;
+      rewound: boolean;
+      text: components["schemas"]["Text"] | null;
+      app: components["schemas"]["AppView"] | null;
+      private: boolean;
+      replaceable_at: string | null;
     };
     /**
      * Text
@@ -1186,7 +1283,7 @@ export interface components {
     WebhookData: {
       events: components["schemas"]["WebhookEvent"][];
       seats: number[];
-      turn_started?: number[];
+      turn_started: number[];
       session: components["schemas"]["View"];
     };
     /**
@@ -1244,6 +1341,7 @@ export type Outcome = components["schemas"]["Outcome"];
 export type PickMove = components["schemas"]["Pick"];
 export type PlayedBy = components["schemas"]["PlayedBy"];
 export type Problem = components["schemas"]["Problem"];
+export type ProblemCode = components["schemas"]["ProblemCode"];
 export type GameRecord = components["schemas"]["Record"];
 export type Rematch = components["schemas"]["Rematch"];
 export type RematchCreatedEvent = components["schemas"]["RematchCreatedEvent"];
@@ -1257,6 +1355,7 @@ export type StartedEvent = components["schemas"]["StartedEvent"];
 export type StartupsAction = components["schemas"]["StartupsAction"];
 export type StartupsAntiMonopolyMovedEvent =
   components["schemas"]["StartupsAntiMonopolyMovedEvent"];
+export type StartupsBot = components["schemas"]["StartupsBot"];
 export type StartupsDiscard = components["schemas"]["StartupsDiscard"];
 export type StartupsDiscardedEvent = components["schemas"]["StartupsDiscardedEvent"];
 export type StartupsDraw = components["schemas"]["StartupsDraw"];
@@ -1284,6 +1383,7 @@ export type StartupsTookEvent = components["schemas"]["StartupsTookEvent"];
 export type StartupsView = components["schemas"]["StartupsView"];
 export type StellaAction = components["schemas"]["StellaAction"];
 export type StellaAvoid = components["schemas"]["StellaAvoid"];
+export type StellaBot = components["schemas"]["StellaBot"];
 export type StellaCard = components["schemas"]["StellaCard"];
 export type StellaCountsAnnouncedEvent = components["schemas"]["StellaCountsAnnouncedEvent"];
 export type StellaCustomCard = components["schemas"]["StellaCustomCard"];

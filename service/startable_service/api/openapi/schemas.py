@@ -1,15 +1,17 @@
 """msgspec's JSON Schemas, reshaped for the tools that generate clients."""
 
-import inspect
 import json
 from collections.abc import Iterable, Iterator
 from typing import Any, get_args
 
 import msgspec
-from msgspec import Struct
+from msgspec import UNSET, Struct
 from msgspec import inspect as types
 
 from startable_engine.hosting import GAMES, BaseAction
+from startable_service.api.http.problems import CODES
+from startable_service.api.openapi.docstrings import field_docstrings
+from startable_service.api.openapi.docstrings import unwrapped as unwrapped
 from startable_service.sessions.commands.requests import AnySetup
 from startable_service.sessions.views.events import event_type
 from startable_service.sessions.views.record import AnyRecord
@@ -20,6 +22,14 @@ Json = dict[str, Any]
 _PREFIX = "#/components/schemas/"
 _NULL = {"type": "null"}
 _SHARED_ENUMS = {"bot": "Bot", "played_by": "PlayedBy"}
+# Fields of answers that stay plain strings, and the schema that lists their known values.
+_OPEN_FIELDS = {
+    ("Problem", "code"): "ProblemCode",
+    ("Game", "bots"): "Bot",
+    ("Seat", "bot"): "Bot",
+    ("SeatChangedEvent", "bot"): "Bot",
+    ("RecordSeat", "bot"): "Bot",
+}
 _SHOWN_AS: dict[Any, Json] = {
     BaseAction: {"$ref": f"{_PREFIX}Action"},
     bytes: {"type": "string", "format": "binary"},
@@ -42,34 +52,45 @@ class Schemas:
         self.components = {name: _one_of(name, members) for name, members in unions.items()}
         for struct, ref in zip(structs, refs, strict=False):
             self.components[_name(struct)] = self._object(struct, found[ref["$ref"]])
-        self.components = dict(sorted(self.components.items()))
+        self.components = dict(sorted((self.components | _known_values()).items()))
 
     def of(self, root: Any) -> Json:
         return _SHOWN_AS.get(root) or self._reshape(self._roots[root])
 
     def _object(self, struct: type[Struct], original: Json) -> Json:
         name, config = _name(struct), struct.__struct_config__
-        properties = {}
+        docstrings, properties = field_docstrings(struct), {}
+        # Only what clients send is strict. An answer has every field, unless that can be `UNSET`.
+        is_request = config.forbid_unknown_fields
+        required = original["required"] if is_request else _always_present(struct)
         for field, value in original["properties"].items():
             schema = self._reshape(value)
+            notes = [docstrings.get(field) or schema.pop("description", "")]
             # openapi-typescript makes a field with a default required, so a default becomes prose.
             default = schema.pop("default", None)
             if field == config.tag_field:
                 schema["pattern"] = f"^{config.tag}$"  # Go's generator reads this, and not `enum`
-            elif config.forbid_unknown_fields and field not in original["required"]:
+            elif is_request and field not in required:
                 schema = _or_null(schema)  # in a request, `null` asks for the default
                 if default and not isinstance(default, dict):
-                    schema["description"] = f"Default: `{json.dumps(default)}`."
+                    notes.append(f"Default: `{json.dumps(default)}`.")
+            if known := _OPEN_FIELDS.get((name, field)):
+                notes.append(f"`{known}` lists the known values, and later releases may add more.")
+                schema["x-known-values"] = known
             if "anyOf" in schema:
                 schema["anyOf"] = [self._named(one, name, field) for one in schema["anyOf"]]
             if "items" in schema:
                 schema["items"] = self._named(schema["items"], name, field)
+            if description := " ".join(notes).strip():
+                schema["description"] = description
             properties[field] = schema
         described = {"title": name, "description": unwrapped(struct.__doc__ or "")}
-        schema = original | described | {"properties": properties}
-        if config.forbid_unknown_fields and struct in self._answered:
+        schema = original | described | {"properties": properties, "required": required}
+        if is_request and struct in self._answered:
             # As strict for a validator, but a generated client will not choke on a new field.
-            schema["unevaluatedProperties"] = schema.pop("additionalProperties")
+            # `false` would mean the same as this schema, but FastMCP refuses it here.
+            del schema["additionalProperties"]
+            schema["unevaluatedProperties"] = {"not": {}}
         return schema
 
     def _named(self, choice: Json, owner: str, field: str) -> Json:
@@ -100,9 +121,25 @@ class Schemas:
         return schema
 
 
-def unwrapped(docstring: str) -> str:
-    paragraphs = inspect.cleandoc(docstring).split("\n\n")
-    return "\n\n".join(paragraph.replace("\n", " ") for paragraph in paragraphs)
+def _always_present(struct: type[Struct]) -> list[str]:
+    tag = struct.__struct_config__.tag_field
+    fields = [f.encode_name for f in msgspec.structs.fields(struct) if f.default is not UNSET]
+    return [tag, *fields] if tag else fields
+
+
+def _known_values() -> dict[str, Json]:
+    """Lists that grow. No answer refers to them, since a generated client rejects a new value."""
+    lists = {
+        "ProblemCode": ("The known values of a problem's `code`.", list(CODES)),
+        **{
+            f"{id.title()}Bot": (f"The bots that play {game.INFO.name}.", list(game.BOTS))
+            for id, game in GAMES.items()
+        },
+    }
+    return {
+        name: {"title": name, "description": description, "type": "string", "enum": values}
+        for name, (description, values) in lists.items()
+    }
 
 
 def _ref(name: str) -> Json:
