@@ -7,7 +7,7 @@ from startable_service.store.redis import keys
 
 
 def slot_of(shard: int) -> int:
-    return key_slot(keys.clocks(shard).encode())
+    return key_slot(keys.timers(shard).encode())
 
 
 def slot_ranges(masters: int) -> list[tuple[int, int]]:

@@ -28,10 +28,9 @@ def with_rights(redis, rights):
     return f"redis://tables:hunter2@127.0.0.1:{redis.port}"
 
 
-@pytest.mark.parametrize("sharded", [False, True])
-def test_a_sound_redis_passes_and_is_left_as_it_was(start, sharded):
+def test_a_sound_redis_passes_and_is_left_as_it_was(start):
     redis = start("--rename-command CONFIG secret")
-    assert check(redis.url, sharded_pubsub=sharded) == []
+    assert check(redis.url) == []
     assert redis.admin.dbsize() == 0
     wait_until(lambda: len(redis.admin.client_list()) == 1)
 

@@ -13,11 +13,10 @@ from harness.processes import Server, wait_until
 from harness.slots import slot_of, slot_ranges
 from startable_service.store.ids import SHARDS, shard_of
 from startable_service.store.protocol import StoreRefused
-from startable_service.store.redis.gateway import RedisGateway
 from tests.support.acl import LOGIN, documented_acl
 from tests.support.client import DRAW, Api, ok, refused, types
 from tests.support.crowd import PatientApi
-from tests.support.gateway import check
+from tests.support.gateway import check, with_gateway
 
 
 class Cluster:
@@ -64,10 +63,10 @@ def redis(tmp_path_factory):
         yield Cluster(nodes)
 
 
-@pytest.fixture(scope="module", params=["broadcast", "sharded"])
-def servers(request, redis, tmp_path_factory):
+@pytest.fixture(scope="module")
+def servers(redis, tmp_path_factory):
     folder = tmp_path_factory.mktemp("servers")
-    settings = {"redis_url": redis.url, "sharded_pubsub": request.param == "sharded"}
+    settings = {"redis_url": redis.url}
     with Server(folder, **settings) as first, Server(folder, **settings) as second:
         yield first, second
 
@@ -83,7 +82,7 @@ def follows(stream, table):
     return stream.until(version, seconds=5)["version"] == version
 
 
-def test_only_the_broadcast_reaches_other_masters(redis, api, request):
+def test_a_change_is_not_announced_to_other_masters(redis, api):
     def messages_heard():
         counts = dict(line.split(":") for line in redis.alone[1].ask("CLUSTER", "INFO").split())
         return sum(int(n) for name, n in counts.items() if "publish" in name and "rece" in name)
@@ -92,7 +91,7 @@ def test_only_the_broadcast_reaches_other_masters(redis, api, request):
     with table.stream() as stream:
         before = messages_heard()
         assert all(follows(stream, table) for _ in range(5))
-    assert (messages_heard() == before) == (request.node.callspec.id == "sharded")
+    assert messages_heard() == before
 
 
 def test_a_frozen_master_stops_only_its_own_sessions(redis, servers, api):
@@ -201,18 +200,14 @@ def test_a_url_for_one_server_is_refused(redis):
 
 
 def test_finding_the_masters_outlasts_a_busy_event_loop(redis):
-    async def read():
-        gateway = RedisGateway(redis.url)
+    async def read(gateway):
         reading = asyncio.create_task(gateway.get("startable:none"))
         for _ in range(4):
             await asyncio.sleep(0)
             time.sleep(0.55)
-        try:
-            return await reading
-        finally:
-            await gateway.close()
+        return await reading
 
-    assert asyncio.run(read()) is None
+    assert with_gateway(redis.url, read) is None
 
 
 @pytest.mark.parametrize("masters", [1, 3, 6, 16, 47, 64])

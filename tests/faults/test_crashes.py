@@ -132,5 +132,5 @@ def test_a_deadline_left_by_a_session_that_is_gone_is_cleared(serve, own_redis):
     table = Api(serve(redis_url=own_redis.url).url).create(move_seconds=1)
     with Redis(port=own_redis.port) as redis:
         redis.delete(*redis.keys(f"*{table.id}*"))
-        assert redis.keys("*:clocks")
-        wait_until(lambda: not redis.keys("*:clocks"), seconds=10)
+        assert redis.keys("*:timers")
+        wait_until(lambda: not redis.keys("*:timers"), seconds=10)

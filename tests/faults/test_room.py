@@ -7,9 +7,9 @@ import redis as redis_py
 
 from harness.processes import Redis, wait_until
 from startable_service.store.protocol import StoreRefused
-from startable_service.store.redis.gateway import RedisGateway
 from startable_service.store.redis.scripts import Script
 from tests.support.client import Api, at_once, people, refused
+from tests.support.gateway import open_gateway, with_gateway
 
 MB = 2**20
 PUT = Script("redis.call('SET', KEYS[1], string.rep('x', ARGV[1]))")
@@ -23,10 +23,8 @@ def test_processes_that_fill_redis_flat_out_stop_near_four_fifths(owned, tmp_pat
             await gateway.run(PUT, [name], (MB // 2,))
 
     async def fill():
-        gateways = [RedisGateway(redis.url) for _ in range(2)]
-        await asyncio.gather(*(create(gateways[i % 2], f"key{i}") for i in range(200)))
-        for gateway in gateways:
-            await gateway.close()
+        async with open_gateway(redis.url) as one, open_gateway(redis.url) as other:
+            await asyncio.gather(*(create((one, other)[i % 2], f"key{i}") for i in range(200)))
 
     asyncio.run(fill())
     with redis_py.Redis(port=redis.port) as admin:
@@ -36,15 +34,13 @@ def test_processes_that_fill_redis_flat_out_stop_near_four_fifths(owned, tmp_pat
 def test_without_info_new_sessions_stop_once_redis_has_refused_a_write(owned, tmp_path):
     redis = owned(Redis(tmp_path, "--maxmemory", "1", "--rename-command", "INFO", "secret"))
 
-    async def fill():
-        gateway = RedisGateway(redis.url)
+    async def fill(gateway):
         assert await gateway.has_room("key")
         with pytest.raises(StoreRefused, match="full"):
             await gateway.run(PUT, ["key"], (1,))
         assert not await gateway.has_room("key")
-        await gateway.close()
 
-    asyncio.run(fill())
+    with_gateway(redis.url, fill)
 
 
 def test_a_game_plays_on_beside_a_client_that_fills_redis_with_large_decks(owned, serve, tmp_path):

@@ -34,7 +34,7 @@ def test_an_option_of_a_shared_url_works(redis, query):
         async with asyncio.timeout(10):
             while await heard.get() != ID:
                 pass
-            assert await gateway.run(PUBLISH, [f"startable:{{0}}:{ID}"], (b"\xff",)) == b"\xff"
+            assert await gateway.run(PUBLISH, [gateway.publishing(ID)[1]], (b"\xff",)) == b"\xff"
             while await heard.get() != ID:
                 pass
         listening.cancel()
@@ -64,6 +64,19 @@ def test_an_option_that_cannot_work_is_refused_by_name(url, line):
         check(url.format(f":hunter2@127.0.0.1:{free_port()}"))
     assert line in str(raised.value)
     assert "hunter2" not in str(raised.value)
+
+
+@pytest.mark.parametrize("login", ["", ":other@", "tables@"])
+def test_a_password_may_be_given_apart_with_any_characters(owned, tmp_path, login):
+    password = "p@ss/w%41 #?:合言葉"
+    user = ("--user", "tables", "on", f">{password}", "~*", "&*", "+@all")
+    url = (
+        f"redis://{login}127.0.0.1:{owned(Redis(tmp_path, '--requirepass', password, *user)).port}"
+    )
+    assert check(url, password=password, allow_loss=True) == []
+    with pytest.raises(StoreUnavailable) as raised:
+        check(url, password=f"{password}\udcff")
+    assert str(raised.value) == "the login was refused"
 
 
 @pytest.fixture(scope="module")

@@ -37,7 +37,6 @@ class Requirements(NamedTuple):
     """The settings that decide which commands the service will send."""
 
     cluster: bool
-    sharded_pubsub: bool
     wait_replicas: int
 
 
@@ -104,7 +103,7 @@ async def _check_reading(batcher: Batcher, spare_key: str) -> None:
 
 async def _check_commands(batcher: Batcher, spare_key: str, needs: Requirements) -> list[str]:
     """Try every command that the service sends, and return warnings."""
-    commands = _script_commands(needs.sharded_pubsub)
+    commands = _script_commands(needs.cluster)
     tried = await _ask(batcher, "EVAL", _TRY_COMMANDS, 1, spare_key, *commands)
     _require({"EVAL": tried})
     if isinstance(tried, Exception):
@@ -133,11 +132,11 @@ async def _check_commands(batcher: Batcher, spare_key: str, needs: Requirements)
     return warnings
 
 
-def _script_commands(sharded_pubsub: bool) -> list[str]:
+def _script_commands(cluster: bool) -> list[str]:
     """Every command that the service's scripts run, DEL first."""
     sources = (each.source for each in vars(scripts).values() if isinstance(each, scripts.Script))
-    names = set(re.findall(r"redis\.p?call\('(\w+)'", "".join(sources))) - {"DEL", "PUBLISH"}
-    return ["DEL", *sorted(names), "SPUBLISH" if sharded_pubsub else "PUBLISH"]
+    names = set(re.findall(r"redis\.p?call\('(\w+)'", "".join(sources))) - {"DEL"}
+    return ["DEL", *sorted(names), "SPUBLISH" if cluster else "PUBLISH"]
 
 
 def _direct_commands(channel: str, needs: Requirements) -> list[Command]:
@@ -147,7 +146,7 @@ def _direct_commands(channel: str, needs: Requirements) -> list[Command]:
         commands.append(("ASKING",))
     if needs.wait_replicas:
         commands.append(("WAIT", needs.wait_replicas, WAIT_MILLISECONDS))
-    prefix = "S" if needs.sharded_pubsub else ""
+    prefix = "S" if needs.cluster else ""
     return [
         *commands,
         (f"{prefix}SUBSCRIBE", channel),
@@ -162,7 +161,7 @@ def _require(replies: dict[str, Any]) -> None:
     if errors.READ_ONLY in reasons.values():
         raise StoreRefused(f"{errors.READ_ONLY}, and the URL must lead to a master")
     if missing := [command for command, why in reasons.items() if why == errors.NO_COMMAND]:
-        hint = "; sharded pub/sub needs Redis 7" if "SPUBLISH" in missing else ""
+        hint = "; a Cluster needs Redis 7" if "SPUBLISH" in missing else ""
         raise StoreRefused(f"it lacks or has renamed {', '.join(missing)}{hint}")
     if denied := [command for command, why in reasons.items() if why == errors.NO_PERMISSION]:
         on_channels = all(command.endswith(("PUBLISH", "SUBSCRIBE")) for command in denied)

@@ -3,7 +3,6 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Awaitable, Sequence
-from functools import cache
 from typing import Any
 
 from redis.exceptions import NoScriptError, RedisClusterException, RedisError
@@ -22,6 +21,7 @@ from startable_service.store.redis.client.subscriber import Subscriber
 from startable_service.store.redis.client.timeout import LoopAwareTimeout
 from startable_service.store.redis.client.topology import SingleServer, Topology
 from startable_service.store.redis.memory_reserve import MemoryReserve
+from startable_service.store.redis.options import RedisOptions
 from startable_service.store.redis.scripts import Script
 
 _TOPOLOGIES = {"sentinel": SentinelTopology, "cluster": ClusterTopology}
@@ -32,18 +32,18 @@ _SHARD_KEYS = [keys.session(f"{shard:02x}") for shard in range(SHARDS)]
 class RedisGateway:
     """Any coroutine here may raise `StoreUnavailable`."""
 
-    def __init__(self, url: str, sharded_pubsub: bool = False, wait_replicas: int = 0) -> None:
+    def __init__(self, url: str, options: RedisOptions) -> None:
         try:
-            parsed = urls.parse(url)
+            parsed = urls.parse(url, options.password)
             self._topology: Topology = _TOPOLOGIES.get(parsed.kind, SingleServer)(
                 parsed, _SHARD_KEYS
             )
         except (ValueError, TypeError, RedisError, RedisClusterException) as error:
             raise StoreUnavailable(f"the Redis URL is not valid: {error}") from None
-        self.is_cluster, self.wait_replicas = parsed.kind == "cluster", wait_replicas
-        self._sharded_pubsub = sharded_pubsub
+        self.is_cluster, self._database = parsed.kind == "cluster", parsed.options.get("db", 0)
+        self.wait_replicas = 0 if options.wait_replicas == "auto" else options.wait_replicas
         self._router = Router(self._topology)
-        self._subscriber = Subscriber(self._topology, sharded_pubsub)
+        self._subscriber = Subscriber(self._topology, sharded=self.is_cluster)
         self._can_span_shards = False if self.is_cluster else None  # `None`: not yet known
         self._reserves: dict[str, MemoryReserve] = {}  # by node
         self._refusals: dict[str, Throttled] = defaultdict(lambda: Throttled("store_refused"))
@@ -52,8 +52,6 @@ class RedisGateway:
         self, script: Script, names: Sequence[str], arguments: Command, replicas: int = 0
     ) -> Any:
         """Run a script on the keys that `names` lists. It must be safe to run twice."""
-        if self._sharded_pubsub:
-            script = _with_spublish(script)
         key, rest = names[0], (len(names), *names, *arguments)
         reply = await self._router.call(key, ("EVALSHA", script.sha, *rest), replicas)
         if isinstance(reply, NoScriptError):  # Redis forgets its scripts when it restarts
@@ -66,7 +64,7 @@ class RedisGateway:
         Its first key must be a hash, or absent. If this raises, the master may still have run it.
         """
         if self.wait_replicas:
-            script = _with_scratch_write(script)
+            script = script.with_scratch_write
         return self.run(script, names, arguments, self.wait_replicas)
 
     async def read(self, key: str, command: Command) -> Any:
@@ -97,6 +95,11 @@ class RedisGateway:
         """
         return self._router.available_since(_SHARD_KEYS[shard])
 
+    def publishing(self, id: str) -> tuple[str, str]:
+        """The command and the channel with which a script announces a change to a session."""
+        # A Cluster would copy a plain PUBLISH to all its nodes.
+        return "SPUBLISH" if self.is_cluster else "PUBLISH", keys.channel(id, self._database)
+
     async def listen(self, wake: ChangeListener) -> None:
         def on_message(channel: bytes, message: bytes | None) -> None:
             wake(keys.id_in(channel), notifications.read(message) if message else None)
@@ -104,16 +107,20 @@ class RedisGateway:
         await self._subscriber.listen(on_message)
 
     def watch(self, id: str) -> None:
-        self._subscriber.subscribe(keys.session(id))
+        self._subscriber.subscribe(keys.channel(id, self._database))
 
     def unwatch(self, id: str) -> None:
-        self._subscriber.unsubscribe(keys.session(id))
+        self._subscriber.unsubscribe(keys.channel(id, self._database))
+
+    async def key_on_each_master(self) -> list[str]:
+        """Keys that are never written, with which `read` reaches each master once."""
+        await self._find_masters()
+        return list(self._topology.key_on_each_master().values())
 
     async def ping(self) -> None:
         """Raise unless some master answers."""
-        await self._find_masters()
         # A read, since PING succeeds on a node of a Cluster that is down.
-        names = list(self._topology.key_on_each_master().values())
+        names = await self.key_on_each_master()
         reads = [asyncio.create_task(self._router.call(key, ("GET", key))) for key in names]
         try:
             for first in asyncio.as_completed(reads):
@@ -134,7 +141,7 @@ class RedisGateway:
     async def check(self) -> list[str]:
         """Raise if the service cannot work on this Redis, and otherwise return warnings."""
         await self._find_masters()
-        needs = Requirements(self.is_cluster, self._sharded_pubsub, self.wait_replicas)
+        needs = Requirements(self.is_cluster, self.wait_replicas)
         return await check_masters(self._topology, needs)
 
     async def close(self) -> None:
@@ -168,24 +175,3 @@ class RedisGateway:
                 lambda: self._router.batcher(node, self.wait_replicas)  # the one that commits
             )
         return self._reserves[node]
-
-
-@cache
-def _with_spublish(script: Script) -> Script:
-    return Script(script.source.replace("'PUBLISH'", "'SPUBLISH'"))
-
-
-@cache
-def _with_scratch_write(script: Script) -> Script:
-    """Make a script end with a write that leaves no trace, so that `WAIT` has one to wait for.
-
-    Otherwise `WAIT` proves nothing after a script that only reads, such as a commit that is sent
-    again and finds itself made. The first HDEL lets the HSET through on a Redis that is full.
-    """
-    return Script(f"""
-local reply = (function() {script.source} end)()
-redis.call('HDEL', KEYS[1], 'scratch')
-redis.call('HSET', KEYS[1], 'scratch', '')
-redis.call('HDEL', KEYS[1], 'scratch')
-return reply
-""")

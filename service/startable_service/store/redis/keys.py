@@ -10,8 +10,13 @@ from startable_service.store.ids import shard_of
 
 
 def session(id: str) -> str:
-    """The session's hash, and the channel on which its changes are announced."""
+    """The session's hash."""
     return f"startable:{{{shard_of(id)}}}:{id}"
+
+
+def channel(id: str, database: int) -> str:
+    """Where a session's changes are announced. All the databases of a Redis share its channels."""
+    return f"startable:{{{shard_of(id)}}}:db{database}:{id}" if database else session(id)
 
 
 def id_in(channel: bytes) -> str:
@@ -24,16 +29,17 @@ def of_session(id: str) -> tuple[str, str, str]:
     return name, f"{name}:log", f"{name}:receipts"
 
 
-@cache
-def clocks(shard: int) -> str:
-    """A sorted set of the deadlines of format-1 sessions. Release 1.0 claims from it too."""
-    return f"startable:{{{shard}}}:clocks"
-
-
-@cache
 def timers(shard: int) -> str:
-    """A sorted set of all other sessions, by their deadline or, with none, by their expiry."""
+    """A sorted set of sessions by their deadline. An app's with none is there by its expiry."""
     return f"startable:{{{shard}}}:timers"
+
+
+def clocks(shard: int) -> str:
+    """A sorted set of the deadlines of sessions in format 1. Each leaves it at its next commit.
+
+    It is watched even when it is empty, since a restored snapshot can fill it again.
+    """
+    return f"startable:{{{shard}}}:clocks"
 
 
 def index(shard: int) -> str:
@@ -41,8 +47,8 @@ def index(shard: int) -> str:
     return f"startable:{{{shard}}}:index"
 
 
-def index_records(shard: int) -> str:
-    """A hash of each session's `IndexEntries`, which says what to remove after it has expired."""
+def index_entries(shard: int) -> str:
+    """A hash of the `IndexEntries` of apps' sessions, which say what to remove after an expiry."""
     return f"startable:{{{shard}}}:filings"
 
 
@@ -61,10 +67,10 @@ def of_outbox(shard: int, digest: bytes) -> tuple[str, str]:
 
 
 @cache
-def of_index_entries(shard: int, outbox: bytes | None) -> tuple[str, ...]:
-    """The shared keys in which a session with `IndexEntries` appears."""
+def shared(shard: int, outbox: bytes | None) -> tuple[str, ...]:
+    """The keys in which a session may appear beside others."""
     webhook_keys = of_outbox(shard, outbox) if outbox else ()
-    return timers(shard), index(shard), index_records(shard), *webhook_keys
+    return timers(shard), clocks(shard), index(shard), index_entries(shard), *webhook_keys
 
 
 def create(key: bytes) -> str:

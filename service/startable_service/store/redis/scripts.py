@@ -3,6 +3,7 @@
 An empty argument stands for `None`. Only LIST and CLAIM are ever given keys of several shards.
 """
 
+from functools import cached_property
 from hashlib import sha1
 
 from startable_service.store.protocol import CLAIM_MS, CREATE_KEY_LIFETIME_MS, TAG_BYTES, TAGS_KEPT
@@ -13,27 +14,98 @@ class Script:
         self.source = source
         self.sha = sha1(source.encode(), usedforsecurity=False).hexdigest().encode()
 
+    @cached_property
+    def with_scratch_write(self) -> "Script":
+        """This script, and then a write that leaves no trace, so that `WAIT` has one to wait for.
 
-LOAD = Script("""
-local session, log, receipts = unpack(KEYS)
-local after, key, options = unpack(ARGV)
-local found = redis.call('HMGET', session, 'tags', 'head')
-if not found[1] then return false end
-found[3] = after ~= '' and redis.call('LRANGE', log, after, -1)
-found[4] = options ~= '' and redis.call('HGET', session, 'options')
-found[5] = key ~= '' and redis.call('HGET', receipts, key)
-return found
+        Otherwise `WAIT` proves nothing after a script that only reads, such as a commit that is
+        sent again and finds itself made. The first HDEL lets the HSET through on a full Redis.
+        """
+        return Script(f"""
+local reply = (function() {self.source} end)()
+redis.call('HDEL', KEYS[1], 'scratch')
+redis.call('HSET', KEYS[1], 'scratch', '')
+redis.call('HDEL', KEYS[1], 'scratch')
+return reply
 """)
 
-# The replies of a commit. NO_FOLLOWERS means that it was committed, and nobody was subscribed.
-CONFLICT, COMMITTED, UNKNOWN, NO_FOLLOWERS = range(4)
 
-# The part that both commit scripts share. The log entries are the arguments from `first_entry` on.
-_WRITE_SESSION = f"""
-local id, expected, tag, head, expires_at, deadline, options, key, receipt = unpack(ARGV, 1, 9)
-local create = expected == '' and key ~= '' and KEYS[#KEYS]
+# What COMMIT replies. LOAD may reply PART_MISSING too.
+CONFLICT, COMMITTED, UNKNOWN, PART_MISSING = range(4)
 
-local tags = redis.call('HGET', session, 'tags') or ''
+# A commit marks its session `whole`. From then on it has a hash of receipts, if only with an empty
+# field, so a hash that is missing has been lost. An unmarked session may never have had one.
+WHOLENESS = """
+local function mark_whole()
+  redis.call('HSET', session, 'whole', 1)
+  redis.call('HSET', receipts, '', '')
+end
+local function has_lost_a_part(marked_whole)
+  if marked_whole then return redis.call('EXISTS', log, receipts) < 2 end
+  return redis.call('EXISTS', log) == 0
+end
+"""
+
+# `entries` is the text that `index_entries.encode` makes. In each index, the session is the
+# member "index:created:id".
+INDEXING = """
+local function index_members(entries)
+  local created, digests = string.match(entries, ',(.*),(.*)')
+  local members = {}
+  for digest in string.gmatch(digests or '', '%x+') do
+    members[digest .. ':' .. created .. ':' .. id] = true
+  end
+  return members
+end
+local function set_index_entries(entries)
+  local old_entries = redis.call('HGET', index_entries, id) or ''
+  if old_entries == entries then return end
+  local wanted = index_members(entries)
+  for member in pairs(wanted) do redis.call('ZADD', index, 0, member) end
+  for member in pairs(index_members(old_entries)) do
+    if not wanted[member] then redis.call('ZREM', index, member) end
+  end
+  if entries == '' then
+    redis.call('HDEL', index_entries, id)
+  else
+    redis.call('HSET', index_entries, id, entries)
+  end
+end
+"""
+
+# The keys of `keys.of_session` and `keys.shared`. Only an app's session has the last two.
+ALL_KEYS = """
+local session, log, receipts = unpack(KEYS)
+local timers, clocks, index, index_entries, outbox, undelivered = unpack(KEYS, 4)
+"""
+
+LOAD = Script(f"""
+local session, log, receipts = unpack(KEYS)
+local after, key, options = unpack(ARGV)
+{WHOLENESS}
+local tags, head, whole = unpack(redis.call('HMGET', session, 'tags', 'head', 'whole'))
+if not tags then return false end
+if has_lost_a_part(whole) then return {PART_MISSING} end
+return {{
+  tags,
+  head,
+  after ~= '' and redis.call('LRANGE', log, after, -1),
+  options ~= '' and redis.call('HGET', session, 'options'),
+  key ~= '' and redis.call('HGET', receipts, key),
+}}
+""")
+
+# A keyed create has one more key, for its receipt. New log entries follow the named arguments.
+COMMIT = Script(f"""
+{ALL_KEYS}
+local id, publish, channel, notification, expected, tag, head, expires_at = unpack(ARGV, 1, 8)
+local due, options, key, receipt, entries, undelivered_since = unpack(ARGV, 9, 14)
+local create_receipt = expected == '' and key ~= '' and KEYS[#KEYS]
+{WHOLENESS}
+{INDEXING}
+local tags, whole = unpack(redis.call('HMGET', session, 'tags', 'whole'))
+if tags and has_lost_a_part(whole) then return {PART_MISSING} end
+tags = tags or ''
 if string.sub(tags, 1, {TAG_BYTES}) ~= expected then
   -- A commit that is sent again, because its reply was lost, finds its own tag.
   if string.find(tags, tag, 1, true) then return {COMMITTED} end
@@ -41,68 +113,38 @@ if string.sub(tags, 1, {TAG_BYTES}) ~= expected then
   -- So many commits have followed that the tags cannot tell. With a key, the receipt will.
   return key ~= '' and {CONFLICT} or {UNKNOWN}
 end
-if key ~= '' and redis.call('HGET', receipts, key) then return {CONFLICT} end
-if create and redis.call('EXISTS', create) == 1 then return {CONFLICT} end
+if create_receipt then
+  if redis.call('EXISTS', create_receipt) == 1 then return {CONFLICT} end
+elseif key ~= '' and redis.call('HGET', receipts, key) then
+  return {CONFLICT}
+end
 
 -- A full Redis refuses a script's first write or none, so nothing is ever half written.
 tags = tag .. string.sub(tags, 1, {TAG_BYTES * (TAGS_KEPT - 1)})
 redis.call('HSET', session, 'tags', tags, 'head', head)
 if options ~= '' then redis.call('HSET', session, 'options', options) end
-redis.call('RPUSH', log, unpack(ARGV, first_entry))
-if create then
-  redis.call('SET', create, receipt, 'PX', {CREATE_KEY_LIFETIME_MS})
+-- A rematch that was evicted is made again with the same id, and parts of it may be left.
+if expected == '' then redis.call('DEL', log, receipts) end
+if not whole then mark_whole() end
+redis.call('RPUSH', log, unpack(ARGV, 15))
+if create_receipt then
+  redis.call('SET', create_receipt, receipt, 'PX', {CREATE_KEY_LIFETIME_MS})
 elseif key ~= '' then
   redis.call('HSET', receipts, key, receipt)
 end
 for i = 1, 3 do redis.call('PEXPIREAT', KEYS[i], expires_at) end
-if deadline == '' then
-  redis.call('ZREM', deadlines, id)
-else
-  redis.call('ZADD', deadlines, deadline, id)
-end
-"""
 
-COMMIT = Script(f"""
-local session, log, receipts, deadlines = unpack(KEYS)
-local notification, first_entry = ARGV[10], 11
-{_WRITE_SESSION}
-return redis.pcall('PUBLISH', session, notification) == 0 and {NO_FOLLOWERS} or {COMMITTED}
-""")
-
-# An index record is "outbox,created,index index …". In each index, the session is the member
-# "index:created:id".
-_INDEX_MEMBERS = """
-local function index_members(record, id)
-  local created, digests = string.match(record, ',(.*),(.*)')
-  local members = {}
-  for digest in string.gmatch(digests or '', '%x+') do
-    members[digest .. ':' .. created .. ':' .. id] = true
-  end
-  return members
-end
-"""
-
-COMMIT_INDEXED = Script(f"""
-local session, log, receipts, clocks, deadlines, index, records, outbox, undelivered = unpack(KEYS)
-local notification, record, since, first_entry = ARGV[10], ARGV[11], ARGV[12], 13
-{_WRITE_SESSION}
-{_INDEX_MEMBERS}
-local old_record = redis.call('HGET', records, id) or ''
--- A session that has just left format 1 must not leave its old deadline behind.
-if old_record == '' and expected ~= '' then redis.call('ZREM', clocks, id) end
-if old_record ~= record then
-  local wanted = index_members(record, id)
-  for member in pairs(wanted) do redis.call('ZADD', index, 0, member) end
-  for member in pairs(index_members(old_record, id)) do
-    if not wanted[member] then redis.call('ZREM', index, member) end
-  end
-  redis.call('HSET', records, id, record)
-end
+if due == '' then redis.call('ZREM', timers, id) else redis.call('ZADD', timers, due, id) end
+-- Format 1 kept its deadline in `clocks`, and formats 2 and 3 had index entries even with no app.
+local was_older_format = expected ~= '' and not whole
+if was_older_format then redis.call('ZREM', clocks, id) end
+if was_older_format or entries ~= '' then set_index_entries(entries) end
 -- A session that already has a message waiting keeps its due time, which may be that of a retry.
-if since ~= '' and redis.call('HSETNX', undelivered, id, since) == 1 then
-  redis.call('ZADD', outbox, since + {CLAIM_MS}, id)
+if undelivered_since ~= '' and redis.call('HSETNX', undelivered, id, undelivered_since) == 1 then
+  redis.call('ZADD', outbox, undelivered_since + {CLAIM_MS}, id)
 end
-return redis.pcall('PUBLISH', session, notification) == 0 and {NO_FOLLOWERS} or {COMMITTED}
+redis.pcall(publish, channel, notification)
+return {COMMITTED}
 """)
 
 # Replies 1 if the session has this tag or, given no tag, if it does not exist.
@@ -115,23 +157,22 @@ return tags and string.find(tags, ARGV[1], 1, true) and 1 or 0
 # A script must be given every key that it uses. So if the session has an outbox that is not among
 # the keys, this only replies with its digest. Otherwise it replies 1 if a message was waiting.
 DELETE = Script(f"""
-local session, log, receipts, clocks, timers, index, records, outbox, undelivered = unpack(KEYS)
-local id, dropped = ARGV[1], 0
-{_INDEX_MEMBERS}
-local record = redis.call('HGET', records, id) or ''
-local digest = string.match(record, '^%x+')
+{ALL_KEYS}
+local id, publish, channel = unpack(ARGV)
+{INDEXING}
+local digest = string.match(redis.call('HGET', index_entries, id) or '', '^%x+')
 if digest and not outbox then return digest end
 
 redis.call('DEL', session, log, receipts)
-redis.call('ZREM', clocks, id)
 redis.call('ZREM', timers, id)
-for member in pairs(index_members(record, id)) do redis.call('ZREM', index, member) end
-redis.call('HDEL', records, id)
+redis.call('ZREM', clocks, id)
+set_index_entries('')
+local dropped = 0
 if outbox then
   redis.call('ZREM', outbox, id)
   dropped = redis.call('HDEL', undelivered, id)
 end
-redis.pcall('PUBLISH', session, '')
+redis.pcall(publish, channel, '')
 return dropped
 """)
 
@@ -191,7 +232,7 @@ return 1
 """)
 
 # Replies with how many sessions have a message waiting, and since when the oldest has waited. It
-# finds their ids in the outbox, because the ACL that older releases documented has no HVALS.
+# finds their ids in the outbox, because the documented ACL has no HVALS.
 BACKLOG = Script("""
 local outbox, undelivered = unpack(KEYS)
 local sessions, oldest = redis.call('HLEN', undelivered), false

@@ -13,29 +13,28 @@ from startable_service.store.protocol import (
     Claim,
     Commit,
     Delivery,
-    IndexEntries,
     IndexPosition,
+    PartMissing,
     Stored,
     StoreUnavailable,
     Uptime,
 )
-from startable_service.store.redis import keys, notifications, scripts
-from startable_service.store.redis.client.batcher import Command
+from startable_service.store.redis import index_entries, keys, notifications, scripts
 from startable_service.store.redis.client.urls import without_secrets
 from startable_service.store.redis.gateway import RedisGateway
+from startable_service.store.redis.options import RedisOptions
 from startable_service.store.redis.schedule import Schedule
 
 # With one app, these keep an idle process under 80 commands a second, pings included.
 _DEADLINE_CHECKS_PER_SECOND = 44
 _OUTBOX_CHECKS_PER_SECOND = 18
+_PART_MISSING = "Redis has lost the session's log or its receipts"
 
 
 class RedisStore:
-    def __init__(self, url: str, sharded_pubsub: bool, wait_replicas: int) -> None:
-        self._redis = RedisGateway(url, sharded_pubsub, wait_replicas)
+    def __init__(self, url: str, options: RedisOptions) -> None:
+        self._redis = RedisGateway(url, options)
         self.description = f"Redis at {without_secrets(url)}"
-        self._notifications = notifications.Encoder()
-        self._publishes_to_every_node = self._redis.is_cluster and not sharded_pubsub
         sets = {key(shard): shard for shard in range(SHARDS) for key in (keys.clocks, keys.timers)}
         self._deadlines = Schedule(self._redis, sets, _DEADLINE_CHECKS_PER_SECOND)
         self._outboxes: dict[bytes, Schedule] = {}
@@ -44,32 +43,27 @@ class RedisStore:
         self, id: str, *, after: int | None = None, key: bytes | None = None, options: bool = False
     ) -> Stored | None:
         arguments = (b"" if after is None else after, key or b"", b"1" if options else b"")
-        # While a Cluster moves a slot, a script that names a missing key must wait. The receipts
-        # are often missing, so they are named only when they are needed.
-        names = keys.of_session(id)[: 3 if key else 2]
-        found = await self._redis.run(scripts.LOAD, names, arguments)
+        found = await self._redis.run(scripts.LOAD, keys.of_session(id), arguments)
         if found is None:
             return None
+        if found == scripts.PART_MISSING:
+            raise PartMissing(_PART_MISSING)
         tags, head, log, stored_options, receipt = found
         return Stored(tags, head or b"", log or (), stored_options, receipt)
 
     async def commit(self, commit: Commit) -> bool:
         shard, entries = shard_of(commit.id), commit.index_entries
-        names = [*keys.of_session(commit.id), keys.clocks(shard)]
-        index_arguments: Command = ()
-        if entries is None:
-            script, deadlines, due = scripts.COMMIT, names[-1], commit.deadline
-        else:
-            # Redis expires only the session's own keys. So the session falls due just after that,
-            # and the process that claims it removes it from the shared keys.
-            script, deadlines = scripts.COMMIT_INDEXED, keys.timers(shard)
-            due = commit.deadline or commit.expires_at + 1
-            names += keys.of_index_entries(shard, entries.outbox)
-            index_arguments = (_index_record(entries), entries.undelivered_since or b"")
+        # Redis expires only the session's own keys. So an app's session falls due just after that,
+        # and the process that claims it removes it from the shared keys.
+        due = commit.deadline or (commit.expires_at + 1 if entries else None)
+        outbox, since = (entries.outbox, entries.undelivered_since) if entries else (None, None)
+        names = [*keys.of_session(commit.id), *keys.shared(shard, outbox)]
         if commit.expected is None and commit.receipt:
             names.append(keys.create(commit.receipt[0]))
         arguments = (
             commit.id,
+            *self._redis.publishing(commit.id),
+            notifications.encode(commit),
             commit.expected or b"",
             commit.tag,
             commit.head,
@@ -77,21 +71,21 @@ class RedisStore:
             due or b"",
             commit.options or b"",
             *(commit.receipt or (b"", b"")),
-            b"" if self._publishes_to_every_node else self._notifications.encode(commit),
-            *index_arguments,
+            index_entries.encode(entries) if entries else b"",
+            since or b"",
             *commit.log,
         )
         try:
-            reply: int = await self._redis.write(script, names, arguments)
+            reply: int = await self._redis.write(scripts.COMMIT, names, arguments)
         finally:  # even a commit that raised may have been made
             if due:
-                self._deadlines.note(deadlines, due)
-            if entries and entries.outbox and entries.undelivered_since:
-                self._note_due(shard, entries.outbox, entries.undelivered_since + CLAIM_MS)
+                self._deadlines.note(keys.timers(shard), due)
+            if outbox and since:
+                self._note_due(shard, outbox, since + CLAIM_MS)
         if reply == scripts.UNKNOWN:
             raise StoreUnavailable("the session moved on too far to tell if this commit was made")
-        if reply == scripts.NO_FOLLOWERS:
-            self._notifications.note_no_followers(commit)
+        if reply == scripts.PART_MISSING:
+            raise PartMissing(_PART_MISSING)
         return reply != scripts.CONFLICT
 
     async def confirm(self, id: str, tag: bytes | None) -> None:
@@ -104,8 +98,8 @@ class RedisStore:
         shard = shard_of(id)
 
         async def run(outbox: bytes | None) -> Any:
-            shared = (keys.clocks(shard), *keys.of_index_entries(shard, outbox))
-            return await self._redis.write(scripts.DELETE, (*keys.of_session(id), *shared), (id,))
+            names = (*keys.of_session(id), *keys.shared(shard, outbox))
+            return await self._redis.write(scripts.DELETE, names, (id, *self._redis.publishing(id)))
 
         if not (digest := await run(None)):
             return None
@@ -119,7 +113,7 @@ class RedisStore:
         self, index: bytes, before: IndexPosition | None, limit: int
     ) -> list[IndexPosition]:
         start = f"({index.hex()}:"
-        below = f"{start}{_sortable(before[0])}:{before[1]}" if before else f"{start}~"
+        below = f"{start}{index_entries.sortable(before[0])}:{before[1]}" if before else f"{start}~"
         names = [keys.index(shard) for shard in range(SHARDS)]
         groups = [names] if await self._redis.can_span_shards() else [[name] for name in names]
         pages = await asyncio.gather(
@@ -209,13 +203,3 @@ class RedisStore:
 
     def _note_due(self, shard: int, outbox: bytes, due: int) -> None:
         self._schedule_of(outbox).note(keys.outbox(shard, outbox), due)
-
-
-def _index_record(entries: IndexEntries) -> str:
-    indexes = " ".join(sorted(index.hex() for index in entries.indexes))
-    return f"{(entries.outbox or b'').hex()},{_sortable(entries.created_at)},{indexes}"
-
-
-def _sortable(moment: int) -> str:
-    """Pad a time with zeros, so that its text sorts as its number does."""
-    return f"{moment:014}"

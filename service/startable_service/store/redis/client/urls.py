@@ -65,8 +65,11 @@ class RedisUrl:
         return SSLConnection(**options) if self.tls else Connection(**options)
 
 
-def parse(url: str) -> RedisUrl:
-    """Raises `ValueError`, with a message that names the mistake and quotes no password."""
+def parse(url: str, password: str = "") -> RedisUrl:
+    """Read a URL. `password` takes the place of any that it has.
+
+    Raises `ValueError`, with a message that names the mistake and quotes no password.
+    """
     parts = urlsplit(url)
     if parts.scheme not in _SCHEMES:
         raise ValueError(f"it must start with one of {', '.join(f'{s}://' for s in _SCHEMES)}")
@@ -91,6 +94,8 @@ def parse(url: str) -> RedisUrl:
     }
     used = _CONNECTION_OPTIONS | _TLS_OPTIONS if tls else _CONNECTION_OPTIONS
     options |= {name: value for name, value in given.items() if name in used}
+    if password:
+        options["password"] = os.fsencode(password)  # the very bytes of the variable
     if tls:
         _check_tls(options)
     default_port = 26379 if kind == "sentinel" else 6379
