@@ -1,1 +1,1 @@
-"""What a move costs, beside boardgame.io: `make bench`."""
+"""`make bench`: what a move costs, beside boardgame.io, and the service's other figures."""

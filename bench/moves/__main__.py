@@ -2,20 +2,23 @@
 
 import argparse
 import gc
+import os
 import platform
-import subprocess
 import sys
 from collections import defaultdict
+from time import monotonic
 
 import uvloop
 
-from bench.moves import apps, costs, crowds, rows, turns
+from bench.moves import apps, bodies, bots, costs, crowds, overload, peer, rows, turns
 from bench.moves.rows import Row
-from bench.moves.stacks import PEER
+from bench.moves.stacks import OTHER_CORES
 from startable_service.server.listener import allow_many_connections
 
 MEASURES = (
-    costs.against_the_peer,
+    peer.redis_store,
+    peer.embedded_store,
+    costs.waiting_for_a_replica,
     costs.latency,
     costs.long_round,
     costs.custom_deck,
@@ -28,8 +31,12 @@ MEASURES = (
     costs.throughput,
     costs.engine_alone,
     turns.longest_turn,
+    bodies.costliest_body,
+    overload.overload,
+    bots.bot_decisions,
 )
 _FIGURES = {
+    "": "{:.3f}",
     "x": "{:.2f}x",
     "KB": "{:.1f} KB",
     "µs": "{:.0f} µs",
@@ -41,25 +48,31 @@ _FIGURES = {
 def main() -> None:
     by_name = {measure.__name__: measure for measure in MEASURES}
     parser = argparse.ArgumentParser("python -m bench.moves", description=__doc__)
-    parser.add_argument("--only", action="append", choices=by_name)
+    parser.add_argument("--only", action="append", choices=by_name, help="may be repeated")
     parser.add_argument("--runs", type=int, default=1, help="give each row's median of this many")
     parser.add_argument(
-        "--pairs", type=int, default=rows.pairs, choices=range(1, 50, 2), metavar="ODD"
+        "--pairs",
+        type=int,
+        default=rows.pairs,
+        choices=range(1, 50, 2),
+        metavar="ODD",
+        help=f"how many pairs of runs make a ratio (default {rows.pairs})",
     )
     arguments = parser.parse_args()
     rows.pairs = arguments.pairs
     chosen = [by_name[name] for name in arguments.only or by_name]
-    if costs.against_the_peer in chosen:
-        subprocess.run(["npm", "ci", "--silent", "--no-audit", "--no-fund"], cwd=PEER, check=True)
+    os.sched_setaffinity(0, OTHER_CORES)
     allow_many_connections()
     gc.disable()  # the driver's own pauses would be blamed on the server
     found: dict[str, list[Row]] = defaultdict(list)
 
     async def run() -> None:
         for measure in chosen:
+            began = monotonic()
             async for row in measure():
                 found[row.measure].append(row)
                 print(f"{_figure(row)}: {row.measure} ({row.detail})", file=sys.stderr, flush=True)
+            print(f"{measure.__name__} took {monotonic() - began:.0f} s", file=sys.stderr)
             gc.collect()
 
     for _ in range(arguments.runs):
@@ -77,7 +90,8 @@ def _line(runs: list[Row]) -> str:
     row, target = runs[len(runs) // 2], ""
     if row.at_most is not None:
         verdict = "met" if row.figure <= row.at_most else "**missed**"
-        target = f"at most {row.at_most}{'' if row.unit == 'x' else ' '}{row.unit}: {verdict}"
+        unit = row.unit if row.unit in ("", "x") else f" {row.unit}"
+        target = f"at most {row.at_most}{unit}: {verdict}"
     spread = f" ({_figure(runs[0])} to {_figure(runs[-1])})" if len(runs) > 1 else ""
     return f"| {row.measure} | {_figure(row)}{spread} | {target} | {row.detail} |"
 

@@ -15,6 +15,7 @@ from harness.receiver import Receiver
 
 _RATE = 200  # moves a second
 _TABLES = 50
+_MANY, _FEW = 100_000, 1_000  # stored sessions
 
 
 async def webhooks() -> Rows:
@@ -78,7 +79,7 @@ async def stored_sessions() -> Rows:
     app = {"keys": [APP_KEY]}
     with stacks.ours(app=app) as full, stacks.ours(app=app) as light:
         script = games.startups_game(0)
-        for ours, count in ((full, 100_000), (light, 1_000)):
+        for ours, count in ((full, _MANY), (light, _FEW)):
             await ours.driver.create(repeat(games.for_app(script, "listed"), 10))
             await ours.driver.create(
                 games.for_app(script, f"{n % 5000}") for n in range(count - 10)
@@ -90,6 +91,6 @@ async def stored_sessions() -> Rows:
 
         listings = await alternate(partial(listing, full), partial(listing, light))
         moves = await alternate(partial(whole_games, full), partial(whole_games, light))
-    against = "with 100,000 stored sessions against 1,000"
+    against = f"with {_MANY:,} stored sessions against {_FEW:,}"
     yield ratio(f"CPU a move {against}", moves[0], moves[1], 1.1)
     yield ratio(f"CPU to list one player's games {against}", listings[0], listings[1], 1.3)

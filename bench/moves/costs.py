@@ -1,8 +1,6 @@
 """What moves, streams and stored games cost."""
 
-import sys
 from collections.abc import Callable
-from contextlib import ExitStack
 from functools import partial
 from itertools import repeat
 from statistics import median, quantiles
@@ -19,28 +17,6 @@ from bench.moves.stacks import Ours
 from startable_engine import startups
 
 TABLES = 2 * IN_FLIGHT
-
-_ONE, _FOUR = "one client", "four seats on streams"
-_SPREAD = "four seats on streams over two replicas"
-_TARGETS = (
-    {_ONE: 0.6, _FOUR: 0.7, _SPREAD: 0.95}
-    if sys.version_info >= (3, 14)
-    else {_ONE: 0.75, _FOUR: 0.85}
-)
-
-
-async def against_the_peer() -> Rows:
-    for sockets, replicas in ((1, {_ONE: 1}), (4, {_FOUR: 1, _SPREAD: 2})):
-        with ExitStack() as stack:
-            ours = [stack.enter_context(stacks.ours(replicas=count)) for count in replicas.values()]
-            peers = [stack.enter_context(stacks.peer(sockets, on_redis=on)) for on in (True, False)]
-            runs = [partial(whole_games, each, streams=sockets > 1) for each in ours]
-            # Node's compiler needs two batches to reach its speed.
-            *us, on_redis, in_memory = await alternate(*runs, *(p.cost for p in peers), warm_ups=2)
-        for label, costs in zip(replicas, us, strict=True):
-            measure = f"CPU a move, {label}, against the peer"
-            yield ratio(f"{measure} on Redis", costs, on_redis, _TARGETS.get(label))
-            yield ratio(f"{measure} in memory", costs, in_memory)
 
 
 async def latency() -> Rows:
@@ -90,7 +66,7 @@ async def idle_streams() -> Rows:
 
 
 async def redis_memory() -> Rows:
-    with stacks.ours() as ours, redis.Redis(port=ours.redis.port) as client:
+    with stacks.ours() as ours, redis.Redis(port=ours.stores[0].port) as client:
         await whole_games(ours)  # Redis's own buffers grow first
         before = client.info("memory")["used_memory"]
         tables = await ours.driver.create(map(games.startups_game, range(1000)))
@@ -102,9 +78,15 @@ async def redis_memory() -> Rows:
 
 async def redis_cpu() -> Rows:
     with stacks.ours() as ours:
-        ours.metered = [ours.redis]
+        ours.metered = ours.stores
         [runs] = await alternate(partial(whole_games, ours, streams=True))
     yield Row("Redis's part of a move, four seats on streams", median(runs), "µs")
+
+
+async def waiting_for_a_replica() -> Rows:
+    with stacks.replicated("auto") as waiting, stacks.replicated(0) as not_waiting:
+        costs = await alternate(partial(whole_games, waiting), partial(whole_games, not_waiting))
+    yield ratio("CPU a move when waiting for a Redis replica against not", costs[0], costs[1])
 
 
 async def throughput() -> Rows:

@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import json
 
-from bench.longest import stalling_moves
+from bench.moves.longest import stalling_moves
 from startable_engine import GAMES, decision, startups, stella
 
 SEATS = 4

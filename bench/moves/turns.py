@@ -10,8 +10,9 @@ from typing import Any
 
 from msgspec import json
 
-from bench.longest import longest_setup
+from bench.moves.longest import longest_setup
 from bench.moves.rows import Row, Rows
+from bench.moves.stacks import NO_DISK
 from harness.processes import Redis
 from startable_service.server.lifecycle import worker_app
 from startable_service.settings import Settings
@@ -35,8 +36,10 @@ _SETUPS: dict[str, Callable[[], bytes]] = {
 
 async def longest_turn() -> Rows:
     turns: dict[str, list[float]] = {}
-    with TemporaryDirectory() as folder, Redis(Path(folder)) as redis:
-        app: Any = worker_app(Settings(redis_url=redis.url, log_level="error"))
+    with TemporaryDirectory() as folder, Redis(Path(folder), *NO_DISK) as redis:
+        app: Any = worker_app(
+            Settings(redis_url=redis.url, redis_allow_loss=True, log_level="error")
+        )
         orders, replies = asyncio.Queue[Any](), asyncio.Queue[Any]()
         life = asyncio.create_task(app({"type": "lifespan"}, orders.get, replies.put))
         await orders.put({"type": "lifespan.startup"})

@@ -1,13 +1,12 @@
-// Usage: node driver.js PORT SOCKETS. Seats the matches with 1 or 4 sockets each. Then, for each line
-// of standard input, plays one batch of moves and prints how many there were.
+// Usage: node driver.js PORT SOCKETS MOVES. Seats the matches with 1 or 4 sockets each. Then, for
+// each line of standard input, plays that many moves in every match and prints how many there were.
 const { createInterface } = require("node:readline");
 const { io } = require("socket.io-client");
 
 const MATCHES = 500;
-const MOVES_EACH = 12;
 const IN_FLIGHT = 64;
 
-const [port, sockets] = process.argv.slice(2).map(Number);
+const [port, sockets, movesEach] = process.argv.slice(2).map(Number);
 const base = `http://127.0.0.1:${port}`;
 
 const next = (socket, event) => new Promise((done) => socket.once(event, (...args) => done(args)));
@@ -58,8 +57,8 @@ async function main() {
   const matches = Array.from({ length: MATCHES }, () => ({ credentials: [], sockets: [], stateID: 0 }));
   await forEach(matches, seat);
   for await (const _ of createInterface({ input: process.stdin })) {
-    for (let round = 0; round < MOVES_EACH; round++) await forEach(matches, move);
-    console.log(MATCHES * MOVES_EACH);
+    for (let round = 0; round < movesEach; round++) await forEach(matches, move);
+    console.log(MATCHES * movesEach);
   }
   process.exit();
 }

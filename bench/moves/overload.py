@@ -1,22 +1,19 @@
-"""`python -m bench.overload`: what one replica does at several times its capacity.
+"""What one replica does at several times its capacity.
 
 Requests are sent on schedule whatever became of the earlier ones, each on an idle connection or
 else a new one, and are timed from when they were due.
 """
 
 import asyncio
-from argparse import ArgumentParser
 from collections import defaultdict
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import cast
 
-import uvloop
+from bench.moves import stacks
+from bench.moves.rows import Row, Rows
 
-from harness.processes import Redis, Server
-from startable_service.server.listener import allow_many_connections
-
+_FACTOR = 4  # times the measured capacity
+_SECONDS = 10
 _MAX_CONNECTIONS = 8000
 _PROBE = b"GET /readyz HTTP/1.1\r\nHost: localhost\r\n\r\n"
 _SETUP = b'{"game": "stella", "seats": [{"name": "Aya"}, {"bot": "standard"}, {"bot": "standard"}]}'
@@ -99,35 +96,24 @@ async def _capacity(port: int) -> float:
     return len(pool.times["201"]) / 2
 
 
-async def _measure(port: int, factor: float, seconds: float, reuse: bool) -> None:
-    capacity = await _capacity(port)
-    print(f"Capacity is {capacity:.0f} creates a second. Offering {factor:g} times that.")
-    results = await asyncio.gather(
-        _Pool(port, _CREATE, reuse=reuse).offer(capacity * factor, seconds),
-        _Pool(port, _PROBE, reuse=False).offer(5, seconds),
-    )
-    print(f"{'':20}{'a second':>10}{'median ms':>11}{'p99 ms':>9}")
-    for name, by_status in zip(("create", "probe"), results, strict=True):
-        for status, times in sorted(by_status.items()):
-            if times := sorted(times):
-                median, p99 = (times[int(len(times) * share)] * 1000 for share in (0.5, 0.99))
-                print(f"{name:10}{status:10}{len(times) / seconds:10.0f}{median:11.0f}{p99:9.0f}")
+async def overload() -> Rows:
+    with stacks.ours(pinned=False) as ours:
+        capacity = await _capacity(ours.server.port)
+        began = perf_counter()
+        creates, probes = await asyncio.gather(
+            _Pool(ours.server.port, _CREATE).offer(capacity * _FACTOR, _SECONDS),
+            _Pool(ours.server.port, _PROBE, reuse=False).offer(5, _SECONDS),
+        )
+        rate = len(creates["201"]) / (perf_counter() - began)
+    measure = f"Creates a second when offered {_FACTOR} times its capacity, against that capacity"
+    detail = f"capacity {capacity:.0f}; creates {_summary(creates)}; probes {_summary(probes)}"
+    yield Row(measure, rate / capacity, "x", detail)
 
 
-def main() -> None:
-    parser = ArgumentParser("python -m bench.overload", description=__doc__)
-    parser.add_argument("--factor", type=float, default=4, help="times the measured capacity")
-    parser.add_argument("--seconds", type=float, default=10)
-    parser.add_argument("--no-reuse", action="store_true", help="a new connection for each request")
-    options = parser.parse_args()
-    allow_many_connections()
-    with (
-        TemporaryDirectory(prefix="startable-overload-") as folder,
-        Redis(Path(folder)) as redis,
-        Server(Path(folder), redis_url=redis.url, creates_per_minute=0) as server,
-    ):
-        uvloop.run(_measure(server.port, options.factor, options.seconds, not options.no_reuse))
-
-
-if __name__ == "__main__":
-    main()
+def _summary(by_status: Times) -> str:
+    parts = []
+    for status, times in sorted(by_status.items()):
+        if times := sorted(times):
+            p50, p99 = (times[int(len(times) * share)] * 1000 for share in (0.5, 0.99))
+            parts.append(f"{status} x {len(times):,} (p50 {p50:.0f} ms, p99 {p99:.0f} ms)")
+    return ", ".join(parts)
