@@ -183,8 +183,8 @@ def test_a_time_limit_must_be_a_sensible_number(arena, capsys, seconds):
         ("stella random --players 7", "3 to 6 players"),
         ("stella random random random random --players 3", "4 bots do not fit"),
         ("""startups random --options '{"rounds": 2}'""", "--options: `rounds`"),
-        ('startups random --options {"rounds":4}', "--options: this looks like a shell quoting"),
-        ("""startups random --options "'{rounds:4}'" """, "shell quoting mistake"),
+        ('startups random --options {"rounds":4}', "--options: This is not JSON"),
+        ("""stella random --options '{"deck": "\udcff"}'""", "UTF-8"),
     ],
 )
 def test_a_failure_names_its_cause(arena, line, cause):

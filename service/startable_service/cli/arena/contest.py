@@ -1,6 +1,7 @@
 """Seating the bots, and playing the games of one deal."""
 
 import operator
+import os
 import shlex
 import sys
 from collections.abc import Sequence
@@ -17,7 +18,6 @@ from startable_service.cli.arena.bots import bot_traceback, load
 from startable_service.cli.arena.time_limit import TimeLimit
 from startable_service.decoding import BadInput, decode
 from startable_service.failure import Failure
-from startable_service.shell_quoting import quoting_mistake
 
 DEFAULT_PLAYERS = 4
 
@@ -64,10 +64,10 @@ class Contest(Struct, frozen=True):
         if players < len(bots):
             raise Failure(f"{len(bots)} bots do not fit in {players} seats.")
         try:
-            chosen = decode(options.encode(), rules.Options)
+            chosen = decode(os.fsencode(options), rules.Options)
             rules.start(players, "", chosen)
         except BadInput as error:
-            raise Failure(f"--options: {quoting_mistake(options) or error}") from None
+            raise Failure(f"--options: {error}") from None
         except InvalidSetup as error:
             raise Failure(str(error)) from None
         with redirect_stdout(sys.stderr):
