@@ -53,7 +53,7 @@ def test_descriptions_tags_and_words_are_in_the_asked_language(language):
 
 
 def test_each_word_suggests_several_cards_and_each_card_several_words():
-    cards, words = built_in_deck().cards, _deck.words("base-1")
+    cards, words = built_in_deck().cards, _deck.words()
     links = [(w.text["en"], c.id) for w in words for c in cards if set(w.themes) & set(c.tags)]
     cards_for, words_for = Counter(word for word, _ in links), Counter(card for _, card in links)
     assert min(cards_for[word.text["en"]] for word in words) >= 8
@@ -61,12 +61,12 @@ def test_each_word_suggests_several_cards_and_each_card_several_words():
 
 
 def test_every_theme_has_its_own_names_and_is_on_a_card_and_a_word():
-    themes = _deck.themes("base-1")
+    themes = _deck.themes()
     assert len({name for theme in themes.values() for name in theme.name.values()}) == 2 * len(
         themes
     )
     assert {tag for card in built_in_deck().cards for tag in card.tags} == set(themes)
-    assert {theme for word in _deck.words("base-1") for theme in word.themes} == set(themes)
+    assert {theme for word in _deck.words() for theme in word.themes} == set(themes)
 
 
 @pytest.mark.parametrize("deck", ["base-2", "", "../decks/base-1"])

@@ -1,10 +1,10 @@
-from itertools import permutations
+from itertools import combinations, permutations
 from random import Random
+from statistics import fmean
 
 import pytest
 from msgspec.structs import replace
 
-from bench.bots import shared_marks
 from startable_engine import decision, stella
 from startable_engine.stella import Card, CustomCard, Options, Result, Reveal, built_in_deck
 from startable_engine.stella._association import fit
@@ -36,6 +36,16 @@ def finished(bots, seed, options=None):
         action = stella.BOTS[bots[seat]](decision(stella, state, seat), rng)
         state, _ = stella.play(state, seat, action)
     return state
+
+
+def shared_marks(tables):
+    """The mean intersection over union of two seats' marks in a round."""
+    return fmean(
+        len({*one} & {*other}) / len({*one, *other})
+        for table in tables
+        for result in table.results
+        for one, other in combinations(result.marks, 2)
+    )
 
 
 def scores(bots, seed, options=None):

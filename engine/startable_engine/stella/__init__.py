@@ -4,7 +4,7 @@ from types import MappingProxyType
 
 from startable_engine.stella import _bot
 from startable_engine.stella._actions import Action, Reveal, Select
-from startable_engine.stella._cards import Card, Deck
+from startable_engine.stella._cards import BUILT_IN_DECK, Card, Deck, grid_image_url
 from startable_engine.stella._deal import INFO, start
 from startable_engine.stella._deck import built_in_deck
 from startable_engine.stella._events import (
@@ -30,6 +30,7 @@ BOTS = MappingProxyType({"random": _bot.random, "standard": _bot.standard})
 
 __all__ = [
     "BOTS",
+    "BUILT_IN_DECK",
     "INFO",
     "REFUSALS",
     "WORDS",
@@ -55,6 +56,7 @@ __all__ = [
     "Table",
     "built_in_deck",
     "fresh_options",
+    "grid_image_url",
     "legal_actions",
     "outcome",
     "pick",

@@ -19,6 +19,7 @@ class Select(BaseAction, frozen=True, tag="select"):
         tuple[Position, ...],
         Meta(min_length=1, max_length=MAX_MARKS, extra_json_schema={"uniqueItems": True}),
     ]
+    """Indexes into `grid`, from 0."""
 
     def __post_init__(self) -> None:
         valid = set(self.positions).intersection(POSITIONS)
@@ -30,6 +31,7 @@ class Reveal(BaseAction, frozen=True, tag="reveal"):
     """As the scout, name one of your marks that nobody has revealed."""
 
     position: Position
+    """An index into `grid`, from 0."""
 
 
 Action = Select | Reveal

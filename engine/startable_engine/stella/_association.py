@@ -73,13 +73,13 @@ def _inflections(word: str) -> tuple[str, ...]:
     return word, word.removesuffix("s"), f"{word}s", f"{stem}es", f"{stem}ed", f"{stem}ing"
 
 
-_THEMES = _deck.themes("base-1")
+_THEMES = _deck.themes()
 _THEME_NAMED = {name: key for key, theme in _THEMES.items() for name in theme.name.values()}
 _THEME_CUES = {
     key: _Cues(" ".join([*theme.name.values(), *theme.cues.values()]).split())
     for key, theme in _THEMES.items()
 }
-_WORDS = _deck.words("base-1")
+_WORDS = _deck.words()
 _EVOKED = {text.lower(): word.themes for word in _WORDS for text in word.text.values()}
 _COMPANIONS = {
     key: [other for word in _WORDS if key in word.themes for other in word.themes]

@@ -1,9 +1,7 @@
 """Setting up a game."""
 
-from startable_engine.game import GameInfo, InvalidSetup
+from startable_engine.game import GameInfo
 from startable_engine.hosting import check_table
-from startable_engine.stella._cards import Card
-from startable_engine.stella._deck import built_in_deck
 from startable_engine.stella._facts import Fact, Opened
 from startable_engine.stella._options import Options, check_options
 from startable_engine.stella._piles import dealt_cards, dealt_words
@@ -25,18 +23,11 @@ def start(
     options = options or Options()
     check_table(INFO, players, first_seat)
     check_options(options)
-    try:
-        built_in_deck(options.deck, options.language)
-    except KeyError:
-        raise InvalidSetup(f"There is no deck `{options.deck}` in `{options.language}`.") from None
 
     order = dealt_cards(options, seed)
     cards: tuple[Dealt, ...] = tuple(order)
     if own := options.cards:
-        cards = tuple(
-            Card(card.id, card.description, card.emoji, card.image_url, tuple(card.tags))
-            for card in (own[index] for index in order)
-        )
+        cards = tuple(own[index].face() for index in order)
     state = State(
         deck=options.deck,
         language=options.language,

@@ -1,4 +1,4 @@
-"""The built-in decks, read from the data files under `decks/`."""
+"""The built-in deck, read from its data files."""
 
 import tomllib
 from functools import cache
@@ -9,9 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from startable_engine.hosting import Language
-from startable_engine.stella._cards import Card, Deck
-
-DECKS = ("base-1",)
+from startable_engine.stella._cards import BUILT_IN_DECK, Card, Deck
 
 T = TypeVar("T")
 Translated = dict[Language, str]
@@ -34,9 +32,11 @@ class WordEntry(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 @cache
-def built_in_deck(deck: str = "base-1", language: Language = "en") -> Deck:
-    """A built-in deck in one language. Raises `KeyError` for an unknown deck."""
-    vocabulary = themes(deck)
+def built_in_deck(deck: str = BUILT_IN_DECK, language: Language = "en") -> Deck:
+    """The built-in deck in one language. Raises `KeyError` for any other id."""
+    if deck != BUILT_IN_DECK:
+        raise KeyError(deck)
+    vocabulary = themes()
     cards = tuple(
         Card(
             id=card_id,
@@ -45,24 +45,22 @@ def built_in_deck(deck: str = "base-1", language: Language = "en") -> Deck:
             image_url=f"/v1/games/stella/cards/{card_id}",
             tags=tuple(vocabulary[theme].name[language] for theme in entry.themes),
         )
-        for card_id, entry in read(deck, "cards", dict[str, CardEntry]).items()
+        for card_id, entry in read("cards", dict[str, CardEntry]).items()
     )
-    return Deck(id=deck, cards=cards, words=tuple(word.text[language] for word in words(deck)))
+    return Deck(id=deck, cards=cards, words=tuple(word.text[language] for word in words()))
 
 
-def themes(deck: str) -> dict[str, ThemeEntry]:
+def themes() -> dict[str, ThemeEntry]:
     """The vocabulary that links cards to words."""
-    return read(deck, "themes", dict[str, ThemeEntry])
+    return read("themes", dict[str, ThemeEntry])
 
 
-def words(deck: str) -> list[WordEntry]:
+def words() -> list[WordEntry]:
     """The clue words, with the themes that each evokes."""
-    return read(deck, "words", dict[str, list[WordEntry]])["words"]
+    return read("words", dict[str, list[WordEntry]])["words"]
 
 
-def read(deck: str, name: str, shape: type[T]) -> T:
-    """One of a deck's data files, checked against its shape."""
-    if deck not in DECKS:
-        raise KeyError(deck)
-    path = files("startable_engine") / "stella" / "decks" / deck / f"{name}.toml"
+def read(name: str, shape: type[T]) -> T:
+    """One of the deck's data files, checked against its shape."""
+    path = files("startable_engine") / "stella" / "decks" / BUILT_IN_DECK / f"{name}.toml"
     return msgspec.convert(tomllib.loads(path.read_text(encoding="utf-8")), shape)

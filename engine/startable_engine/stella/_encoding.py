@@ -15,7 +15,7 @@ from startable_engine.stella._view import Table
 ACTIONS = tuple(map(Reveal, POSITIONS))
 PICK = SELECTION
 
-_THEMES = themes("base-1")
+_THEMES = themes()
 _MOST_STARS = MAX_MARKS * max(STARS.values())
 
 

@@ -12,9 +12,13 @@ class RoundStarted(game.Event, frozen=True, tag="round_started"):
     """A round opened, with its word and its cards."""
 
     round: int
+    """Counted from 1."""
     first_scout: int
+    """The seat that will reveal first."""
     word: str
+    """The round's clue."""
     grid: tuple[Card, ...]
+    """Three rows of five cards. A card's index here is its position."""
 
 
 class Selected(game.Event, frozen=True, tag="selected"):
@@ -24,24 +28,29 @@ class Selected(game.Event, frozen=True, tag="selected"):
 
 
 class CountsAnnounced(game.Event, frozen=True, tag="counts_announced"):
-    """Everyone has selected. `counts` are by seat."""
+    """Everyone has selected."""
 
     counts: tuple[int, ...]
+    """By seat, how many cards it marked."""
     dark_seat: int | None
+    """The seat that alone marked the most, or `null` if that count is shared."""
 
 
 class Revealed(game.Event, frozen=True, tag="revealed"):
-    """The scout named a mark. `seats` are all who marked it; `stars` are gained here, by seat.
-
-    `description` is the card's, which the next round may replace in the grid.
-    """
+    """The scout named a mark."""
 
     position: int
+    """An index into the round's grid, from 0."""
     scout: int
+    """The seat that revealed it."""
     result: Spark
+    """`fall` if no other seat marked it, `super_spark` if one did, and `spark` if more did."""
     seats: tuple[int, ...]
+    """Every seat that marked it, the scout too."""
     stars: tuple[int, ...]
+    """By seat, the stars gained on this card."""
     description: str = ""
+    """The card's description, since the same move may open a round that replaces the card."""
 
 
 class RoundScored(game.Event, frozen=True, tag="round_scored"):

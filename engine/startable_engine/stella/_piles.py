@@ -59,7 +59,7 @@ def _leaving(count: int, unwanted: Sequence[str], deck: Sequence[str]) -> tuple[
 
 
 def _built_in_cards(options: Options) -> Sequence[Card]:
-    return built_in_deck(options.deck, options.language).cards
+    return built_in_deck(language=options.language).cards
 
 
 def _card_ids(options: Options) -> list[str]:
@@ -67,4 +67,4 @@ def _card_ids(options: Options) -> list[str]:
 
 
 def _words(options: Options) -> Sequence[str]:
-    return options.words or built_in_deck(options.deck, options.language).words
+    return options.words or built_in_deck(language=options.language).words

@@ -2,11 +2,13 @@
 
 from functools import cache
 from random import Random
+from urllib.parse import parse_qs, urlsplit
 
 from startable_engine.game import Decision
 from startable_engine.hosting import LANGUAGES, Language
 from startable_engine.stella._actions import MAX_MARKS, POSITIONS, Action
-from startable_engine.stella._deck import DECKS, built_in_deck
+from startable_engine.stella._cards import BUILT_IN_DECK
+from startable_engine.stella._deck import built_in_deck
 from startable_engine.stella._scoring import STARS
 from startable_engine.stella._state import ROUNDS, ROW, Dealt, Seeker, State, face_down
 from startable_engine.stella._view import Player, Table
@@ -20,14 +22,14 @@ def sample(decision: Decision[Table, Action], rng: Random) -> State:
     table, seat = decision.table, decision.seat
     if not (decision.pick or decision.legal_actions):
         raise ValueError(f"Seat {seat} has no move, and `sample` needs a seat that has.")
-    deck, language = _likeliest_deck(table)
-    built_in, numbers = built_in_deck(deck, language), _numbers(deck, language)
+    deck, language = _deck_of(table), _likeliest_language(table)
+    built_in, numbers = built_in_deck(language=language), _numbers(language)
     rounds_left = ROUNDS - table.round
 
     shown = {card.id for card in table.grid}
     spare = [card for card in built_in.cards if card.id not in shown]
     cards: tuple[Dealt, ...] = (*table.grid, *rng.sample(spare, rounds_left * ROW))
-    if table.grid_image_url:  # only built-in cards have one
+    if table.grid_image_url and deck == BUILT_IN_DECK:
         cards = tuple([numbers.get(card, card) for card in cards])
     grid, pile = cards[: len(table.grid)], cards[len(table.grid) :]
 
@@ -81,15 +83,21 @@ def _stars(table: Table, seat: int) -> tuple[int, ...]:
     return tuple(stars)
 
 
-def _likeliest_deck(table: Table) -> tuple[str, Language]:
-    """A table does not name its deck, but a built-in card gives it away, or else a word does."""
+def _deck_of(table: Table) -> str:
+    """A table names its deck only in the address of its grid image."""
+    return parse_qs(urlsplit(table.grid_image_url or "").query).get("deck", [BUILT_IN_DECK])[0]
 
-    def likeness(deck: tuple[str, Language]) -> tuple[bool, bool]:
-        return table.grid[0] in _numbers(*deck), table.word in built_in_deck(*deck).words
 
-    return max([(deck, language) for deck in DECKS for language in LANGUAGES], key=likeness)
+def _likeliest_language(table: Table) -> Language:
+    """A built-in card gives the language away, or else a word does."""
+
+    def likeness(language: Language) -> tuple[bool, bool]:
+        words = built_in_deck(language=language).words
+        return table.grid[0] in _numbers(language), table.word in words
+
+    return max(LANGUAGES, key=likeness)
 
 
 @cache
-def _numbers(deck: str, language: Language) -> dict[Dealt, int]:
-    return {card: number for number, card in enumerate(built_in_deck(deck, language).cards)}
+def _numbers(language: Language) -> dict[Dealt, int]:
+    return {card: number for number, card in enumerate(built_in_deck(language=language).cards)}

@@ -18,15 +18,22 @@ Dealt = int | Card  # a number stands for that card of the built-in deck
 
 
 class Result(Struct, frozen=True):
-    """The reckoning of a round, with everyone's marks. `scores` are after `penalties`."""
+    """The reckoning of a round, which everyone may see."""
 
     round: int
+    """Counted from 1."""
     word: str
+    """The round's clue."""
     marks: tuple[tuple[int, ...], ...]
+    """By seat, the positions that it marked, whether or not they were revealed."""
     dark_seat: int | None
+    """The seat that alone marked the most, or `null` if that count was shared."""
     fallen_seats: tuple[int, ...]
+    """The seats that revealed a mark which nobody else had made."""
     penalties: tuple[int, ...]
+    """By seat, the points lost by falling in the dark."""
     scores: tuple[int, ...]
+    """By seat, the points for this round, after any penalty."""
 
 
 class Seeker(Packed, frozen=True):
@@ -66,7 +73,7 @@ def face_up(row: bytes) -> tuple[Dealt, ...]:
 
 
 def faces(state: State, cards: Iterable[Dealt]) -> tuple[Card, ...]:
-    built_in = built_in_deck(state.deck, state.language).cards
+    built_in = built_in_deck(language=state.language).cards
     return tuple([built_in[card] if isinstance(card, int) else card for card in cards])
 
 

@@ -12,6 +12,7 @@ from importlib.resources.abc import Traversable
 
 from msgspec import Struct
 
+from startable_engine.stella._cards import BUILT_IN_DECK
 from startable_engine.stella._deck import built_in_deck, read
 
 _EMOJI_FONTS = "'Noto Color Emoji','Apple Color Emoji','Segoe UI Emoji',sans-serif"
@@ -111,15 +112,15 @@ def _silhouette(color: str) -> str:
 
 @cache
 def _scenes() -> dict[str, _Scene]:
-    return read("base-1", "scenes", dict[str, _Scene])
+    return read("scenes", dict[str, _Scene])
 
 
 @cache
 def _scenery() -> _Scenery:
-    return read("base-1", "scenery", _Scenery)
+    return read("scenery", _Scenery)
 
 
 @cache
 def _jpegs() -> dict[str, Traversable]:
-    folder = files("startable_engine") / "stella" / "decks" / "base-1" / "pictures"
+    folder = files("startable_engine") / "stella" / "decks" / BUILT_IN_DECK / "pictures"
     return {file.name: file for file in folder.iterdir()}

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from io import BytesIO
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from startable_service.sessions.model.refusal import Overloaded
 
@@ -39,7 +39,10 @@ class Composer:
 
 
 def compose(cards: Sequence[bytes]) -> bytes:
-    """Rows of five. The width is always that of a full row, so a card's size never varies."""
+    """Rows of five. The width is always that of a full row, so a card's size never varies.
+
+    A picture of another shape is shown whole, in the middle of its place.
+    """
     across, down = _WIDTH + _GAP, _HEIGHT + _GAP
     rows = -(-len(cards) // _COLUMNS)
     grid = Image.new("RGB", (_GAP + _COLUMNS * across, _GAP + rows * down), _TABLE)
@@ -48,7 +51,7 @@ def compose(cards: Sequence[bytes]) -> bytes:
         corner = _GAP + column * across, _GAP + row * down
         card = Image.open(BytesIO(jpeg))
         card.draft("RGB", (_WIDTH, _HEIGHT))
-        grid.paste(card, corner)
+        grid.paste(ImageOps.pad(card, (_WIDTH, _HEIGHT), color=_TABLE), corner)
         badge = _badge(position + 1)
         grid.paste(badge, corner, badge)
     encoded = BytesIO()
