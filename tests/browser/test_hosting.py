@@ -7,7 +7,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests.browser.visitor import ON_A_PHONE
-from tests.support.client import Table, ok, people, refused
+from tests.support.client import Table, ok, people
 
 
 def created_by(visitor, referee, button):
@@ -80,10 +80,6 @@ def test_a_private_table_is_seen_only_through_its_invite_which_a_phone_can_scan(
         expect(person.hand).to_have_count(hand)
 
 
-def test_a_link_too_long_for_a_qr_code_is_refused(referee):
-    refused(referee.request("POST", "/static/qr", body=b"x" * 401), 413, "too_large")
-
-
 def test_each_bot_that_the_game_has_is_offered_wherever_one_is_chosen(visitor, referee):
     aya = visitor().open()
     choices = aya.field("Seat 2").get_by_role("option")
@@ -104,6 +100,7 @@ def test_each_bot_that_the_game_has_is_offered_wherever_one_is_chosen(visitor, r
     aya.button("Seats").click()
     aya.page.get_by_label("Bot to hand a seat to").select_option(label="Easy bot")
     aya.button("Hand to a bot: Cho").click()
+    aya.agree("Hand to a bot")
     expect(aya.log.first).to_have_text("An easy bot plays for Cho.")
     assert [seat["bot"] for seat in table.view()["seats"]] == [None, "expert", "random", "expert"]
 

@@ -116,6 +116,7 @@ def test_handing_over_a_seat_never_ends_the_game_without_a_warning(player, refer
 
     aya.page.route("**/bot?*", ben_goes_meanwhile, times=1)
     aya.button("Hand to a bot: Aya").click()
+    aya.agree("Hand to a bot")
     expect(aya.notice).to_contain_text("The seats have changed")
     assert table.view()["status"] == "active"
 

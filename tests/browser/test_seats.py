@@ -73,6 +73,8 @@ def test_a_seat_handed_to_a_bot_can_be_taken_back(visitor, referee):
     ben = visitor().sit(table, 1)
     ben.button("Seats").click()
     ben.button("Hand to a bot: Ben").click()
+    ben.agree("Hand to a bot")
+    expect(ben.screen.locator("dialog")).to_have_count(1)
     ben.button("Close").click()
     expect(ben.absence).to_contain_text("A bot is playing for you")
     ben.button("Take my seat back").click()
@@ -117,7 +119,7 @@ def test_two_tabs_can_be_two_players_and_home_leads_to_each(visitor, referee):
     expect(ben.page.locator(".own")).to_contain_text("Aya")
 
 
-def test_home_lists_every_table_that_release_1_0_left_with_the_running_ones_first(visitor, referee):
+def test_tables_stored_in_one_list_are_all_listed_with_the_running_ones_first(visitor, referee):
     finished = [referee.create(seats=[BOT] * 3) for _ in range(4)]
     theirs, yours = referee.create(first_seat=1), referee.create("stella")
     left = [

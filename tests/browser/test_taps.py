@@ -1,4 +1,4 @@
-"""No control takes a tap that was meant for what stood there a moment before."""
+"""No control takes a tap that was not meant, and Back does not leave the table by surprise."""
 
 import time
 
@@ -6,6 +6,11 @@ from playwright.sync_api import expect
 
 from tests.browser.visitor import ON_A_PHONE, as_stream, finish_round, stop_time
 from tests.support.client import BOT, people
+
+COVERING_BUTTON = """((sheet) => (sheet.replaceSync(`
+  dialog { animation: none }
+  dialog [data-primary] { position: fixed; inset: 0 }
+`), sheet))(new CSSStyleSheet())"""
 
 
 def tap_twice(visitor, first, second):
@@ -27,7 +32,7 @@ def test_a_double_tap_on_draw_plays_no_card(visitor, referee):
     tap_twice(aya, aya.page.locator(".deck button"), discard)
     assert table.view()["version"] == 2
 
-    aya.page.evaluate("document.getAnimations().forEach((each) => each.finish())")
+    aya.page.evaluate("settling = 0; document.getAnimations().forEach((each) => each.finish())")
     discard.tap()
     expect(aya.hand).to_have_count(3)
 
@@ -78,3 +83,50 @@ def test_a_second_tap_that_a_slow_phone_handles_late_does_not_confirm(player, re
     assert table.view()["version"] == 1
     agree.click()
     expect(aya.verdict).to_be_visible()
+
+
+def test_a_run_of_taps_opens_a_question_but_does_not_answer_it(player, referee):
+    table = referee.create()
+    aya = player(**ON_A_PHONE).sit(table)
+    aya.button("Seats").click()
+    opener = aya.button("Hand to a bot: Aya")
+    # Wherever the finger is, the question's button opens under it.
+    aya.evaluate(f"document.adoptedStyleSheets.push({COVERING_BUTTON})")
+    aya.drum(opener, taps=5)
+    expect(aya.dialog).to_contain_text("the bot's moves are final")
+    assert table.view()["version"] == 1
+    aya.agree("Hand to a bot")
+    expect(aya.absence).to_contain_text("A bot is playing for you")
+
+
+def test_a_run_of_taps_marks_a_picture_once_but_turns_a_stepper_each_time(visitor, referee):
+    aya = visitor(**ON_A_PHONE).sit(referee.create("stella"))
+    aya.drum(aya.page.locator(".face").first, taps=4)
+    expect(aya.page.get_by_role("button", pressed=True)).to_have_count(1)
+    aya.open().drum(aya.button("Add a seat"))
+    expect(aya.page.locator("output")).to_have_text("7 players")
+
+
+def test_back_closes_each_dialog_and_only_then_leaves_the_table(player, referee):
+    aya = player(**ON_A_PHONE).sit(referee.create("stella"))
+    dialogs = aya.screen.locator("dialog")
+
+    def back(leaving):
+        aya.page.evaluate("history.back()")
+        expect(dialogs).to_have_count(leaving)
+        expect(aya.prompt).to_be_visible()
+
+    aya.button("Closer look").click()
+    back(leaving=0)
+    aya.button("Seats").click()
+    aya.button("Hand to a bot: Aya").click()
+    back(leaving=1)
+    back(leaving=0)
+
+    # Dialogs that were closed by their buttons cost no further press.
+    for name in ("Rules", "Seats"):
+        aya.button(name).click()
+        aya.agree("Close")
+        expect(dialogs).to_have_count(0)
+    aya.page.evaluate("history.back()")
+    expect(aya.page).to_have_url("about:blank")

@@ -16,12 +16,15 @@ _LEAVE_SECURE_CONTEXT = """
 delete Crypto.prototype.randomUUID;
 delete Navigator.prototype.clipboard;
 """
-# A control that has just changed ignores taps for a moment, which is timed as an animation.
-_SCALE_ANIMATIONS = """
+# The page ignores hasty taps, and a test's are all hasty. `settling` scales the moment in which a
+# changed control takes none. While it is 0, the finger also touches elsewhere between two taps.
+_EXCUSE_HASTE = """
 const animate = Element.prototype.animate;
 Element.prototype.animate = function (frames, timing) {
   return animate.call(this, frames, frames.pointerEvents ? timing * window.settling : timing);
 };
+const touchElsewhere = () => dispatchEvent(new PointerEvent("pointerdown", { clientX: -100 }));
+addEventListener("pointerdown", (e) => e.isTrusted && !settling && touchElsewhere(), true);
 window.settling = 0;
 """
 # Playwright's clock fakes events' times, but not the animations' that taps are judged against.
@@ -63,7 +66,7 @@ class Visitor:
         self.allowed = [f"{url}/", "data:"]
         self.page = context.new_page()
         self.page.set_default_timeout(15_000)
-        self.page.add_init_script(_REPORT_VIOLATIONS + _LEAVE_SECURE_CONTEXT + _SCALE_ANIMATIONS)
+        self.page.add_init_script(_REPORT_VIOLATIONS + _LEAVE_SECURE_CONTEXT + _EXCUSE_HASTE)
         self.page.add_init_script(_SAVE_EVENT_TIMES)
         self.page.add_init_script(
             f"if (origin !== 'null') localStorage['startable.pace'] = '{json.dumps(pace)}'"
@@ -171,6 +174,20 @@ class Visitor:
             if self.verdict.count():
                 return
             choose(self.moves.first)
+
+    def drum(self, control, taps=3, gap=0.26):
+        """Tap where a control is, several times. The times are exact even on a busy machine."""
+        control.hover()
+        box = control.bounding_box()
+        self.evaluate("settling = 1e-9")
+        devtools = self.page.context.new_cdp_session(self.page)
+        place = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+        start = time.time() + 5  # so that no tap is ignored merely for coming too early
+        for number in range(taps):
+            tap = {**place, "button": "left", "clickCount": 1, "timestamp": start + number * gap}
+            for kind in ("mousePressed", "mouseReleased"):
+                devtools.send("Input.dispatchMouseEvent", {**tap, "type": kind})
+        self.evaluate("settling = 0")
 
     def press(self, control):
         """Reach a control with Tab, and press Enter."""

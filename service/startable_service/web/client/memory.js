@@ -113,7 +113,7 @@ export function passOnTokens(id, rematch) {
   }
 }
 
-// Release 1.0 kept all its tables in one list.
+// A browser may hold its tables in one list, named `tables`. They are moved to keys of their own.
 for (const { id, since, tokens } of read("localStorage", "tables") ?? []) {
   remember(id, { since, host: tokens.host, invite: tokens.invite });
   if (tokens.seat) write("localStorage", `seat.${id}.${tokens.seat}`, since);

@@ -119,6 +119,7 @@ function otherSeats(game, change) {
     button(label, () => allowed && change({ others: to }), {
       "aria-label": name,
       "aria-disabled": !allowed,
+      "data-repeatable": true,
     });
   const seats = others.map((value, index) =>
     select(

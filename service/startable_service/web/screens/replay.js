@@ -39,7 +39,10 @@ export async function replayScreen(id, [seatPart, stepPart], show, signal) {
     onMove({ seat, step }) {
       link = links.replay(id, seat, step);
       clearTimeout(timer);
-      timer = setTimeout(() => signal.aborted || history.replaceState(null, "", link), ADDRESS_MS);
+      timer = setTimeout(
+        () => signal.aborted || history.replaceState(history.state, "", link),
+        ADDRESS_MS,
+      );
     },
   });
 }

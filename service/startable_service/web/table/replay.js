@@ -82,8 +82,12 @@ export async function replay(last, { token, shell, show, place, wayBack, tool, o
         "div.transport",
         viewpoint,
         slider,
-        button("←", () => go(step - 1), { "aria-label": t.back }),
-        button("→", () => go(step + 1), { "aria-label": t.forward, "data-primary": true }),
+        button("←", () => go(step - 1), { "aria-label": t.back, "data-repeatable": true }),
+        button("→", () => go(step + 1), {
+          "aria-label": t.forward,
+          "data-primary": true,
+          "data-repeatable": true,
+        }),
       ),
     );
   }

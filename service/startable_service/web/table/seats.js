@@ -13,7 +13,7 @@ export function seats(table) {
   const canHandOver = status === "active" && (you !== null || Boolean(table.shell.hostToken?.()));
   return [
     seatList(table),
-    canHandOver && [botField(table, t.botToHandTo), h("p.aside", t.seatsHelp)],
+    canHandOver && botField(table, t.botToHandTo),
     table.shell.tableControls?.(table),
   ];
 }
@@ -73,7 +73,8 @@ function botControl(table, seat) {
   if (view.seats[seat].bot) {
     return own && seatButton(table, seat, t.takeBack, () => takeBack(table, seat));
   }
-  return seatChange(table, seat, t.toBot, [lastPersonWarning(view, seat)], (call) =>
+  const warnings = [t.askToBot(nameOf(view, seat)), lastPersonWarning(view, seat)];
+  return seatChange(table, seat, t.toBot, warnings, (call) =>
     call("PUT", `seats/${seat}/bot`, { body: { bot: table.bot } }),
   );
 }

@@ -29,14 +29,15 @@ function timeLeft(deadline) {
 export const clock = (deadline) =>
   h(
     "time.clock",
-    { role: "timer", "aria-label": t.timeLeft, datetime: deadline },
+    { role: "timer", "aria-label": t.timeLeft, datetime: deadline, translate: "no" },
     timeLeft(deadline),
   );
 
 // Clocks tick by themselves, so that a second's passing does not redraw the table.
 setInterval(() => {
   for (const face of document.querySelectorAll("time")) {
-    if (face.firstChild) face.firstChild.nodeValue = timeLeft(face.dateTime);
+    const text = timeLeft(face.dateTime);
+    if (face.textContent !== text) face.textContent = text;
     face.toggleAttribute("data-urgent", secondsLeft(face.dateTime) <= 10);
   }
 }, 250);

@@ -1,6 +1,7 @@
 // A screen is a function that describes the page. `render` changes only what differs, so focus,
 // scrolling and typing survive. Strings become text nodes: nothing is ever parsed as HTML.
 
+import { addHistoryEntry } from "./back.js";
 import { guardTaps } from "./taps.js";
 
 /**
@@ -19,6 +20,8 @@ export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(
 const app = byId("app");
 /** @type {WeakMap<Node, Description>} */
 const described = new WeakMap();
+/** The children that each element was last given. @type {WeakMap<Node, {part: Part, node: Node}[]>} */
+const given = new WeakMap();
 
 class Description {
   /** @param {string} selector @param {Props} props @param {Part[]} children */
@@ -52,7 +55,11 @@ export const render = (page) =>
     patchChildren(app, parts(page));
     // What takes another's place is read from its top.
     if (main && !main.isConnected) scrollTo(0, 0);
-    for (const dialog of app.querySelectorAll("dialog")) if (!dialog.open) dialog.showModal();
+    for (const dialog of app.querySelectorAll("dialog")) {
+      if (dialog.open) continue;
+      dialog.showModal();
+      addHistoryEntry();
+    }
     rescueFocus();
   });
 
@@ -68,23 +75,49 @@ function rescueFocus() {
   if (!next.closest(".dock")) next.scrollIntoView({ block: "nearest" });
 }
 
-/** @param {Part | undefined} part */
-const identity = (part) =>
-  part instanceof Description ? `${part.selector}/${part.props.key}` : "";
+/** @param {Description} part */
+const identity = ({ selector, props }) => `${selector}/${props.key}`;
+
+/**
+ * Whether a node can be made to show a part. One that a page translator has put in cannot.
+ * @param {Node} node @param {Part} part
+ */
+function fits(node, part) {
+  if (typeof part === "string") return node instanceof Text;
+  const description = described.get(node);
+  return description !== undefined && identity(description) === identity(part);
+}
 
 /** @param {Node} parent @param {Part[]} children */
 function patchChildren(parent, children) {
+  const before = given.get(parent) ?? [];
+  // A page translator replaces text. Its work is left alone for as long as that text is the same.
+  const sameOutline =
+    before.length === children.length &&
+    before.every(({ part, node }, index) =>
+      typeof part === "string"
+        ? part === children[index]
+        : parent.contains(node) && fits(node, children[index]),
+    );
+  if (!sameOutline) return rearrange(parent, children);
+  before.forEach(({ part, node }, index) => {
+    if (typeof part !== "string") patch(node, children[index]);
+  });
+}
+
+/** @param {Node} parent @param {Part[]} children */
+function rearrange(parent, children) {
   const spare = [...parent.childNodes];
-  const nodes = children.map((child) => {
-    const wanted = identity(child);
-    const index = spare.findIndex((node) => identity(described.get(node)) === wanted);
-    return index < 0 ? create(child) : spare.splice(index, 1)[0];
+  const placed = children.map((part) => {
+    const index = spare.findIndex((node) => fits(node, part));
+    return { part, node: index < 0 ? create(part) : spare.splice(index, 1)[0] };
   });
   for (const node of spare) node.remove();
-  nodes.forEach((node, index) => {
-    patch(node, children[index]);
+  placed.forEach(({ part, node }, index) => {
+    patch(node, part);
     if (parent.childNodes[index] !== node) parent.insertBefore(node, parent.childNodes[index]);
   });
+  given.set(parent, placed);
 }
 
 /** @param {Part} part */

@@ -9,6 +9,8 @@ const NOTICE_MS = 9000;
 const notice = byId("notice");
 const connection = byId("connection");
 let timer = 0;
+/** What each region was last told to say. A page translator may have changed what it shows. */
+const said = new Map();
 
 /** @param {HTMLElement} region @param {string} text */
 function say(region, text) {
@@ -16,24 +18,25 @@ function say(region, text) {
   region.parentElement?.togglePopover(false);
   region.parentElement?.togglePopover(true);
   region.textContent = text;
+  said.set(region, text);
 }
 
 /** @param {string} text */
 export function notify(text) {
   say(notice, text);
   clearTimeout(timer);
-  timer = setTimeout(() => notice.replaceChildren(), NOTICE_MS);
+  timer = setTimeout(() => say(notice, ""), NOTICE_MS);
 }
 
 /** @param {boolean} connected */
 export function showConnection(connected) {
   const text = connected ? "" : t.connectionLost;
-  if (connection.textContent !== text) say(connection, text);
+  if (said.get(connection) !== text) say(connection, text);
 }
 
 export function clearNotices() {
-  notice.replaceChildren();
-  connection.replaceChildren();
+  say(notice, "");
+  say(connection, "");
 }
 
 /**
@@ -42,10 +45,10 @@ export function clearNotices() {
  * @param {(options: {onRetry: () => void}) => Promise<unknown>} requests
  */
 export async function attempt(requests) {
-  notice.replaceChildren();
+  say(notice, "");
   try {
     await requests({ onRetry: () => notify(t.retrying) });
-    if (notice.textContent === t.retrying) notice.replaceChildren();
+    if (said.get(notice) === t.retrying) say(notice, "");
     return true;
   } catch (problem) {
     if (!(problem instanceof Problem)) throw problem;
@@ -54,4 +57,4 @@ export async function attempt(requests) {
   }
 }
 
-notice.addEventListener("click", () => notice.replaceChildren());
+notice.addEventListener("click", () => say(notice, ""));

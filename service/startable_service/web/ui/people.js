@@ -36,14 +36,18 @@ function markers(/** @type {View} */ { seats }) {
 
 /** @param {View} view @param {number} seat */
 export const avatar = (view, seat) =>
-  h("span.avatar", { "data-seat": seat, "aria-hidden": true }, markers(view)[seat]);
+  h(
+    "span.avatar",
+    { "data-seat": seat, "aria-hidden": true, translate: "no" },
+    markers(view)[seat],
+  );
 
 /** @param {{view: View, me: number | null}} scene @param {number} seat */
 export const who = ({ view, me }, seat) =>
   h(
     "span.who",
     avatar(view, seat),
-    h("bdi.name", { title: nameOf(view, seat) }, nameOf(view, seat)),
+    h("bdi.name", { title: nameOf(view, seat), translate: "no" }, nameOf(view, seat)),
     seat === me && h("span.tag", t.you),
     view.seats[seat].bot && h("span.tag.bot", t.bot),
   );

@@ -1,9 +1,15 @@
-// Ignores taps that were meant for something else. A finger is on its way before the eye sees a
-// change, and a double tap lands twice. So a control that has just appeared, moved, been uncovered
-// or changed its meaning takes no taps for a moment.
+// Ignores taps that were not meant. There are two kinds.
+//
+// A finger is on its way before the eye sees a change. So a control that has just appeared, moved,
+// been uncovered or changed its meaning takes no taps for a moment.
+//
+// An impatient finger taps again and again. So a run of quick taps in one place counts as its first
+// tap, however long the run is. A control that is made for such runs has `data-repeatable`.
 
 const SETTLE_MS = 450;
 const NUDGE_PX = 8;
+const REPEAT_MS = 500;
+const FINGER_PX = 30;
 const CONTROLS = "a, button:enabled, dialog, select, summary";
 
 /**
@@ -12,7 +18,8 @@ const CONTROLS = "a, button:enabled, dialog, select, summary";
  * @type {WeakMap<Element, Animation>}
  */
 const settling = new WeakMap();
-let pressedAt = 0;
+/** When and where a finger last came down, and whether that repeated the press before. */
+let press = { time: -Infinity, x: 0, y: 0, repeated: false };
 
 /** Where each control is, and what a tap on it would mean. */
 function survey() {
@@ -41,24 +48,31 @@ export function guardTaps(changePage) {
   }
 }
 
-// A busy page may handle a tap long after that moment is over. So a tap is also judged by when the
-// finger came down.
+// A busy page may handle a tap long after it was made. So a tap is judged by when the finger came
+// down.
 addEventListener("pointerdown", notePress, { capture: true });
-addEventListener("click", dropIfEarly, { capture: true });
+addEventListener("click", dropIfUnmeant, { capture: true });
 
 /** @param {PointerEvent} event */
-function notePress({ timeStamp }) {
-  pressedAt = timeStamp;
+function notePress({ timeStamp: time, clientX: x, clientY: y }) {
+  const near = Math.hypot(x - press.x, y - press.y) < FINGER_PX;
+  press = { time, x, y, repeated: near && time - press.time < REPEAT_MS };
+}
+
+/** @param {Element} control */
+function pressedTooEarly(control) {
+  const moment = settling.get(control);
+  if (!moment) return false;
+  return press.time < Number(moment.startTime) + Number(moment.effect?.getTiming().duration);
 }
 
 /** @param {MouseEvent} event */
-function dropIfEarly(event) {
+function dropIfUnmeant(event) {
   const fromKeyboard = event.detail === 0;
   const control = event.target instanceof Element && event.target.closest(CONTROLS);
-  const moment = control && settling.get(control);
-  if (fromKeyboard || !moment) return;
-  const end = Number(moment.startTime) + Number(moment.effect?.getTiming().duration);
-  if (pressedAt >= end) return;
+  if (fromKeyboard || !control) return;
+  const repeated = press.repeated && !control.hasAttribute("data-repeatable");
+  if (!repeated && !pressedTooEarly(control)) return;
   event.preventDefault();
   event.stopPropagation();
 }

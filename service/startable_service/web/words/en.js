@@ -34,7 +34,8 @@ export default {
   noSession: "The game server has no such session. It may have expired, or been deleted.",
   noSessionGiven: "The site has not said which game to show: the element has no session attribute.",
   ticketRefused: "Your ticket was refused",
-  ticketRefusedWhy: "It has expired, or is not for this game. Reload the page, or log in again.",
+  ticketRefusedWhy:
+    "It has expired, or is not for this game. Waiting for the site to give a new one.",
   checkingTicket: "Your ticket is being checked.",
   privateTable: "This table is private",
   privateNeedsInvite: "Only its players can see it. Ask the host for the invite link.",
@@ -119,7 +120,6 @@ export default {
 
   // Seats
   seats: "Seats",
-  seatsHelp: "A seat that is handed to a bot can be taken back.",
   botToHandTo: "Bot to hand a seat to",
   tableChanged: "The seats have changed in the meantime. Look at them again before you decide.",
   toBot: "Hand to a bot",
@@ -131,6 +131,8 @@ export default {
   isPrivate: "This table is private, so it has no link for spectators.",
   leave: "Leave",
   remove: "Remove",
+  askToBot: /** @type {OfText} */ (name) =>
+    `A bot plays for ${name} at once. The seat can be taken back, but the bot's moves are final.`,
   askLeave: "A bot takes your seat, and only the host can give it back.",
   askRemove: /** @type {OfText} */ (name) => `${name} is shut out, and a bot takes the seat.`,
   askRemoveGuest: /** @type {OfText} */ (name) =>

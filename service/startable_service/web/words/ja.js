@@ -31,7 +31,7 @@ export default {
   noSessionGiven: "表示するゲームが指定されていません（session 属性がありません）。",
   ticketRefused: "チケットが使えません",
   ticketRefusedWhy:
-    "期限が切れたか、別のゲームのものです。ページを読み込み直すか、ログインし直してください。",
+    "期限が切れたか、別のゲームのものです。サイトから新しいチケットが届くのを待っています。",
   checkingTicket: "チケットを確認しています。",
   privateTable: "このテーブルは非公開です",
   privateNeedsInvite: "参加者だけが見られます。ホストに招待リンクをもらってください。",
@@ -113,7 +113,6 @@ export default {
 
   // Seats
   seats: "席",
-  seatsHelp: "ボットに任せた席には、あとで戻れます。",
   botToHandTo: "席を任せるボット",
   tableChanged: "その間に席の状況が変わりました。もう一度確かめてから操作してください。",
   toBot: "ボットに任せる",
@@ -125,6 +124,8 @@ export default {
   isPrivate: "このテーブルは非公開のため、観戦用リンクはありません。",
   leave: "退席する",
   remove: "退席させる",
+  askToBot: (name) =>
+    `${name}の代わりに、すぐにボットがプレイします。席にはあとで戻れますが、ボットの手は取り消せません。`,
   askLeave: "あなたの席はボットが引き継ぎます。戻るには、ホストのリンクが必要です。",
   askRemove: (name) => `${name}は参加できなくなり、席はボットが引き継ぎます。`,
   askRemoveGuest: (name) =>
