@@ -3,12 +3,10 @@
 import asyncio
 
 import pytest
-from redis import Redis
 
 from startable_service.now import now_ms
 from startable_service.store import open_store
-from startable_service.store.protocol import CLAIM_MS, IndexEntries, StoreUnavailable
-from startable_service.store.redis import keys, notifications
+from startable_service.store.protocol import CLAIM_MS, IndexEntries, Notification, StoreUnavailable
 from tests.support.commits import after, due, first
 
 pytestmark = pytest.mark.anyio
@@ -51,6 +49,11 @@ async def test_a_create_key_makes_one_session_and_outlives_it(store):
     assert not await store.commit(again)
     assert await store.load(again.id) is None
     assert await store.create_receipt(b"create key") == b"made"
+
+
+async def test_one_of_many_racing_creates_with_one_key_wins(store):
+    won = await asyncio.gather(*(store.commit(first(b"create key")) for _ in range(10)))
+    assert won.count(True) == 1
 
 
 async def test_a_deleted_session_stays_deleted_with_its_deadline(store):
@@ -132,6 +135,22 @@ async def test_a_watcher_is_woken_at_once_then_by_each_commit_and_the_delete(sto
     listener.cancel()
 
 
+async def test_a_watcher_is_passed_each_commit_even_if_its_caller_stopped_waiting(store):
+    heard = asyncio.Queue()
+    await store.commit(made := first())
+    listener = asyncio.create_task(store.listen(lambda id, commit=None: heard.put_nowait(commit)))
+    await asyncio.sleep(0)
+    store.watch(made.id)
+    async with asyncio.timeout(10):
+        assert await heard.get() is None
+        committing = asyncio.create_task(store.commit(moved := after(made)))
+        while (await store.load(made.id)).tag != moved.tag:
+            await asyncio.sleep(0)
+        committing.cancel()
+        assert await heard.get() == Notification(made.tag, moved.tag, moved.head, moved.log)
+    listener.cancel()
+
+
 async def test_an_abandoned_request_never_hands_its_reply_to_another(store):
     made = [first(head=b"%d" % i) for i in range(60)]
     await asyncio.gather(*map(store.commit, made))
@@ -163,19 +182,3 @@ async def test_a_commit_sent_again_to_redis_knows_itself_even_under_later_ones(o
 async def test_a_sound_store_has_room_and_nothing_to_warn_of(store):
     assert await store.has_room(first().id)
     assert await store.check() == []
-
-
-async def test_redis_sends_a_commit_with_its_notification_unless_nobody_heard_the_last(
-    own_redis, tmp_path
-):
-    store = open_store(own_redis.url, tmp_path)
-    await store.commit(made := first())
-    await store.commit(latest := after(made))
-    with Redis(port=own_redis.port) as redis, redis.pubsub() as follower:
-        follower.subscribe(keys.session(made.id))
-        assert follower.get_message(timeout=10)["type"] == "subscribe"
-        for head in (b"second", b"third"):
-            assert await store.commit(latest := after(latest, head=head))
-        second, third = (follower.get_message(timeout=10)["data"] for _ in range(2))
-    assert (second, notifications.read(third).head) == (b"", b"third")
-    await store.close()

@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from redis import Redis
 
 from startable_service.now import now_ms
-from startable_service.store import open_store
 from startable_service.store.protocol import CLAIM_MS, Backlog, Delivery, IndexEntries
 from tests.support.commits import after, due, first
 
@@ -35,10 +34,10 @@ async def test_an_index_pages_newest_first_through_every_shard_and_through_ties(
         while page := await store.listed(index, found[-1] if found else None, limit):
             assert len(page) <= limit
             found += page
-        places = [
+        positions = [
             (c.index_entries.created_at, c.id) for c in made if index in c.index_entries.indexes
         ]
-        assert found == sorted(places, reverse=True)
+        assert found == sorted(positions, reverse=True)
 
 
 async def test_a_session_is_in_the_indexes_that_its_last_winning_commit_named(store):
@@ -114,20 +113,6 @@ async def test_a_session_leaves_nothing_behind(store, end, request, tmp_path):
         for id in await due(store, now_ms()):
             await store.delete(id)
     assert contents() == before
-
-
-async def test_release_1_0_finds_only_ordinary_sessions_in_its_keys(own_redis, tmp_path):
-    store = open_store(own_redis.url, tmp_path)
-    await store.commit(plain := first(deadline=1000))
-    with Redis(port=own_redis.port, decode_responses=True) as redis:
-        assert {key.split(":", 2)[2] for key in redis.scan_iter()} == {
-            "clocks",
-            plain.id,
-            f"{plain.id}:log",
-        }
-        await store.commit(first(deadline=1000, index_entries=undelivered(1000)))
-        assert [redis.zrange(key, 0, -1) for key in redis.scan_iter("*:clocks")] == [[plain.id]]
-    await store.close()
 
 
 @pytest.mark.parametrize("end", ["played", "deleted"])

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory, mkdtemp
 from typing import BinaryIO
 
 from startable_service.store.protocol import StoreUnavailable
-from startable_service.store.sqlite import file
+from startable_service.store.sqlite import file, tables
 
 # SQLite would apply a log that is left beside the file to whatever takes the file's place.
 _FILE_SUFFIXES = ("", "-wal", "-shm", "-journal")
@@ -48,7 +48,7 @@ def _checked_copy(source: Path, mode: str, parent: Path) -> Iterator[Path]:
         with closing(sqlite3.connect(f"{source.absolute().as_uri()}?mode={mode}", uri=True)) as db:
             if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'by_expiry'").fetchone():
                 raise StoreUnavailable("it is not a Startable store")
-            file.check_layout(db)
+            tables.check_layout(db)
             # Unlike a copy of the pages, this reads each row, and so fails on a damaged file.
             db.execute("VACUUM INTO ?", (str(copy),))
         yield copy
