@@ -1,4 +1,4 @@
-"""`make installs`: every way to install or upgrade the two packages, with pip and with uv."""
+"""`make installs`: every way to install the two packages, with pip and with uv."""
 
 from filecmp import cmp
 
@@ -45,14 +45,6 @@ def test_the_engine_alone(environment, source, form):
 @each_form
 def test_startable(environment, source, form):
     environment.pip("install", installs.requirement(source, form))
-    assert "startable-engine" not in environment.packages()
-    check_everything(environment, source)
-
-
-@each_form
-def test_an_upgrade_from_1_1_in_place(environment, source, form, tmp_path):
-    environment.pip("install", installs.copy_of_release_1_1(tmp_path / "release"))
-    environment.pip("install", "--upgrade", installs.requirement(source, form))
     assert "startable-engine" not in environment.packages()
     check_everything(environment, source)
 

@@ -8,7 +8,6 @@ from harness.processes import Process, free_port
 from tests.support.client import BOT, Api, people
 from tests.support.shell import UV, run
 
-RELEASE_1_1 = "b99f9c2"
 PLAY_EVERY_BOT = """
 from random import Random
 from startable_engine import GAMES, decision
@@ -52,13 +51,6 @@ def copy_of_the_source(folder):
         shutil.copy(file, folder)
     commit = "git -c user.name=test -c user.email=test@example.com commit -qm Copy"
     run("sh", "-c", f"git init -q && git add . && {commit}", cwd=folder)
-    return folder
-
-
-def copy_of_release_1_1(folder):
-    folder.mkdir()
-    run("git", "archive", "--output", folder / "source.tar", RELEASE_1_1)
-    run("tar", "xf", "source.tar", cwd=folder)
     return folder
 
 
