@@ -16,7 +16,7 @@ spec: # no `replicas`: the autoscaler owns the number
         prometheus.io/port: "8000"
     spec:
       automountServiceAccountToken: false
-      enableServiceLinks: false # the Service would set STARTABLE_PORT to tcp://...
+      enableServiceLinks: false
       terminationGracePeriodSeconds: 30
       securityContext:
         runAsNonRoot: true
@@ -29,6 +29,30 @@ spec: # no `replicas`: the autoscaler owns the number
           whenUnsatisfiable: ScheduleAnyway
           labelSelector:
             matchLabels: { app.kubernetes.io/name: startable }
+      initContainers:
+        # `api-keys` is optional, so a misspelt one would let anyone create sessions.
+        - name: check-secret
+          image: startable
+          command: [sh, -ec]
+          args:
+            - |
+              known="redis-password api-keys apps redis-url external-redis-password"
+              for key in $(ls); do
+                case " $known " in
+                  *" $key "*) ;;
+                  *) echo "The Secret has the key $key. It may have only: $known" >&2; exit 1 ;;
+                esac
+              done
+          workingDir: /secret
+          resources:
+            requests: { cpu: 10m, memory: 32Mi }
+            limits: { memory: 32Mi }
+          securityContext: &confined
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: { drop: [ALL] }
+          volumeMounts:
+            - { name: secret, mountPath: /secret }
       containers:
         - name: api
           image: startable
@@ -37,11 +61,11 @@ spec: # no `replicas`: the autoscaler owns the number
           envFrom:
             - configMapRef: { name: settings }
           env:
-            - name: REDIS_PASSWORD
+            - name: STARTABLE_REDIS_URL
+              value: redis://redis:6379
+            - name: STARTABLE_REDIS_PASSWORD
               valueFrom:
                 secretKeyRef: { name: startable, key: redis-password }
-            - name: STARTABLE_REDIS_URL
-              value: redis://:$(REDIS_PASSWORD)@redis:6379
             - name: STARTABLE_API_KEYS
               valueFrom:
                 secretKeyRef: { name: startable, key: api-keys, optional: true }
@@ -68,15 +92,14 @@ spec: # no `replicas`: the autoscaler owns the number
             # Keep serving until every proxy has heard that the pod is leaving.
             preStop:
               sleep: { seconds: 10 }
-          securityContext:
-            allowPrivilegeEscalation: false
-            readOnlyRootFilesystem: true
-            capabilities: { drop: [ALL] }
+          securityContext: *confined
           volumeMounts:
-            - { name: tmp, mountPath: /tmp } # where several workers add up their metrics
+            - { name: tmp, mountPath: /tmp } # for backups, and for several workers' metrics
       volumes:
         - name: tmp
-          emptyDir: { sizeLimit: 64Mi }
+          emptyDir: {} # a limit would evict the pod in the middle of a large backup
+        - name: secret
+          secret: { secretName: startable }
 ---
 apiVersion: v1
 kind: Service

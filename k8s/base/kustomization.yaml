@@ -3,13 +3,15 @@ apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: startable
 
+# namespace.yaml is left out, or `kubectl delete -k` would delete Redis's volume with it.
 resources:
-  - namespace.yaml
   - api.yaml
   - scaling.yaml
   - ingress.yaml
   - redis.yaml
   - network.yaml
+
+# components: [../decks]
 
 images:
   - name: startable

@@ -7,7 +7,8 @@ resources:
 
 patches:
   - path: redis-url.yaml
-  # Drop the bundled Redis, with the network policies that name it.
+  # Leave out the bundled Redis, with the network policies that name it. Applying this does not
+  # delete those that a cluster already has. docs/kubernetes.md has the steps for that.
   - target: { labelSelector: app.kubernetes.io/component=store }
     patch: |
       $patch: delete

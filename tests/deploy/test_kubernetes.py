@@ -67,7 +67,7 @@ def test_pods_meet_the_restricted_profile(name):
     spec = pod(name)
     assert spec["securityContext"]["runAsNonRoot"]
     assert spec["securityContext"]["seccompProfile"] == {"type": "RuntimeDefault"}
-    for container in spec["containers"]:
+    for container in spec["containers"] + spec.get("initContainers", []):
         assert container["securityContext"]["allowPrivilegeEscalation"] is False
         assert container["securityContext"]["capabilities"] == {"drop": ["ALL"]}
 
@@ -76,6 +76,38 @@ def test_the_service_accepts_the_settings_that_it_is_given():
     [settings] = [it["data"] for it in render("base").values() if it["kind"] == "ConfigMap"]
     assert read_settings({}, settings).trusted_proxies
     assert pod("Deployment/startable")["enableServiceLinks"] is False
+
+
+def test_removing_the_service_keeps_the_namespace_and_so_the_data():
+    for folder in ("base", "external-redis", "gateway"):
+        assert "Namespace/startable" not in render(folder)
+
+
+def test_a_pod_starts_only_if_it_knows_every_key_of_the_secret(tmp_path):
+    [check] = pod("Deployment/startable")["initContainers"]
+
+    def run_check():
+        command = check["command"] + check["args"]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+
+    for folder in ("base", "external-redis"):
+        for variable in pod("Deployment/startable", folder)["containers"][0]["env"]:
+            if "valueFrom" in variable:
+                (tmp_path / variable["valueFrom"]["secretKeyRef"]["key"]).touch()
+    assert run_check().returncode == 0
+    (tmp_path / "api-key").touch()
+    failed = run_check()
+    assert failed.returncode == 1
+    assert "has the key api-key." in failed.stderr
+
+
+def test_the_decks_component_mounts_the_folder_that_the_setting_names(tmp_path):
+    file = shutil.copytree(ROOT / "k8s", tmp_path / "k8s") / "base/kustomization.yaml"
+    file.write_text(file.read_text().replace("# components:", "components:"))
+    check_schemas(render(file.parent), NEWEST)
+    [container] = pod("Deployment/startable", file.parent)["containers"]
+    [folder] = [it["value"] for it in container["env"] if it["name"] == "STARTABLE_DECKS"]
+    assert {it["mountPath"] for it in container["volumeMounts"]} == {folder, "/tmp"}
 
 
 def test_a_leaving_pod_has_time_to_drain_and_then_to_stop():
@@ -161,6 +193,7 @@ def test_the_overlay_swaps_the_bundled_redis_for_a_url_from_the_secret():
     keys = {it["name"]: it["valueFrom"]["secretKeyRef"]["key"] for it in container["env"]}
     assert keys == {
         "STARTABLE_REDIS_URL": "redis-url",
+        "STARTABLE_REDIS_PASSWORD": "external-redis-password",
         "STARTABLE_API_KEYS": "api-keys",
         "STARTABLE_APPS": "apps",
     }
