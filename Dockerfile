@@ -37,6 +37,13 @@ COPY --chown=nginx deploy /etc/startable
 FROM redis:8.10-alpine AS redis
 COPY --chown=redis deploy /etc/startable
 
+# Compose runs this before it starts the service.
+FROM base AS check-env
+COPY --from=build /opt/startable /opt/startable
+COPY --chown=10001:10001 deploy/check_env.py /
+USER 10001:10001
+ENTRYPOINT ["python", "/check_env.py"]
+
 # The service. It comes last, so it is what `docker build` makes.
 FROM base AS service
 COPY --from=build /opt/startable /opt/startable

@@ -41,6 +41,7 @@ services:
       STARTABLE_REDIS_URL: ${EXTERNAL_REDIS_URL:-redis://redis:6379}
       # Requests come only through the proxy, which writes X-Forwarded-For itself.
       STARTABLE_TRUSTED_PROXIES: "*"
+      STARTABLE_DECKS: ${STARTABLE_DECKS:+/decks} # where your folder is mounted below
       # These come from the shell or from .env, if they are set there.
       STARTABLE_API_KEYS:
       STARTABLE_APPS:
@@ -48,18 +49,24 @@ services:
       STARTABLE_CREATES_PER_MINUTE:
       STARTABLE_LOG_LEVEL:
       STARTABLE_MAX_STREAMS:
+      STARTABLE_REDIS_ALLOW_LOSS:
+      STARTABLE_REDIS_PASSWORD:
       STARTABLE_REDIS_WAIT_REPLICAS:
       STARTABLE_SESSION_TTL_SECONDS:
-      STARTABLE_SHARDED_PUBSUB:
       STARTABLE_WEBHOOK_PROXY:
       STARTABLE_WORKERS:
-    volumes: # the certificate of an external Redis's private CA, if it has one
+    volumes:
       - type: bind
+        source: ${STARTABLE_DECKS:-/dev/null}
+        target: /decks
+        read_only: true
+      - type: bind # the certificate of an external Redis's private CA, if it has one
         source: ${REDIS_CA_FILE:-/dev/null}
         target: /etc/startable/redis-ca.pem
         read_only: true
     networks: [front, store]
     depends_on:
+      check-env: { condition: service_completed_successfully }
       redis: { condition: service_healthy }
     healthcheck:
       <<: *health-timing
@@ -72,6 +79,13 @@ services:
           printf 'GET /readyz HTTP/1.0\r\n\r\n' >&3
           grep -q '^HTTP/1.1 200' <&3
     restart: unless-stopped
+
+  # This fails on a misspelt setting. It alone sees all of .env, so it has no network.
+  check-env:
+    <<: *confined
+    build: { context: ., target: check-env }
+    env_file: [{ path: "${COMPOSE_ENV_FILES:-.env}", required: false }]
+    network_mode: none
 
   redis:
     <<: *confined

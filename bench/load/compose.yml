@@ -21,6 +21,11 @@ services:
     volumes: !reset []
     networks: !override [front, store]
 
+  check-env:
+    image: !reset null
+    container_name: !reset null
+    env_file: !reset []
+
   redis:
     image: !reset null
     container_name: !reset null

@@ -6,11 +6,14 @@
 import os
 import re
 import subprocess
+import sys
 import tomllib
 from pathlib import Path
 
+import pytest
 import yaml
 
+from deploy.check_env import FIXED_BY_COMPOSE
 from harness.processes import free_port
 from startable_service.settings import Settings
 
@@ -29,21 +32,47 @@ def test_only_the_proxy_and_the_load_test_are_published_and_on_loopback():
 
 def test_only_the_replicas_share_a_network_with_redis():
     networks = set(SERVICES["redis"]["networks"])
-    assert {name for name in SERVICES if networks & {*SERVICES[name]["networks"]}} == {
-        "api",
-        "redis",
-    }
+    sharing = {name for name, it in SERVICES.items() if networks & {*it.get("networks", [])}}
+    assert sharing == {"api", "redis"}
 
 
 def test_each_service_waits_until_the_one_behind_it_is_healthy():
     for name, behind in [("load", "proxy"), ("proxy", "api"), ("api", "redis")]:
-        assert SERVICES[name]["depends_on"] == {behind: {"condition": "service_healthy"}}
+        assert SERVICES[name]["depends_on"][behind] == {"condition": "service_healthy"}
         assert SERVICES[behind]["healthcheck"]["test"]
 
 
 def test_the_replicas_are_given_every_setting_that_the_deployment_leaves_open():
-    fixed = {f"STARTABLE_{name}" for name in ("HOST", "PORT", "DATA_DIR")}
-    assert SERVICES["api"]["environment"].keys() == VARIABLES - fixed
+    passed_on = {
+        name
+        for name, value in SERVICES["api"]["environment"].items()
+        if value is None or f"${{{name}:" in value
+    }
+    assert passed_on == VARIABLES - FIXED_BY_COMPOSE.keys()
+
+
+def test_only_the_check_sees_the_env_file_and_the_replicas_wait_for_it():
+    assert [name for name, service in SERVICES.items() if "env_file" in service] == ["check-env"]
+    assert SERVICES["check-env"]["network_mode"] == "none"
+    passed = {"condition": "service_completed_successfully"}
+    assert SERVICES["api"]["depends_on"]["check-env"] == passed
+
+
+@pytest.mark.parametrize(
+    ("name", "advice"),
+    [
+        ("STARTABLE_API_KEY", "STARTABLE_API_KEYS"),
+        ("STARTABLE_REDIS_URL", "EXTERNAL_REDIS_URL"),
+        ("STARTABLE_API_KEYS", None),
+    ],
+)
+def test_the_check_names_a_slip_and_shows_no_value(name, advice):
+    env = {name: "s3cret", "DATABASE_PASSWORD": "s3cret"}
+    command = [sys.executable, ROOT / "deploy/check_env.py"]
+    done = subprocess.run(command, env=env, capture_output=True, text=True)
+    assert done.returncode == (1 if advice else 0)
+    assert re.fullmatch(rf"\.env: {name} .*{advice}.*\n" if advice else "", done.stderr)
+    assert "s3cret" not in done.stdout + done.stderr
 
 
 def test_a_replicas_health_check_follows_its_store_and_ignores_proxies(serve, own_redis):
@@ -58,8 +87,9 @@ def test_a_replicas_health_check_follows_its_store_and_ignores_proxies(serve, ow
 
 def test_no_container_depends_on_the_clones_file_modes():
     volumes = [volume for service in SERVICES.values() for volume in service.get("volumes", [])]
-    ca_file, sessions = volumes
-    assert (ca_file["source"], sessions) == ("${REDIS_CA_FILE:-/dev/null}", "sessions:/data")
+    *mounted, sessions = volumes
+    assert sessions == "sessions:/data"
+    assert all(re.fullmatch(r"\$\{\w+:-/dev/null}", it["source"]) for it in mounted)
     stages = dict(re.findall(r"^FROM \S+ AS (\S+)\n(.*?)(?=^FROM|\Z)", DOCKERFILE, re.M | re.S))
     for service in SERVICES.values():
         assert not re.search(r"^COPY (?!--from|--chown)", stages[service["build"]["target"]], re.M)
@@ -76,5 +106,5 @@ def test_the_deployments_name_this_release_and_one_minor_version_of_redis():
 def test_the_build_context_holds_all_that_the_dockerfile_copies():
     copies = re.findall(r"^COPY (?!--from)(?:--chown\S+ )?(.*) \S+$", DOCKERFILE, re.M)
     allowed = re.findall(r"^!(.*)", (ROOT / ".dockerignore").read_text(), re.M)
-    assert set(" ".join(copies).split()) == set(allowed)
+    assert set(" ".join(copies).split()) == {*allowed, "deploy/check_env.py"}
     assert all((ROOT / path).exists() for path in allowed)

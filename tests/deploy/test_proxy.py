@@ -181,16 +181,15 @@ def test_a_logged_request_can_be_found_in_its_replicas_log(stack, api):
     assert request_id in replica.log.read_text()
 
 
-def test_redis_evicts_nothing(stack):
+def test_redis_evicts_nothing_and_syncs_every_write(stack):
     with Redis(port=stack.redis.port) as redis:
         assert redis.config_get("maxmemory-policy") == {"maxmemory-policy": "noeviction"}
+        assert redis.config_get("appendfsync") == {"appendfsync": "always"}
 
 
 def test_a_game_outlasts_a_crash_of_redis(stack, api):
     table = api.create()
     version = table.play(moves=5)["version"]
-    with Redis(port=stack.redis.port) as redis:  # `everysec` lets a write wait for a busy disk
-        wait_until(lambda: redis.info("persistence")["aof_buffer_length"] == 0)
     stack.redis.kill()
     stack.redis.start()
     wait_until(lambda: all(status_of(replica, "/readyz") == 200 for replica in stack.replicas))
