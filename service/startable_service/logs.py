@@ -1,24 +1,44 @@
 """Structured logs on standard error: readable on a terminal, and JSON anywhere else."""
 
+import json
 import logging
 import math
 import sys
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
-from typing import Any, Literal
+from typing import Any, Literal, TextIO, cast
 
 import msgspec
 import structlog
 from msgspec import Struct
 from structlog.typing import Processor
 
-_ENCODER = msgspec.json.Encoder(enc_hook=repr)
+_ENCODER = msgspec.json.Encoder()
 # Workers share one pipe, where writes of over 4,096 bytes may be interleaved.
 _LINES_PER_WRITE = 12  # a request's line has 330 bytes at most
 _LEVELS = {"info": logging.INFO, "warning": logging.WARNING}
 
 _log = structlog.get_logger()
+
+
+class _Output:
+    """Standard error, where a write that fails loses its line and harms nothing else.
+
+    A log's reader may exit, or its disk may fill. The code that was logging must carry on.
+    """
+
+    def write(self, text: str) -> None:
+        with suppress(OSError):
+            sys.stderr.write(text)
+            sys.stderr.flush()
+
+    def flush(self) -> None:
+        """Each write has done so."""
+
+
+_output = cast(TextIO, _Output())
 
 
 def configure_logs(level: str) -> None:
@@ -34,12 +54,12 @@ def configure_logs(level: str) -> None:
     structlog.configure(
         processors=processors,
         wrapper_class=structlog.make_filtering_bound_logger(level),
-        logger_factory=structlog.WriteLoggerFactory(sys.stderr),
+        logger_factory=structlog.WriteLoggerFactory(_output),
         cache_logger_on_first_use=True,
     )
 
     # Libraries log through the standard module. Their warnings get the same form.
-    handler = logging.StreamHandler(sys.stderr)
+    handler = logging.StreamHandler(_output)
     strip = structlog.stdlib.ProcessorFormatter.remove_processors_meta
     handler.setFormatter(structlog.stdlib.ProcessorFormatter(processors=[strip, *processors]))
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
@@ -64,8 +84,7 @@ def log_together(lines: Sequence[Line]) -> None:
             _log.log(_LEVELS[line.level], **fields)
         return
     for start in range(0, len(lines), _LINES_PER_WRITE):
-        sys.stderr.write(_ENCODER.encode_lines(lines[start : start + _LINES_PER_WRITE]).decode())
-        sys.stderr.flush()
+        _output.write(_ENCODER.encode_lines(lines[start : start + _LINES_PER_WRITE]).decode())
 
 
 class Throttled:
@@ -93,4 +112,6 @@ def _as_json(logger: Any, level: str, event: Any) -> str:
     """One step in place of structlog's usual four."""
     if "exc_info" in event:
         event = structlog.processors.format_exc_info(logger, level, event)
-    return _ENCODER.encode({"timestamp": datetime.now(UTC), "level": level, **event}).decode()
+    line = {"timestamp": msgspec.to_builtins(datetime.now(UTC)), "level": level, **event}
+    # Unlike msgspec, `json` can write text that is not valid Unicode, as an error's may be.
+    return json.dumps(line, default=repr, separators=(",", ":"))
