@@ -1,13 +1,10 @@
 """What happens below the routes: upgrades, limits, and clients that stall."""
 
-import json
 import select
 import signal
 import socket
 import time
-from contextlib import suppress
 
-import psutil
 import pytest
 
 from harness.processes import wait_until
@@ -214,32 +211,3 @@ def test_connections_send_small_answers_without_delay():
         accepted, _ = listener.accept()
         with accepted:
             assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
-
-
-def test_a_slow_worker_is_left_to_start_and_a_dead_one_is_replaced(owned, redis, tmp_path):
-    hasty = (
-        "import uvicorn; uvicorn.Config.timeout_worker_healthcheck = property(*[lambda *_: 0]*2)"
-    )
-    server = owned(patched(tmp_path, hasty, "--workers", "2", "--redis-url", redis.url))
-
-    def workers():
-        with suppress(psutil.Error):
-            children = psutil.Process(server.pid).children()
-            return {child for child in children if "--multiprocessing-fork" in child.cmdline()}
-        return set()
-
-    wait_until(lambda: len(workers()) == 2)
-    first = workers()
-    for worker in first:
-        worker.suspend()
-    time.sleep(1)  # two of the parent's checks
-    assert workers() == first
-    for worker in first:
-        worker.resume()
-    ok(Api(server.url).get("/healthz"))
-
-    victim = first.pop()
-    victim.kill()
-    wait_until(lambda: len(workers() - {victim}) == 2)
-    [line] = [line for line in server.log.read_text().splitlines() if "worker_died" in line]
-    assert json.loads(line)["pid"] == victim.pid

@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import multiprocessing
 import signal
 from types import FrameType
 
@@ -15,7 +16,10 @@ from startable_service.settings import Settings
 
 def worker_app(settings: Settings) -> ASGIApp:
     configure_logs(settings.log_level)
-    return create_app(settings, on_startup=[_end_streams_on_stop_signal, _tune_garbage_collector])
+    return create_app(
+        settings,
+        on_startup=[_end_streams_on_stop_signal, _stop_with_parent, _tune_garbage_collector],
+    )
 
 
 def _end_streams_on_stop_signal(app: Litestar) -> None:
@@ -30,6 +34,18 @@ def _end_streams_on_stop_signal(app: Litestar) -> None:
 
     for number in uvicorn_handlers:
         signal.signal(number, handle)
+
+
+def _stop_with_parent() -> None:
+    """A parent that is killed cannot stop its workers, which would go on holding the port."""
+    if parent := multiprocessing.parent_process():
+        loop = asyncio.get_running_loop()
+
+        def stop() -> None:
+            loop.remove_reader(parent.sentinel)
+            signal.raise_signal(signal.SIGTERM)
+
+        loop.add_reader(parent.sentinel, stop)
 
 
 def _tune_garbage_collector() -> None:

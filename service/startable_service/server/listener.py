@@ -11,6 +11,7 @@ from startable_service.failure import Failure
 from startable_service.server import connection_limits
 
 BACKLOG = 4096
+_MANY_FILES = 2**20
 
 _opening: set[asyncio.Task[Any]] = set()
 
@@ -38,9 +39,14 @@ def allow_many_connections() -> None:
     if sys.platform != "win32":
         import resource
 
-        _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        with suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        # macOS says that there is no hard limit, yet refuses a soft one that it finds too high.
+        wanted = _MANY_FILES if hard == resource.RLIM_INFINITY else hard
+        while soft != resource.RLIM_INFINITY and wanted > soft:
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+                break
+            wanted = wanted * 3 // 4
 
 
 def accept(listener: socket.socket, **for_connection: Any) -> connection_limits.Connection:
