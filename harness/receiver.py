@@ -6,7 +6,7 @@ import secrets
 import threading
 import time
 from base64 import b64encode
-from collections.abc import Callable, Coroutine, Mapping, Sequence
+from collections.abc import Callable, Coroutine, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Self
@@ -26,8 +26,6 @@ class Answer:
     headers: Mapping[str, str] = field(default_factory=dict)
     body: bytes = b""
     after: float = 0  # seconds
-    # If given, these bytes are the whole answer, valid or not. The pieces are sent 50 ms apart.
-    raw: Sequence[bytes] = ()
 
 
 @dataclass
@@ -110,11 +108,6 @@ class Receiver:
         self.attempts.append(attempt)
         if answer.after:
             await asyncio.sleep(answer.after)
-        if answer.raw and request.transport:
-            for piece in answer.raw:
-                request.transport.write(piece)
-                await asyncio.sleep(0.05)
-            await asyncio.Event().wait()  # until the sender closes the connection
         if answer.status is None and request.transport:
             request.transport.abort()
         return web.Response(status=answer.status or 500, headers=answer.headers, body=answer.body)

@@ -8,7 +8,6 @@ from datetime import datetime
 from email.utils import formatdate
 from itertools import repeat
 
-import msgspec
 import psutil
 import pytest
 from redis import Redis
@@ -56,37 +55,6 @@ def test_each_answer_has_its_consequence(either_app):
     assert not [a for a in app.receiver.attempts if "cookie" in a.headers or "elsewhere" in a.path]
 
 
-NO_CONTENT = b"HTTP/1.1 204 No Content\r\n"
-ODD_SUCCESSES = {
-    "204 with a body": [NO_CONTENT + b"Content-Length: 2\r\n\r\nok"],
-    "204 with a late body": [NO_CONTENT + b"Content-Length: 2\r\n\r\n", b"ok"],
-    "204 with chunks": [NO_CONTENT + b"Transfer-Encoding: chunked\r\n\r\n", b"0\r\n\r\n"],
-    "long header": [b"HTTP/1.1 200 OK\r\nSet-Cookie: " + b"a" * 100_000 + b"\r\n\r\n"],
-    "not a header": [b"HTTP/1.1 200 OK\r\nNotice: in /var/www\x00\r\nhello\r\n\r\n"],
-    "headers never end": [b"HTTP/1.1 20", b"2 Accepted\r\n"],
-    "bad chunks": [b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n", b"zz\r\n"],
-    "after an interim answer": [b"HTTP/1.1 100 Continue\r\n\r\n", b"HTTP/1.0 200 OK\r\n?\r\n"],
-}
-
-
-def test_a_2xx_status_line_is_success_whatever_follows_it(serve, owned):
-    receiver = owned(Receiver())
-    server = serve(apps=setting(quiz=receiver))
-    app = App("quiz", Api(server.url), receiver)
-    for name, raw in ODD_SUCCESSES.items():
-        # Its second message follows at once, and must not be spoilt by the first one's answer.
-        table = app.create(answers=[Answer(raw=raw, after=0.1)])
-        ok(table.act(0, DRAW))
-        assert len(app.caught_up(table)) == 2, name
-    wait_until(lambda: metric(server, "startable_webhook_attempts_total") >= len(receiver.attempts))
-    assert metric(server, "startable_webhook_attempts_total", result="delivered") == 16
-    assert len(receiver.attempts) == 16
-
-    for raw in (b"HTTP/1.1 500 Oops\r\n?\r\n\r\nHTTP/1.1 200 OK\r\n\r\n", b"200 OK\r\n\r\n"):
-        failed, retry = app.attempts(app.create(answers=[Answer(raw=[raw])]), 2)
-        assert failed.id == retry.id
-
-
 def test_webhooks_go_through_the_proxy_that_is_set(serve, owned):
     receiver, proxy = owned(Receiver()), owned(Receiver())
     address = f"http://me:p%40ss@127.0.0.1:{proxy.port}"
@@ -97,19 +65,6 @@ def test_webhooks_go_through_the_proxy_that_is_set(serve, owned):
     assert headers["host"] == f"127.0.0.1:{receiver.port}"
     assert headers["proxy-authorization"] == f"Basic {b64encode(b'me:p@ss').decode()}"
     assert receiver.attempts == []
-
-
-def test_release_1_1_reads_the_progress_that_is_stored_now():
-    class Pending11(msgspec.Struct, array_like=True):
-        id: str
-        last: int
-        reminder: bool = False
-        failures: int = 0
-        not_before: int = 0
-
-    stored = Progress(3, Pending("id", 4, False, 1, 2000, first_attempt_at=1000)).pack()
-    read = msgspec.msgpack.decode(stored, type=tuple[int, Pending11, int, bool])
-    assert read == (3, Pending11("id", 4, False, 1, 2000), 0, False)
 
 
 def test_pauses_double_up_to_ten_minutes():

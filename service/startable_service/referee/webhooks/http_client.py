@@ -2,12 +2,12 @@
 
 import asyncio
 import hmac
-import time
 from base64 import b64encode
 from contextlib import suppress
 from email.utils import mktime_tz, parsedate_tz
 from importlib.metadata import version
 from typing import Literal
+from urllib.parse import unquote_to_bytes, urlsplit
 
 import aiohttp
 from aiohttp.http import HttpProcessingError
@@ -15,8 +15,9 @@ from msgspec import Struct
 from yarl import URL
 
 from startable_service.app_settings import Webhook
+from startable_service.now import now_ms
 from startable_service.referee.webhooks.progress import ATTEMPT_SECONDS
-from startable_service.referee.webhooks.status_line import WatchedResponse, on_status
+from startable_service.referee.webhooks.status_line import NoStatusLine, WatchedResponse, on_status
 
 _LONGEST_RETRY_AFTER_SECONDS = 86_400
 # What follows the status line is read for `Retry-After`, and so that the connection can be reused.
@@ -32,7 +33,14 @@ class Outcome(Struct, frozen=True):
 
 class WebhookClient:
     def __init__(self, webhook: Webhook, proxy: str) -> None:
-        self._webhook, self._proxy = webhook, proxy or None
+        self._secrets = webhook.secrets
+        self._url, self._logins = _split_login(webhook.url, "Authorization")
+        self._proxy: URL | None = None
+        self._tunnel_login: dict[str, str] = {}
+        if proxy:
+            self._proxy, login = _split_login(proxy, "Proxy-Authorization")
+            # The proxy reads a plain request itself, but for TLS only the one that opens a tunnel.
+            (self._tunnel_login if self._url.scheme == "https" else self._logins).update(login)
         self._http = aiohttp.ClientSession(
             # The sender limits connections. Idle ones close before the 5 s that many servers allow.
             connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=4),
@@ -66,8 +74,8 @@ class WebhookClient:
                         await answer.content.readexactly(_BODY_BYTES)
         except TimeoutError:
             failure = Outcome("timeout", f"no answer in {ATTEMPT_SECONDS} s")
-        except aiohttp.ClientConnectorError as error:
-            failure = Outcome("unreachable", str(error))  # it names only the host
+        except (aiohttp.ClientConnectorError, NoStatusLine) as error:
+            failure = Outcome("unreachable", str(error))  # it names the host at most
         except aiohttp.ClientHttpProxyError as error:
             failure = Outcome("unreachable", f"the proxy answered with status {error.status}")
         except (aiohttp.ClientError, HttpProcessingError, ValueError) as error:
@@ -78,19 +86,33 @@ class WebhookClient:
         await self._http.close()
 
     async def _send(self, id: str, body: bytes) -> aiohttp.ClientResponse:
-        # The URL is sent exactly as it was written, since its query may be signed.
-        url = URL(self._webhook.url, encoded=self._webhook.url.isascii())
-        headers = self._signature_headers(id, body)
         return await self._http.post(
-            url, data=body, headers=headers, allow_redirects=False, proxy=self._proxy
+            self._url,
+            data=body,
+            headers=self._logins | self._signature_headers(id, body),
+            allow_redirects=False,
+            proxy=self._proxy,
+            proxy_headers=self._tunnel_login,
         )
 
     def _signature_headers(self, id: str, body: bytes) -> dict[str, str]:
-        timestamp = str(int(time.time()))
+        timestamp = str(now_ms() // 1000)
         content = f"{id}.{timestamp}.".encode() + body
-        macs = (hmac.digest(secret, content, "sha256") for secret in self._webhook.secrets)
+        macs = (hmac.digest(secret, content, "sha256") for secret in self._secrets)
         signature = " ".join(f"v1,{b64encode(mac).decode()}" for mac in macs)
         return {"webhook-id": id, "webhook-timestamp": timestamp, "webhook-signature": signature}
+
+
+def _split_login(address: str, header: str) -> tuple[URL, dict[str, str]]:
+    """Move a URL's user and password into a header, as UTF-8. aiohttp would send Latin-1."""
+    # The rest is sent exactly as it was written, since its query may be signed.
+    parts = urlsplit(address)
+    address = address.replace(parts.netloc, parts.netloc.rpartition("@")[2], 1)
+    url = URL(address, encoded=address.isascii())
+    if not (parts.username or parts.password):
+        return url, {}
+    login = unquote_to_bytes(f"{parts.username}:{parts.password or ''}")
+    return url, {header: f"Basic {b64encode(login).decode()}"}
 
 
 def _outcome_of(status: int, retry_after: str) -> Outcome:
@@ -106,6 +128,6 @@ def _seconds_until(retry_after: str) -> float:
     """Read a `Retry-After` header, which is a number of seconds or a date. Anything else is 0."""
     with suppress(ValueError, OverflowError):
         if date := parsedate_tz(retry_after):
-            return mktime_tz(date) - time.time()
+            return mktime_tz(date) - now_ms() / 1000
         return int(retry_after)
     return 0

@@ -10,7 +10,8 @@ from collections.abc import Callable
 from contextvars import ContextVar
 from typing import Self
 
-from aiohttp import ClientResponse
+from aiohttp import ClientError, ClientResponse
+from aiohttp.client_proto import ResponseHandler
 from aiohttp.connector import Connection
 
 # aiohttp makes the response object itself, so the task that posts passes its callback this way.
@@ -19,6 +20,10 @@ on_status: ContextVar[Callable[[int], None]] = ContextVar("on_status")
 # The final status line, after any interim answers such as 100 Continue.
 _STATUS_LINE = re.compile(rb"(?>HTTP/1\.[01] 1.*?\n\r?\n)*HTTP/1\.[01] ([2-9]\d\d)\s", re.DOTALL)
 _MAX_BYTES = 16_384
+
+
+class NoStatusLine(ClientError):
+    """Interim answers without end would keep the parser busy until the attempt timed out."""
 
 
 class WatchedResponse(ClientResponse):
@@ -38,20 +43,23 @@ class _Tap(asyncio.Protocol):
 
     def __init__(self, transport: asyncio.Transport, report: Callable[[int], None]) -> None:
         protocol = transport.get_protocol()
-        assert isinstance(protocol, asyncio.Protocol)
+        assert isinstance(protocol, ResponseHandler)
         self._transport, self._protocol, self._report = transport, protocol, report
         self._received = b""
 
     def data_received(self, data: bytes) -> None:
         self._received += data
-        if found := _STATUS_LINE.match(self._received):
+        if found := _STATUS_LINE.match(self._received, endpos=_MAX_BYTES):
             self._report(int(found[1]))
-        if found or len(self._received) > _MAX_BYTES:
             self._transport.set_protocol(self._protocol)
+        elif len(self._received) > _MAX_BYTES:
+            self._protocol.set_exception(NoStatusLine(f"no final status in {_MAX_BYTES} bytes"))
+            self._transport.abort()
+            return
         self._protocol.data_received(data)
 
-    def eof_received(self) -> bool | None:
-        return self._protocol.eof_received()
+    def eof_received(self) -> None:
+        self._protocol.eof_received()
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._protocol.connection_lost(exc)
