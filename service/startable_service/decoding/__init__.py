@@ -95,6 +95,9 @@ def _normalize(values: list[Any], info: inspect.Type) -> None:
                 _normalize([item for items in lists for item in items], item_type)
             case inspect.StructType(fields=fields, tag_field=tag_field, tag=tag):
                 objects = [v for v in values if type(v) is dict and v.get(tag_field, tag) == tag]
+                if mend := getattr(choice.cls, "mend", None):  # what this struct alone forgives
+                    for each in objects:
+                        mend(each)
                 for field in fields:
                     _normalize_field(objects, field)
 

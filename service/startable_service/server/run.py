@@ -15,6 +15,7 @@ from uvicorn.supervisors.multiprocess import Process
 
 from startable_service import metrics
 from startable_service.configured_store import open_configured_store
+from startable_service.decks import read_decks
 from startable_service.failure import Failure
 from startable_service.logs import configure_logs
 from startable_service.server.lifecycle import worker_app
@@ -29,7 +30,8 @@ _log = structlog.get_logger()
 
 def serve(settings: Settings) -> None:
     _check_combinations(settings)
-    # The port and the store are tried here, where a failure can still be one plain line.
+    # The decks, port and store are tried here, where a failure can still be one plain line.
+    read_decks(settings.decks)
     with listen(settings.host, settings.port) as listener:
         store, warnings = asyncio.run(_check_store(settings))
         allow_many_connections()
