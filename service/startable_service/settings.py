@@ -91,7 +91,7 @@ def read_settings(flags: Mapping[str, str | None], environ: Mapping[str, str]) -
         # Templates turn an unset variable into an empty one, so that leaves the default.
         if text.strip() or source == flag(field.name):
             try:
-                values[field.name] = _read(field, text.strip())
+                values[field.name] = _read(field, text)
             except BadApps as error:
                 raise BadSetting(f"{source}: {error}") from None
             except ValueError as error:
@@ -153,6 +153,9 @@ def _check_keys(settings: Settings, sources: Mapping[str, str]) -> None:
 
 def _read(field: FieldInfo, text: str) -> object:
     """Raises `ValueError`, with a message that can follow the setting's name."""
+    if field.name == "redis_password":  # Redis keeps a line break that ends a shared secret
+        return text
+    text = text.strip()
     if reader := _READERS.get(field.name):
         return reader(text)
     if field.type is str:

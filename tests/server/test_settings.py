@@ -78,7 +78,7 @@ def test_one_kind_of_key_may_be_empty_while_the_other_guards_creates():
         ("redis_wait_replicas", "Auto", "auto"),
         ("redis_wait_replicas", "2\r\n", 2),
         ("redis_allow_loss", "True", True),
-        ("redis_password", "Pä55,/@", "Pä55,/@"),
+        ("redis_password", "Pä55,/@\n", "Pä55,/@\n"),
         ("api_keys", " One, two=,\n", ("One", "two=")),
         ("data_dir", "~/Games", str(Path.home() / "Games")),
         ("decks", "~", str(Path.home())),
