@@ -1,4 +1,4 @@
-"""The decoder by itself. `bench/bodies.py` times it."""
+"""The decoder by itself. `bench/moves/bodies.py` times it."""
 
 import json
 from typing import Annotated
@@ -7,7 +7,7 @@ import msgspec
 import pytest
 from msgspec import UNSET, Meta, Struct, UnsetType, inspect
 
-from bench.bodies import BODIES
+from bench.moves.bodies import BODIES
 from startable_service.api.routes import API_ROUTES
 from startable_service.decoding import BadInput, accepted, decode
 from startable_service.sessions.commands.requests import AnySetup, BotChoice

@@ -1,4 +1,4 @@
-"""Load shedding. `bench/overload.py` measures it."""
+"""Load shedding."""
 
 import asyncio
 from collections import Counter, deque

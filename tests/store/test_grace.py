@@ -70,7 +70,7 @@ def test_a_new_replica_leaves_the_clocks_that_it_holds_due_for_others(own_redis,
     server = owned(with_movable_clock(tmp_path, "--redis-url", own_redis.url))
     table = Api(server.url).create(move_seconds=600)
     with Redis(port=own_redis.port) as redis:
-        [clocks] = redis.keys("*:clocks")
+        [clocks] = redis.keys("*:timers")
         deadline = redis.zscore(clocks, table.id)
         server.skip(601)
         wait_until(lambda: redis.zscore(clocks, table.id) > deadline + 2000)
