@@ -9,15 +9,13 @@ from pathlib import Path
 from typing import Any
 
 import litestar
-import segno
-from litestar import post, route
+from litestar import route
 from litestar.handlers import HTTPRouteHandler
 from litestar.params import FromPath
 from litestar.types import ASGIApp
 
-from startable_service.api.http.body import receive_body
 from startable_service.api.http.contract import Route
-from startable_service.api.http.responses import NO_STORE, content, encode, no_content
+from startable_service.api.http.responses import content, encode, no_content
 from startable_service.api.openapi.document import document
 from startable_service.sessions.model.refusal import Refusal
 
@@ -51,8 +49,6 @@ _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
     "img-src 'self' data: https: http:; base-uri 'self'; form-action 'none'; frame-ancestors "
 )
-
-_LONGEST_LINK = 400
 
 _page = partial(route, http_method=["GET", "HEAD"])
 
@@ -135,14 +131,4 @@ def routes(api: Sequence[Route]) -> list[HTTPRouteHandler]:
     async def contract() -> ASGIApp:
         return content(openapi(), "application/json")
 
-    # The link is in the body, since it holds an invite, and addresses get logged.
-    @post("/static/qr")
-    async def qr_code(request: Request) -> ASGIApp:
-        link = await receive_body(request.receive, request.headers)
-        if len(link) > _LONGEST_LINK:
-            raise Refusal("too_large", f"A link may have {_LONGEST_LINK} bytes at most.")
-        # Choosing the best of the eight masks would take most of the time, and any of them scans.
-        picture = segno.make_qr(link, mask=0).svg_data_uri(light="white", omitsize=True)
-        return content(picture.encode(), "text/plain", [NO_STORE])
-
-    return [table, origins, reference, static, qr_code, contract]
+    return [table, origins, reference, static, contract]

@@ -1,32 +1,35 @@
-// A link as a QR code, which the server draws.
+// A link as a QR code. It is drawn here, so an invite's link is sent nowhere.
 
+import { generate } from "../vendor/lean-qr.js";
 import { h } from "./dom.js";
 
-/** By link, the picture as a `data:` address, or `null` while there is none. @type {Map<string, string | null>} */
-const pictures = new Map();
+// A scanner needs this many blank squares on each side.
+const MARGIN = 4;
 
-/** @param {string} link @param {string} caption @param {() => void} redraw */
-export function qrCode(link, caption, redraw) {
-  if (!pictures.has(link)) load(link, redraw);
-  const src = pictures.get(link);
-  // The picture's room is kept while it loads, so that nothing moves when it comes.
+/** The last link that was drawn, since a lobby is redrawn often. */
+let drawn = { link: "", src: "" };
+
+/** @param {string} link @param {string} caption @param {unknown} [_redraw] */
+export function qrCode(link, caption, _redraw) {
+  if (drawn.link !== link) drawn = { link, src: picture(link) };
   return h(
     "figure.qr",
-    h("span", src && h("img", { src, alt: caption })),
+    h("span", h("img", { src: drawn.src, alt: caption })),
     h("figcaption", caption),
   );
 }
 
-/** @param {string} link @param {() => void} redraw */
-async function load(link, redraw) {
-  pictures.set(link, null);
-  try {
-    const response = await fetch("static/qr", { method: "POST", body: link });
-    if (!response.ok) throw new Error(response.statusText);
-    pictures.set(link, await response.text());
-    redraw();
-  } catch {
-    // The link can still be copied, and the next redraw asks again.
-    pictures.delete(link);
+/** An SVG, as a `data:` address. @param {string} link */
+function picture(link) {
+  const code = generate(link);
+  let squares = "";
+  for (let y = 0; y < code.size; y++) {
+    for (let x = 0; x < code.size; x++) {
+      if (code.get(x, y)) squares += `M${x + MARGIN} ${y + MARGIN}h1v1h-1z`;
+    }
   }
+  const side = code.size + 2 * MARGIN;
+  const svg = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${side} ${side}">
+    <rect width="100%" height="100%" fill="white"/><path d="${squares}"/></svg>`;
+  return `data:image/svg+xml,${encodeURIComponent(svg)}`;
 }
