@@ -14,7 +14,7 @@ _HEAD = """<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,">
 <style>body { margin: 0 } startable-table { height: 100dvh }</style>
 <script>
 window.heard = [];
-for (const name of ["change", "finished", "rematch", "expired"]) {
+for (const name of ["change", "finished", "rematch", "expired", "denied"]) {
   addEventListener(`startable-${name}`, ({ detail }) => heard.push({ name, detail }));
 }
 </script>
@@ -38,10 +38,12 @@ class Site(ThreadingHTTPServer):
 
         class Handler(BaseHTTPRequestHandler):
             def do_GET(self):
+                html, headers = pages.get(self.path, ("", {}))
                 self.send_response(200)
-                self.send_header("Content-Type", "text/html")
+                for name, value in {"Content-Type": "text/html", **headers}.items():
+                    self.send_header(name, value)
                 self.end_headers()
-                self.wfile.write(pages.get(self.path, "").encode())
+                self.wfile.write(html.encode())
 
             def log_message(self, *line):
                 pass
@@ -49,12 +51,12 @@ class Site(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self._numbers = itertools.count()
-        threading.Thread(target=self.serve_forever, daemon=True).start()
+        threading.Thread(target=self.serve_forever, args=[0.05], daemon=True).start()
 
-    def publish(self, html):
+    def publish(self, html, headers=None):
         """Add a page, and return its address."""
         path = f"/{next(self._numbers)}"
-        self._pages[path] = _HEAD + html
+        self._pages[path] = _HEAD + html, headers or {}
         return self.url + path
 
 
@@ -68,12 +70,13 @@ class SiteVisitor(Visitor):
         self.element = self.page.locator("startable-table").first
         # The element's own sentence, for when its frame cannot load.
         self.failure = self.element.get_by_role("alert")
+        self.site_failure = self.element.get_by_role("status")
 
     def _screen(self):
         return self.page.locator("startable-table iframe").first.content_frame
 
-    def visit(self, html):
-        self.page.goto(self.site.publish(html))
+    def visit(self, html, headers=None):
+        self.page.goto(self.site.publish(html, headers))
         return self
 
     def embed(self, **attributes):

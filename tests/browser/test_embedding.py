@@ -1,9 +1,10 @@
 """<startable-table> on another site's page: its attributes, events and style."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.site import tags
-from tests.support.client import BOT, DRAW, ok, people
+from tests.support.client import BOT, DRAW, Api, ok, people
 
 # What React and Vue do: make the element before its script has loaded, and set properties.
 FRAMEWORK = """async ([script, session, ticket]) => {
@@ -117,6 +118,49 @@ def test_several_tables_keep_apart_and_one_can_be_removed_and_put_back(member, r
     assert heard == [("startups", 1), ("startups", 2), ("stella", 1)]
 
 
+def test_the_element_can_be_moved_in_any_way(member, referee):
+    table = referee.create("stella")
+    aya = member().sit(table)
+    element = aya.element.element_handle()
+    faces, marked = aya.screen.locator(".face"), aya.screen.locator(".tile[data-marked]")
+    faces.first.click()
+    element.evaluate("(it) => document.body.moveBefore(it, null)")
+    faces.last.click()
+    expect(marked).to_have_count(2)
+
+    element.evaluate("(it) => document.body.prepend(it)")
+    expect(marked).to_have_count(0)
+    faces.first.click()
+
+    # Another document, as a picture-in-picture window has.
+    element.evaluate("""(it) => {
+      const other = Object.assign(document.createElement("iframe"), { id: "other", height: 700 });
+      document.body.appendChild(other).contentDocument.body.append(it);
+    }""")
+    moved = aya.page.frame_locator("#other").locator("startable-table")
+    expect(moved).to_have_css("height", "640px")
+    expect(moved.frame_locator("iframe").locator(".face").first).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Cross-Origin-Embedder-Policy": "require-corp"},
+        {
+            "Cross-Origin-Embedder-Policy": "credentialless",
+            "Cross-Origin-Opener-Policy": "same-origin",
+        },
+    ],
+)
+def test_the_table_loads_on_a_page_with_an_embedder_policy(member, referee, headers):
+    table, aya = referee.create("stella"), member()
+    aya.expects_failed_requests = True
+    aya.visit(tags(aya.url, {"session": table.id, "ticket": table.seats[0]}), headers)
+    expect(aya.screen.locator(".face [data-loaded]")).to_have_count(15)
+    expect(aya.failure).to_have_count(0)
+    assert aya.page.evaluate("history.length") == 2
+
+
 def test_a_framework_can_set_properties_before_the_script_has_loaded(member, referee):
     table = referee.create()
     aya = member().visit("<body>")
@@ -134,5 +178,12 @@ def test_style_variables_reach_the_frame_and_follow_the_sites_changes(member, re
     assert "accent" not in aya.screen.locator("html").get_attribute("style")
 
 
-def test_the_declarations_are_served_beside_the_script(referee):
-    assert '"startable-table": StartableTable' in referee.get("/static/embed.d.ts").text
+def test_any_origin_may_load_the_scripts_and_their_types(movable):
+    def allowed(name):
+        answer = Api(movable.url).get(f"/static/{name}", headers={"Origin": "http://localhost:1"})
+        assert answer.status_code == 200
+        return answer.headers.get("access-control-allow-origin")
+
+    names = ["client.js", "client.d.ts", "api.d.ts", "embed.js", "embed.d.ts", "embed/frame.js"]
+    assert {allowed(name) for name in names} == {"*"}
+    assert allowed("main.js") is None

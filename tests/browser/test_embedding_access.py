@@ -1,7 +1,10 @@
 """Who may see the embedded table: tickets, origins, and what a refusal looks like."""
 
+import json
+
 from playwright.sync_api import expect
 
+from harness.processes import wait_until
 from tests.browser.site import tags
 from tests.browser.visitor import stop_time
 from tests.support.apps import AppTable, players
@@ -13,7 +16,12 @@ FORGE = """(session) => {
   const frame = document.querySelector("startable-table").shadowRoot.querySelector("iframe");
   const sibling = document.body.appendChild(document.createElement("iframe")).contentWindow;
   const settings = { session: "", ticket: "", language: "", styles: {} };
-  new sibling.Function("to", "it", "to.postMessage(it, '*')")(frame.contentWindow, settings);
+  new sibling.Function("to", "it", "to.postMessage(it, '*')")(frame.contentWindow, { settings });
+}"""
+# A site whose answers the test gives, one at a time.
+SLOW_SITE = """(table) => {
+  window.asked = [];
+  table.fetchTicket = ({ need }) => new Promise((answer) => asked.push({ need, answer }));
 }"""
 
 
@@ -26,11 +34,12 @@ def ticket(table, player, seconds=60):
     return ok(made, 201)["ticket"]
 
 
-def confirm_marks_with_an_expired_ticket(member, movable):
+def confirm_marks_with_an_expired_ticket(member, movable, site_script="() => {}"):
     table = private_table(movable, "stella")
     aya = stop_time(member(movable)).embed(session=table.id, ticket=ticket(table, "a"))
     aya.expects_failed_requests = True
     aya.screen.locator(".face").nth(5).click()
+    aya.element.evaluate(site_script)
     movable.skip(61)
     aya.button("Confirm").click()
     aya.heard("expired", at_least=1)
@@ -62,6 +71,48 @@ def test_a_ticket_that_is_not_renewed_hides_the_hand_and_its_move_is_nobody_else
     expect(aya.screen.locator("[data-marked]")).to_have_count(0)
     assert table.seen_by()["version"] == 1
     assert len(aya.heard("expired")) == 2
+
+
+def answer(visitor, number, body, status=200):
+    """Let time pass until the element has asked this many times, and then answer it."""
+    wait_until(
+        lambda: visitor.page.evaluate("asked.length") == number or visitor.page.clock.run_for(1000)
+    )
+    respond = "([body, status]) => asked.at(-1).answer(new Response(body, { status }))"
+    visitor.page.evaluate(respond, [body, status])
+
+
+def test_a_renewal_is_asked_for_until_it_comes_and_the_marks_are_kept(member, movable):
+    table, aya = confirm_marks_with_an_expired_ticket(member, movable, SLOW_SITE)
+    # The first request is never answered.
+    answer(aya, 2, "<h1>Down for maintenance</h1>")
+    expect(aya.site_failure).to_have_text("The site does not answer. Trying again…")
+    answer(aya, 3, "", 503)
+    answer(aya, 4, "{}")
+    answer(aya, 5, json.dumps({"session": table.id, "ticket": "refused"}))
+    answer(aya, 6, json.dumps({"session": table.id, "ticket": ticket(table, "a")}))
+    expect(aya.log.first).to_contain_text("has selected")
+    expect(aya.site_failure).to_have_count(0)
+    assert table.seen_by("a")["state"]["marks"] == [5]
+
+
+def test_a_rematch_is_asked_for_until_the_site_gives_or_refuses_it(member, referee):
+    table = referee.create()
+    for seat in range(3):
+        ok(table.set_bot(seat, "standard"))
+    aya = stop_time(member()).sit(table, rematch="")
+    aya.element.evaluate(SLOW_SITE)
+    aya.button("Play again").click()
+    answer(aya, 1, "Log in first.", 401)
+    assert aya.heard("denied", at_least=1) == [{"need": "rematch", "status": 401}]
+    expect(aya.site_failure).to_contain_text("The site refused")
+
+    aya.button("Play again").press("Enter")
+    answer(aya, 2, "", 429)
+    rematch = ok(table.post("/rematch", table.host, {"return_seats": True}))["id"]
+    answer(aya, 3, json.dumps({"session": rematch, "ticket": table.seats[0]}))
+    expect(aya.hand).to_have_count(3)
+    assert aya.page.evaluate("asked.map(({ need }) => need)") == ["rematch"] * 3
 
 
 def test_each_failure_shows_its_cause(member, movable):

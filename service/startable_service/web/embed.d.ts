@@ -23,13 +23,24 @@ export interface StartableEventMap {
   "startable-change": CustomEvent<StartableView>;
   /** The game's end was drawn. It fires once for a session. */
   "startable-finished": CustomEvent<StartableView>;
-  /** The player pressed "Play again". Make the rematch, and set `session` and `ticket`. */
+  /** The player pressed "Play again". Without `fetchTicket`, set `session` and `ticket` yourself. */
   "startable-rematch": CustomEvent<StartableView>;
-  /** The ticket was refused. Set a new one. It fires once for a ticket. */
+  /** The ticket was refused. It fires once for a ticket. Without `fetchTicket`, set a new one. */
   "startable-expired": CustomEvent<null>;
+  /** Your site answered `fetchTicket` with a 4xx status, so the element has stopped asking. */
+  "startable-denied": CustomEvent<{ need: TicketRequest["need"]; status: number }>;
 }
 
-/** Each property reflects the attribute of the same name. */
+export interface TicketRequest {
+  /** The session that the element is showing. */
+  session: string;
+  /** `ticket` asks for a new ticket to that session, and `rematch` for one to its rematch. */
+  need: "ticket" | "rematch";
+  /** Aborts when the element gives up on this attempt. */
+  signal: AbortSignal;
+}
+
+/** Each property but `fetchTicket` reflects the attribute of the same name. */
 export declare class StartableTable extends HTMLElement {
   /** The session's id. */
   session: string | null;
@@ -39,6 +50,11 @@ export declare class StartableTable extends HTMLElement {
   language: string | null;
   /** Whether the results offer "Play again". */
   rematch: boolean;
+  /**
+   * Asks your site for a ticket. The response's JSON must be `{"session", "ticket"}`. The element
+   * calls this again if it fails, takes over 10 seconds, or gets any other answer but a refusal.
+   */
+  fetchTicket: ((request: TicketRequest) => Promise<Response>) | null;
 }
 
 declare global {

@@ -1,83 +1,56 @@
 // <startable-table>: the browser table, in a frame on another site's page.
 //
-// This file has no imports, because it is the only one that runs in that page. It passes the
-// element's attributes and style to the frame, and turns the frame's messages into DOM events.
+// Only this file and those in embed/ run in that page. They pass the element's attributes and style
+// to the frame, and turn the frame's messages into DOM events.
 
-const FRAME = new URL("frame/index.html", import.meta.url);
-const ALLOWED_ORIGINS = new URL("frame/origins.js", import.meta.url);
+import { Frame } from "./embed/frame.js";
+import { TicketRequests } from "./embed/ticket-requests.js";
+import { wordsFor } from "./embed/words.js";
+
 const TEXT_ATTRIBUTES = ["session", "ticket", "language"];
 const STYLES = ["accent", "background", "surface", "text", "font"].map((it) => `--startable-${it}`);
 
 // No event tells of a change to a style variable, so they are read again this often.
 const STYLE_CHECK_MS = 300;
-const GREETING_MS = 1000;
-const RETRY_MS = 5000;
 
-// The frame words every other failure itself. These are for when it cannot load.
-const FAILURES = {
-  en: {
-    unreachable: "The game server cannot be reached. Trying again…",
-    forbidden: `The game server does not allow ${origin} to show its tables. Its operator can add that origin to STARTABLE_CORS_ORIGINS.`,
-    blocked: `The table did not load. This page's security policy may forbid frames from ${FRAME.origin}. Trying again…`,
-  },
-  ja: {
-    unreachable: "ゲームのサーバーに接続できません。もう一度試しています…",
-    forbidden: `ゲームのサーバーは、${origin} でのテーブルの表示を許可していません。管理者は、このオリジンを STARTABLE_CORS_ORIGINS に追加してください。`,
-    blocked: `テーブルを読み込めませんでした。このページのセキュリティポリシーが、${FRAME.origin} のフレームを禁止している可能性があります。もう一度試しています…`,
-  },
-};
-
-const sheet = new CSSStyleSheet();
-sheet.replaceSync(`
+const STYLE_SHEET = `
   :host {
     display: block; position: relative; height: 40rem;
     background: var(--startable-background, #12151c);
   }
   :host([hidden]) { display: none; }
-  iframe, p { position: absolute; inset: 0; box-sizing: border-box; width: 100%; height: 100%; }
-  iframe { border: 0; border-radius: inherit; }
+  iframe, p { position: absolute; inset: 0; box-sizing: border-box; width: 100%; }
+  iframe { height: 100%; border: 0; border-radius: inherit; }
   p {
     margin: 0; padding: 1.5rem; align-content: center; overflow-wrap: anywhere; text-align: center;
     background: var(--startable-background, #12151c); color: var(--startable-text, #f6f1e6);
     font: 1rem / 1.4 var(--startable-font, system-ui, sans-serif);
   }
+  p[role="status"] { bottom: auto; padding: 0.75rem; background: #ffe9b3; color: #222; }
   p:empty { display: none; }
-`);
-
-/** Why a frame stayed silent. A browser does not say. @returns {Promise<keyof FAILURES["en"]>} */
-async function diagnose() {
-  try {
-    // The query makes this a new request, since a failed import is never repeated.
-    const { default: allowed } = await import(`${ALLOWED_ORIGINS}?${Date.now()}`);
-    return allowed.test(origin) ? "blocked" : "forbidden";
-  } catch {
-    return "unreachable";
-  }
-}
+`;
 
 export class StartableTable extends HTMLElement {
   static observedAttributes = [...TEXT_ATTRIBUTES, "rematch"];
 
-  #frame = document.createElement("iframe");
-  #failure = document.createElement("p");
+  #root = this.attachShadow({ mode: "open" });
+  #frame = new Frame(
+    (message) => this.#receive(message),
+    (failure) => say(this.#frameFailure, this.#words[failure]),
+  );
+  #frameFailure = Object.assign(document.createElement("p"), { role: "alert" });
+  #siteFailure = Object.assign(document.createElement("p"), { role: "status" });
+  #renewal = this.#requestsFor("ticket");
+  #rematch = this.#requestsFor("rematch");
   #connection = new AbortController();
-  /** Whether the frame's page is running, and so can hear messages. */
-  #ready = false;
-  #sent = "";
-  #timer = 0;
   /** The events that fire only once, and have fired. They outlast a reload of the frame. */
   #fired = new Set();
 
   constructor() {
     super();
-    this.#frame.title = "Startable";
-    this.#frame.allow = "autoplay";
-    this.#frame.src = FRAME.href;
-    this.#frame.onload = () => this.#expectGreeting();
-    this.#failure.role = "alert";
-    const root = this.attachShadow({ mode: "open" });
-    root.adoptedStyleSheets = [sheet];
-    root.append(this.#frame, this.#failure);
+    this.#root.append(this.#frame.iframe, this.#frameFailure, this.#siteFailure);
+    // Frameworks set a property only if the element has it, and a site may have set it already.
+    if (!("fetchTicket" in this)) Object.assign(this, { fetchTicket: null });
   }
 
   get rematch() {
@@ -99,86 +72,104 @@ export class StartableTable extends HTMLElement {
       Reflect.deleteProperty(this, name);
       Reflect.set(this, name, value);
     }
-    // A frame loads afresh each time that it is put in a page. It is hidden until it has its style.
-    this.#ready = false;
-    this.#frame.style.visibility = "hidden";
+    // A style sheet belongs to one window, and the element may have been moved to another.
+    const page = this.ownerDocument.defaultView;
+    if (!page) return;
+    this.#root.adoptedStyleSheets = [new page.CSSStyleSheet()];
+    this.#root.adoptedStyleSheets[0].replaceSync(STYLE_SHEET);
+
     this.#connection.abort();
     this.#connection = new AbortController();
     const { signal } = this.#connection;
-    addEventListener("message", (event) => this.#receive(event), { signal });
+    this.#frame.listen(signal);
     const styleCheck = setInterval(() => this.#sendSettings(), STYLE_CHECK_MS);
     signal.addEventListener("abort", () => clearInterval(styleCheck));
   }
 
   disconnectedCallback() {
     this.#connection.abort();
-    clearTimeout(this.#timer);
   }
+
+  /** `moveBefore` keeps the frame running. Without this method, it would count as a removal. */
+  connectedMoveCallback() {}
 
   attributeChangedCallback() {
     // A session and its ticket are set one after the other, and must arrive together.
     queueMicrotask(() => this.#sendSettings());
+    this.#showSiteFailure();
+  }
+
+  get #words() {
+    return wordsFor(this.getAttribute("language"));
   }
 
   #sendSettings() {
-    if (!this.#ready || !this.isConnected) return;
+    if (!this.isConnected) return;
+    const text = (/** @type {string} */ name) => this.getAttribute(name)?.trim() ?? "";
     const style = getComputedStyle(this);
-    const settings = {
-      ...Object.fromEntries(TEXT_ATTRIBUTES.map((it) => [it, this.getAttribute(it)?.trim() ?? ""])),
-      rematch: this.rematch,
+    this.#frame.send({
+      session: text("session"),
+      ticket: text("ticket"),
+      language: text("language"),
+      rematch: Boolean(this.rematch),
       styles: Object.fromEntries(STYLES.map((it) => [it, style.getPropertyValue(it).trim()])),
-    };
-    if (JSON.stringify(settings) === this.#sent) return;
-    this.#sent = JSON.stringify(settings);
-    this.#frame.contentWindow?.postMessage(settings, FRAME.origin);
+    });
   }
 
-  /** @param {MessageEvent<import("./frame/site.js").Message>} event */
-  #receive({ origin, source, data }) {
-    if (origin !== FRAME.origin || source !== this.#frame.contentWindow) return;
-    switch (data.type) {
+  /** @param {import("./frame/site.js").Message} message */
+  #receive(message) {
+    switch (message.type) {
       case "ready":
-        this.#ready = true;
-        this.#sent = "";
-        this.#failure.textContent = "";
+        say(this.#frameFailure, "");
         return this.#sendSettings();
-      case "styled":
-        this.#frame.style.visibility = "";
-        return;
       case "event":
-        return this.#fire(data);
+        return this.#handleEvent(message);
       // A browser lets only the top page notify, so the frame does that through this one.
       case "allow-notifications":
         return void window.Notification?.requestPermission();
       case "notify":
-        return notify(data.title, data.body);
+        return notify(message.title, message.body);
     }
   }
 
   /** @param {import("./frame/site.js").TableEventMessage} message */
-  #fire({ name, session, detail, once }) {
+  #handleEvent({ name, session, detail, once }) {
     // The site may have moved on to another session while this message was on its way.
     if (session !== this.getAttribute("session")?.trim()) return;
+    if (name === "expired") this.#renewal.start();
+    if (name === "rematch") this.#rematch.start();
     const identity = `${name} ${session} ${once}`;
     if (this.#fired.has(identity)) return;
     if (once !== undefined) this.#fired.add(identity);
+    this.#fire(name, detail);
+  }
+
+  /** @param {string} name @param {unknown} detail */
+  #fire(name, detail) {
     const options = { detail, bubbles: true, composed: true };
     this.dispatchEvent(new CustomEvent(`startable-${name}`, options));
   }
 
-  /** A frame reports `load` even when it was refused. Only a working one sends a message too. */
-  #expectGreeting() {
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(async () => {
-      const cause = !this.#ready && (await diagnose());
-      if (!cause || this.#ready) return;
-      const wishes = [this.getAttribute("language"), ...navigator.languages];
-      const known = wishes.map((tag) => tag?.toLowerCase().match(/^(en|ja)(?![a-z])/)?.[0]);
-      this.#failure.textContent = FAILURES[known.find(Boolean) === "ja" ? "ja" : "en"][cause];
-      if (cause === "forbidden") return;
-      this.#timer = setTimeout(() => this.#ready || this.#failure.before(this.#frame), RETRY_MS);
-    }, GREETING_MS);
+  /** @param {import("./embed.js").TicketRequest["need"]} need */
+  #requestsFor(need) {
+    return new TicketRequests(/** @type {any} */ (this), need, {
+      onChange: () => this.#showSiteFailure(),
+      onRefusal: (status) => {
+        say(this.#siteFailure, this.#words.siteRefused);
+        this.#fire("denied", { need, status });
+      },
+    });
   }
+
+  #showSiteFailure() {
+    const failing = this.#renewal.failing || this.#rematch.failing;
+    say(this.#siteFailure, failing ? this.#words.siteSilent : "");
+  }
+}
+
+/** A screen reader reads a sentence again if it is set again. @param {Element} place @param {string} text */
+function say(place, text) {
+  if (place.textContent !== text) place.textContent = text;
 }
 
 for (const name of TEXT_ATTRIBUTES) {

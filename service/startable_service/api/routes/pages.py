@@ -31,6 +31,7 @@ SCRIPT_PATHS = (
     "/static/api.d.ts",
     "/static/embed.js",
     "/static/embed.d.ts",
+    "/static/embed/",
     _ORIGINS_PATH,
 )
 EMBED_PATHS = SCRIPT_PATHS
@@ -84,9 +85,25 @@ def _serve(request: Request, name: str) -> ASGIApp:
         (b"content-security-policy", policy.encode()),
         (b"referrer-policy", b"no-referrer"),
     ]
+    if name == _FRAME:
+        headers += _isolation_headers(request)
     if etag in request.headers.get("if-none-match", ""):
         return no_content(304, headers)
     return content(body, _MEDIA_TYPES[Path(name).suffix], headers)
+
+
+def _isolation_headers(request: Request) -> list[tuple[bytes, bytes]]:
+    """What a site that sends `Cross-Origin-Embedder-Policy` needs of its frames.
+
+    The element asks for a policy only on such a site, since one can block a custom deck's pictures.
+    """
+    policy = request.query_params.get("coep")
+    if policy not in ("credentialless", "require-corp"):
+        return []
+    return [
+        (b"cross-origin-embedder-policy", policy.encode()),
+        (b"cross-origin-resource-policy", b"cross-origin"),
+    ]
 
 
 def _embedding_origins(request: Request) -> list[str]:

@@ -15,7 +15,7 @@ import allowedOrigins from "./origins.js";
 /**
  * Asks the element to fire `startable-<name>`. With `once`, it fires only once for that value.
  * @typedef {{type: "event", name: string, session: string, detail?: View, once?: string}} TableEventMessage
- * @typedef {{type: "ready"} | {type: "styled"} | {type: "allow-notifications"}} Signal
+ * @typedef {{type: "ready", greeting: string} | {type: "styled"} | {type: "allow-notifications"}} Signal
  * @typedef {TableEventMessage | Signal | {type: "notify", title: string, body: string}} Message
  */
 
@@ -23,15 +23,17 @@ let siteOrigin = "";
 
 /** Calls `apply` with the element's settings, and again after each change. @param {(settings: Settings) => void} apply */
 export function listenToSite(apply) {
-  addEventListener("message", ({ origin, source, data }) => {
+  // Only the element hears this, so it marks the element's messages. Their `source` would not, since
+  // an element that is moved to another window still speaks from its first one.
+  const greeting = crypto.getRandomValues(new Uint32Array(4)).join();
+  addEventListener("message", ({ origin, data }) => {
     // The page's policy already limits who may frame it, but a proxy could drop that header.
-    if (source !== parent || !allowedOrigins.test(origin)) return;
-    if (typeof data?.session !== "string") return;
+    if (data?.greeting !== greeting || !allowedOrigins.test(origin)) return;
     siteOrigin = origin;
-    apply(data);
+    apply(data.settings);
   });
-  // The site's origin is not known yet, and this greeting holds no secret.
-  parent.postMessage({ type: "ready" }, "*");
+  // The site's origin is not known yet.
+  parent.postMessage({ type: "ready", greeting }, "*");
 }
 
 /** @param {Message} message */
