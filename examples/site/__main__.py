@@ -21,6 +21,12 @@ def main() -> None:
     parser.add_argument(
         "--ticket-seconds", type=int, default=900, help="how long a ticket lasts (default: 900)"
     )
+    parser.add_argument(
+        "--data-dir",
+        type=Path,
+        default=Path(__file__).with_name("startable-data"),
+        help="where the server keeps the games (default: examples/site/startable-data)",
+    )
     arguments = parser.parse_args()
     if not 60 <= arguments.ticket_seconds <= 604_800:
         parser.error("--ticket-seconds must be from 60 to 604800")
@@ -29,6 +35,7 @@ def main() -> None:
     settings = {
         "apps": json.dumps({"site": {"keys": [key]}}),
         "cors_origins": f"{origin},http://127.0.0.1:{arguments.port}",  # who may embed the table
+        "data_dir": arguments.data_dir.expanduser().resolve(),
     }
     with TemporaryDirectory() as folder, Server(Path(folder), None, **settings) as server:
         print(f"Open {origin}/ and log in under any name. Ctrl-C stops the site.", flush=True)

@@ -1,22 +1,18 @@
-"""What any site needs: templates, login sessions, security headers and an error page."""
+"""What any site needs: templates, security headers and an error page."""
 
 from pathlib import Path
-from secrets import token_hex
 from typing import Any
 
 from litestar import Litestar, Request, Response, Router
-from litestar.config.csrf import CSRFConfig
-from litestar.datastructures import State
 from litestar.di import Provide
 from litestar.exceptions import HTTPException
 from litestar.logging import LoggingConfig
-from litestar.middleware.session.server_side import ServerSideSessionConfig
 from litestar.plugins.jinja import JinjaTemplateEngine
 from litestar.response import Redirect, Template
 from litestar.static_files import create_static_files_router
 from litestar.template import TemplateConfig
 
-from . import games, pretend_login
+from . import games, guards, pretend_login
 from .startable import Startable
 
 _HERE = Path(__file__).parent
@@ -28,17 +24,18 @@ def create_app(startable_url: str, app_key: str, ticket_seconds: int) -> Litesta
         "/",
         route_handlers=games.ROUTES,
         dependencies={
-            "user": Provide(pretend_login.current_user, sync_to_thread=False),
+            "user": Provide(guards.current_user),
             "startable": Provide(lambda: startable, sync_to_thread=False),
         },
     )
     static_files = create_static_files_router("/static", [_HERE / "static"])
+    templates = JinjaTemplateEngine(_HERE / "templates")
+    templates.engine.globals.update(logged_in=pretend_login.logged_in, can_cancel=games.can_cancel)
     return Litestar(
         [for_users, *pretend_login.ROUTES, static_files],
-        state=State({"users": pretend_login.first_users()}),
-        middleware=[ServerSideSessionConfig(key="site_login").middleware],
-        csrf_config=CSRFConfig(token_hex(), cookie_name="site_csrf", cookie_httponly=True),
-        template_config=TemplateConfig(engine=JinjaTemplateEngine, directory=_HERE / "templates"),
+        state=pretend_login.first_state(),
+        before_request=guards.refuse_forgeries,
+        template_config=TemplateConfig(instance=templates),
         response_headers={
             # A page holds a ticket, so the Back button must not bring it back after a logout.
             "Cache-Control": "no-store",
@@ -60,5 +57,5 @@ def create_app(startable_url: str, app_key: str, ticket_seconds: int) -> Litesta
 
 def _show_error(request: Request[Any, Any, Any], error: HTTPException) -> Response[Any]:
     if error.status_code == 401 and request.method == "GET":
-        return Redirect("/login")
+        return Redirect("/login", query_params={"next": request.url.path})
     return Template("error.html", context={"reason": error.detail}, status_code=error.status_code)

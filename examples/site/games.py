@@ -1,7 +1,7 @@
 """The site's game pages. Startable keeps the games, and knows each player by their user id."""
 
 from dataclasses import dataclass, field
-from typing import Annotated
+from typing import Annotated, Any
 from uuid import UUID, uuid4
 
 from litestar import get, post
@@ -35,7 +35,6 @@ async def my_games(
 ) -> Template:
     catalogue = await startable.call("GET", "games")
     context = {
-        "user": user,
         "games": {game["id"]: game for game in catalogue["games"]},
         "listing": await startable.call("GET", "sessions", player=user.id, cursor=cursor),
         "friends": [other for other in state.users.values() if other != user],
@@ -66,7 +65,7 @@ async def new_game(
 @get("/games/{id:str}")
 async def table_page(user: CurrentUser, startable: Api, id: SessionId) -> Template:
     ticket = await startable.ticket(id, user.id)
-    context = {"user": user, "server": startable.url, "session": id, "ticket": ticket}
+    context = {"server": startable.url, "session": id, "ticket": ticket}
     return Template("table.html", context=context)
 
 
@@ -84,4 +83,31 @@ async def play_again(user: CurrentUser, startable: Api, id: SessionId) -> dict[s
     return {"session": rematch["id"], "ticket": await startable.ticket(rematch["id"], user.id)}
 
 
-ROUTES = [my_games, new_game, table_page, renew_ticket, play_again]
+def can_cancel(view: Any) -> bool:
+    """A game can be called off while it waits for a friend's first turn, but not by its loser.
+
+    Each move makes a version, and a turn has two moves at most.
+    """
+    return bool(view["status"] == "active" and view["version"] <= 2 * len(view["seats"]))
+
+
+@get("/games/{id:str}/cancel")
+async def cancel_page(user: CurrentUser, startable: Api, id: SessionId) -> Template:
+    return Template("cancel.html", context={"view": await _game_to_cancel(user, startable, id)})
+
+
+@post("/games/{id:str}/cancel")
+async def cancel(user: CurrentUser, startable: Api, id: SessionId) -> Redirect:
+    await _game_to_cancel(user, startable, id)
+    await startable.call("DELETE", f"sessions/{id}")
+    return Redirect("/", status_code=303)
+
+
+async def _game_to_cancel(user: User, startable: Startable, id: str) -> Any:
+    view = await startable.call("GET", f"sessions/{id}", player=user.id)
+    if not can_cancel(view):
+        raise ClientException("This game has gone too far to be cancelled.")
+    return view
+
+
+ROUTES = [my_games, new_game, table_page, renew_ticket, play_again, cancel_page, cancel]

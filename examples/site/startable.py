@@ -3,7 +3,7 @@
 from typing import Any
 
 import httpx
-from litestar.exceptions import HTTPException, ServiceUnavailableException
+from litestar.exceptions import HTTPException, NotFoundException, ServiceUnavailableException
 
 
 class Startable:
@@ -15,7 +15,8 @@ class Startable:
     async def call(
         self, method: str, path: str, body: Any = None, key: str | None = None, **query: Any
     ) -> Any:
-        params = {name: value for name, value in query.items() if value} | {"language": "en"}
+        params = {name: value for name, value in query.items() if value is not None}
+        params["language"] = "en"  # so that a refusal is worded for players
         headers = {"Idempotency-Key": key} if key else {}
         try:
             answer = await self._http.request(
@@ -25,9 +26,11 @@ class Startable:
             raise ServiceUnavailableException("The game server does not answer.") from error
         if answer.status_code == 401 or answer.is_server_error:  # not the user's mistake
             raise ServiceUnavailableException(f"The game server answers {answer.status_code}.")
+        if answer.status_code == 404:
+            raise NotFoundException("There is no such game. It was cancelled, or has expired.")
         if answer.is_error:
             raise HTTPException(answer.json()["detail"], status_code=answer.status_code)
-        return answer.json()
+        return answer.json() if answer.content else None
 
     async def ticket(self, session: str, player: str) -> str:
         """A ticket for this player's own seat. Startable refuses if they have none."""

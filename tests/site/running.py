@@ -3,7 +3,6 @@
 import json
 from contextlib import contextmanager
 from threading import Thread
-from types import SimpleNamespace
 
 import uvicorn
 
@@ -16,22 +15,35 @@ KEY = "the-sites-key"
 TICKET_SECONDS = 900
 
 
+class RunningSite:
+    def __init__(self, server, port):
+        self.server, self.api, self._port = server, Api(server.url), port
+        self.url = f"http://localhost:{port}"  # the server is at 127.0.0.1, so it is another site
+
+    def start(self):
+        app = create_app(self.server.url, KEY, TICKET_SECONDS)
+        self._uvicorn = uvicorn.Server(uvicorn.Config(app, port=self._port, log_config=None))
+        self._thread = Thread(target=self._uvicorn.run, daemon=True)
+        self._thread.start()
+        wait_until(lambda: self._uvicorn.started)
+
+    def stop(self):
+        self._uvicorn.should_exit = True
+        self._thread.join()
+
+
 @contextmanager
 def running_site(folder):
     port = free_port()
-    url = f"http://localhost:{port}"  # the server is at 127.0.0.1, so its frame is cross-site
-    flags = ("--apps", json.dumps({"site": {"keys": [KEY]}}), "--cors-origins", url)
-    with with_movable_clock(folder, *flags, "--creates-per-minute", "0") as server:
-        app = create_app(server.url, KEY, TICKET_SECONDS)
-        site = uvicorn.Server(uvicorn.Config(app, port=port, log_config=None))
-        thread = Thread(target=site.run, daemon=True)
-        thread.start()
+    apps, origin = json.dumps({"site": {"keys": [KEY]}}), f"http://localhost:{port}"
+    flags = ("--apps", apps, "--cors-origins", origin, "--creates-per-minute", "0")
+    with with_movable_clock(folder, *flags) as server:
+        site = RunningSite(server, port)
+        site.start()
         try:
-            wait_until(lambda: site.started)
-            yield SimpleNamespace(url=url, server=server, api=Api(server.url))
+            yield site
         finally:
-            site.should_exit = True
-            thread.join()
+            site.stop()
 
 
 def finish(site, id):

@@ -7,6 +7,7 @@ import sys
 from html import escape
 from pathlib import Path
 from textwrap import dedent
+from urllib.parse import urlencode
 from uuid import uuid4
 
 import httpx
@@ -14,7 +15,7 @@ import pytest
 
 from harness.processes import free_port, wait_until
 from tests.site.running import KEY, finish, running_site
-from tests.support.client import Api, ok
+from tests.support.client import Api, any_move, ok
 from tests.support.shell import run
 
 
@@ -27,9 +28,10 @@ def site(tmp_path_factory):
 class Guest:
     def __init__(self, url, name=None):
         self.http = httpx.Client(base_url=url, timeout=30, verify=False, trust_env=False)
-        self.csrf = re.search(r'name="_csrf_token" value="(\w+)"', self.page("/login"))[1]
+        self.http.headers["Origin"], self.id = url, ""
         if name:
             assert self.post("/login", name=name).status_code == 303
+            self.id = re.search(r'data-user="(\w+)"', self.page("/login"))[1]
 
     def page(self, path):
         answer = self.http.get(path)
@@ -37,7 +39,7 @@ class Guest:
         return answer.text
 
     def post(self, path, **form):
-        return self.http.post(path, data={"_csrf_token": self.csrf, **form})
+        return self.http.post(httpx.URL(path).copy_add_param("user", self.id), data=form)
 
     def friend_id(self, name):
         return re.search(rf'value="(\w+)">{name}<', self.page("/"))[1]
@@ -80,23 +82,68 @@ def test_nobody_else_gets_a_ticket_or_a_rematch(site):
     aya, cho, stranger = Guest(site.url, "Aya"), Guest(site.url, "Cho"), Guest(site.url)
     id = aya.new_game()
     finish(site, id)
+    stranger.http.cookies.update(aya.http.cookies)  # a copy of a login ends with it
     aya.post("/logout")
     assert id not in cho.games()
     assert cho.http.get(f"/games/{id}").status_code == 403
     for user in aya, stranger:
-        assert user.http.get(f"/games/{id}").headers["location"] == "/login"
+        assert user.http.get(f"/games/{id}").headers["location"].startswith("/login?")
     for user, status in (cho, 403), (aya, 401), (stranger, 401):
-        for route in "ticket", "rematch":
+        for route in "ticket", "rematch", "cancel":
             assert user.post(f"/games/{id}/{route}").status_code == status
     assert read(site, id)["rematch"] is None
 
 
-def test_every_post_needs_the_csrf_token(site):
+def test_no_other_site_can_send_a_post(site):
     aya = Guest(site.url, "Aya")
     id = aya.new_game()
-    for path in "/login", "/logout", "/games", f"/games/{id}/ticket", f"/games/{id}/rematch":
-        assert aya.http.post(path).status_code == 403
-        assert aya.post(path, _csrf_token=Guest(site.url).csrf).status_code == 403
+    paths = [f"/games/{id}/{route}" for route in ("ticket", "rematch", "cancel")]
+    for origin in "", "null", "http://localhost:1", site.server.url:
+        aya.http.headers["Origin"] = origin
+        for path in "/login", "/logout", "/games", *paths:
+            assert aya.post(path).status_code == 403
+    assert id in aya.games()
+
+
+def test_a_page_cannot_act_for_whoever_logged_in_after_it_was_opened(site):
+    browser = Guest(site.url, "Cho")
+    id = browser.new_game(friends=[browser.friend_id("Ben")])
+    browser.post("/login", name="Ben")
+    for route in "ticket", "rematch", "cancel":
+        assert browser.post(f"/games/{id}/{route}").status_code == 401
+    assert browser.ask_for_game().status_code == 401
+
+
+@pytest.mark.parametrize("place", ["//localhost:1", "/\\localhost", "http://localhost:1/", ""])
+def test_the_login_leads_to_no_other_site(site, place):
+    answer = Guest(site.url).post(f"/login?{urlencode({'next': place})}", name="Aya")
+    assert answer.headers["location"] == "/"
+
+
+@pytest.mark.parametrize("game", ["startups", "stella"])
+def test_a_game_can_be_cancelled_until_its_last_player_comes_but_not_late(site, game):
+    aya = Guest(site.url, "Aya")
+    friends = [Guest(site.url, f"Friend {number}").id for number in range(5)]
+    early, late = (aya.new_game(game=game, friends=friends, seats=6) for _ in range(2))
+
+    def move(id, player):
+        view = ok(site.api.get(f"/v1/sessions/{id}", KEY, player=player))
+        if awaited := view["you"] in view["waiting_on"]:
+            path = f"/v1/sessions/{id}/actions"
+            ok(site.api.request("POST", path, KEY, any_move(view), player=player))
+        return awaited
+
+    for player in aya.id, *friends[:-1]:
+        while move(early, player):
+            pass
+    assert aya.post(f"/games/{early}/cancel").status_code == 303
+    assert early not in aya.games()
+
+    while read(site, late)["version"] < 20:
+        for player in aya.id, *friends:
+            move(late, player)
+    assert f"{late}/cancel" not in aya.page("/")
+    assert aya.post(f"/games/{late}/cancel").status_code == 400
 
 
 def test_a_name_stays_text(site):
@@ -176,9 +223,10 @@ def is_open(port):
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
-def test_the_command_starts_the_site_with_a_server_and_stops_both():
+def test_the_command_starts_the_site_with_a_server_and_stops_both(tmp_path):
     port = free_port()
-    with subprocess.Popen([sys.executable, "-m", "examples.site", "--port", str(port)]) as command:
+    flags = ["--port", str(port), "--data-dir", tmp_path]
+    with subprocess.Popen([sys.executable, "-m", "examples.site", *flags]) as command:
         try:
             wait_until(lambda: is_open(port), 60)
             aya = Guest(f"http://localhost:{port}", "Aya")
@@ -186,4 +234,5 @@ def test_the_command_starts_the_site_with_a_server_and_stops_both():
         finally:
             command.terminate()
     assert command.returncode == 0
+    assert any(tmp_path.iterdir()), "the games are kept for the next start"
     assert not is_open(int(re.search(r":(\d+)/static/embed.js", page)[1]))
