@@ -79,6 +79,14 @@ def test_a_password_may_be_given_apart_with_any_characters(owned, tmp_path, logi
     assert str(raised.value) == "the login was refused"
 
 
+def test_a_path_may_start_at_the_home_folder(owned, tmp_path_factory, monkeypatch):
+    home = owned(Redis(tmp_path_factory.mktemp("home"), "--unixsocket", "socket")).folder
+    monkeypatch.setenv("HOME", str(home))
+    assert check("unix://~/socket", allow_loss=True) == []
+    with pytest.raises(StoreUnavailable, match=f"names {home}/none.pem"):
+        check("rediss://127.0.0.1?ssl_ca_certs=~/none.pem")
+
+
 @pytest.fixture(scope="module")
 def private(tmp_path_factory):
     """A one-node Cluster that announces its IP address, and whose certificate has only a name.

@@ -38,7 +38,7 @@ class RedisGateway:
             self._topology: Topology = _TOPOLOGIES.get(parsed.kind, SingleServer)(
                 parsed, _SHARD_KEYS
             )
-        except (ValueError, TypeError, RedisError, RedisClusterException) as error:
+        except (ValueError, TypeError, RuntimeError, RedisError, RedisClusterException) as error:
             raise StoreUnavailable(f"the Redis URL is not valid: {error}") from None
         self.is_cluster, self._database = parsed.kind == "cluster", parsed.options.get("db", 0)
         self.wait_replicas = 0 if options.wait_replicas == "auto" else options.wait_replicas

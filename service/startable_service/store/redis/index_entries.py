@@ -9,6 +9,12 @@ def encode(entries: IndexEntries) -> str:
     return f"{(entries.outbox or b'').hex()},{sortable(entries.created_at)},{indexes}"
 
 
+def decode(text: str) -> IndexEntries:
+    outbox, created_at, indexes = text.split(",")
+    digests = [bytes.fromhex(index) for index in indexes.split()]
+    return IndexEntries(int(created_at), digests, bytes.fromhex(outbox) or None)
+
+
 def sortable(moment: int) -> str:
     """Pad a time with zeros, so that its text sorts as its number does."""
     return f"{moment:014}"

@@ -8,6 +8,10 @@ from functools import cache
 
 from startable_service.store.ids import shard_of
 
+# Patterns for SCAN.
+ANY_SESSION = "startable:{*}:" + "[0-9a-f]" * 34
+ANY_CREATE = "startable:{*}:create:*"
+
 
 def session(id: str) -> str:
     """The session's hash."""

@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -81,6 +82,10 @@ def parse(url: str, password: str = "") -> RedisUrl:
     login, _, hosts = parts.netloc.rpartition("@")
     given: dict[str, Any] = {**parse_url(f"redis://{login}@?{parts.query}" if kind else url)}
     given.pop("connection_class", None)
+    for name in given.keys() & _TLS_FILES:
+        given[name] = str(Path(given[name]).expanduser())
+    if scheme == "unix" and hosts == "~":  # as in unix://~/redis.sock
+        given["path"] = f"{Path.home()}{given.get('path', '')}"
     tls = scheme == "rediss"
     _check_options(given, kind, tls)
 
