@@ -8,7 +8,7 @@ from startable_engine._bases import BaseAction, BaseFact, BaseOptions, BaseState
 from startable_engine.game import LANGUAGES, Event, Game, Wording
 
 # Any game, as its host sees it: a state, a fact and a table are opaque, but never each other.
-Rules = Game[BaseOptions, BaseState, BaseAction, BaseFact, BaseTable]
+AnyGame = Game[BaseOptions, BaseState, BaseAction, BaseFact, BaseTable]
 
 _Options = TypeVar("_Options", bound=BaseOptions)
 _State = TypeVar("_State", bound=BaseState)
@@ -25,8 +25,8 @@ _BASES = {
     "Event": Event,
 }
 
-_games: dict[str, Rules] = {}
-GAMES: Mapping[str, Rules] = MappingProxyType(_games)
+_games: dict[str, AnyGame] = {}
+GAMES: Mapping[str, AnyGame] = MappingProxyType(_games)
 
 
 def register(game: Game[_Options, _State, _Action, _Fact, _Table]) -> None:
@@ -35,16 +35,16 @@ def register(game: Game[_Options, _State, _Action, _Fact, _Table]) -> None:
     if game.INFO.id in _games:
         raise ValueError(f"There is already a game `{game.INFO.id}`.")
     # Sound as long as a host hands each game only that game's own values.
-    _games[game.INFO.id] = cast("Rules", game)
+    _games[game.INFO.id] = cast("AnyGame", game)
 
 
-def fresh_options(game: Rules, options: BaseOptions, seed: str) -> BaseOptions:
+def fresh_options(game: AnyGame, options: BaseOptions, seed: str) -> BaseOptions:
     """The game's optional function of this name. Without it, the options stay as they are."""
     own: Callable[[BaseOptions, str], BaseOptions] | None = getattr(game, "fresh_options", None)
     return own(options, seed) if own else options
 
 
-def bot_cost(game: Rules, bot: str) -> int:
+def bot_cost(game: AnyGame, bot: str) -> int:
     """From the game's optional `BOT_COSTS`."""
     costs: Mapping[str, int] = getattr(game, "BOT_COSTS", {})
     return costs.get(bot, 1)
@@ -62,7 +62,7 @@ def _missing(module: object, protocol: type) -> list[str]:
     return [f"`{name}`" for name in names if not hasattr(module, name)]
 
 
-def _gaps(game: Rules) -> Iterator[str]:
+def _gaps(game: AnyGame) -> Iterator[str]:
     for name, base in _BASES.items():
         union = getattr(game, name)
         for struct in get_args(union) or [union]:

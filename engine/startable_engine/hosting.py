@@ -32,7 +32,7 @@ from startable_engine._prose import (
     ordinal,
     worded,
 )
-from startable_engine._registry import GAMES, Rules, bot_cost, check_game, fresh_options, register
+from startable_engine._registry import GAMES, AnyGame, bot_cost, check_game, fresh_options, register
 from startable_engine._text import folded, plain_text, trimmed, web_address
 from startable_engine.game import LANGUAGES, Language, Wording
 
@@ -41,6 +41,7 @@ __all__ = [
     "LABEL_LIMIT",
     "LANGUAGES",
     "TABLE_LIMIT",
+    "AnyGame",
     "BaseAction",
     "BaseFact",
     "BaseOptions",
@@ -48,7 +49,6 @@ __all__ = [
     "BaseTable",
     "Language",
     "Packed",
-    "Rules",
     "Strict",
     "Wording",
     "bot_cost",

@@ -30,8 +30,8 @@ def let_time_run_out(draft):
 
 
 def move(draft):
-    session, seat = draft.session, draft.session.waiting[0].seat
-    play.act(draft, seat, session.rules.legal_actions(session.state, seat)[0], None)
+    session, seat = draft.session, draft.session.decisions[0].seat
+    play.act(draft, seat, session.game.legal_actions(session.state, seat)[0], None)
 
 
 def test_a_bot_takes_over_after_time_outs_and_the_person_can_come_back(either):
@@ -63,7 +63,7 @@ def test_only_time_outs_in_a_row_count(draft, reset):
         seats.set_bot(draft, HOST, 0, None)
     let_time_run_out(draft)
     assert draft.session.seats[0].bot is None
-    while draft.session.waiting[0].seat != 0:
+    while draft.session.decisions[0].seat != 0:
         move(draft)
     let_time_run_out(draft)
     assert draft.session.seats[0].bot == "standard"

@@ -93,7 +93,7 @@ from startable_service.sessions.model.session import Session
 from startable_service.sessions.views.view import View
 
 def leak(session: Session, entry: Entry) -> None:
-    rules, state = session.rules, session.dealt
+    rules, state = session.game, session.dealt
     View(**{}, state=rules.view(state), events=[rules.redact(state, entry.facts[0], 0)])
     View(**{}, state=state)  # wrong
     View(**{}, events=entry.facts)  # wrong

@@ -35,14 +35,14 @@ def all_that_is_told(session, entries, seat):
         )
     if seat is None:
         return told
-    waited_on = seat in session.rules.waiting_on(session.state)
+    waited_on = seat in session.game.waiting_on(session.state)
     for action in EVERY_ACTION if waited_on else EVERY_ACTION[::10]:
         try:
             play.act(Draft(session, now=0), seat, action, seen=None)
             told.append("accepted")
         except Refusal as refusal:
             told.append((refusal.code, refusal.detail, *map(refusal.for_player, LANGUAGES)))
-    return [*told, decision(session.rules, session.state, seat)]
+    return [*told, decision(session.game, session.state, seat)]
 
 
 def check_secrecy(id, moves=MAX_MOVES, **options):
@@ -54,7 +54,7 @@ def check_secrecy(id, moves=MAX_MOVES, **options):
     draft = create.create(setup, tokens, create.Randomness("id", "", b""), now=0)
     varied = set()
     while (session := draft.session).waiting and session.moves < moves:
-        mover = rng.choice(session.waiting).seat
+        mover = rng.choice(session.decisions).seat
         for viewer in (mover, rng.choice([None, *range(PLAYERS)])):
             other = replace(session, seed="other", state=twin(session.state, viewer, rng))
             entries = draft.entries[-20:]

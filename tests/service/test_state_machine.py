@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 from msgspec.structs import replace
 
-from startable_engine import GAMES, decision
+import startable_engine
+from startable_engine import GAMES
 from startable_service.sessions.commands import clock, create, play, seats
 from startable_service.sessions.commands.draft import Draft
 from startable_service.sessions.commands.requests import AnySetup, Join, NewPlayer
@@ -62,18 +63,18 @@ class Table(RuleBasedStateMachine):
         stored = codec.pack_session(draft.session)
         assert stored[0] == self.format
         self.session, self.options = codec.unpack_session(stored), draft.options
-        self.log += [codec.unpack_entry(self.session.game, codec.pack(e)) for e in draft.entries]
+        self.log += [codec.unpack_entry(self.session.game_id, codec.pack(e)) for e in draft.entries]
         if self.session.status != "lobby":
             self.people = [person for person in self.people if person != "open"]
-        for waiting in self.session.waiting:
-            self.deadlines.setdefault((waiting.seat, waiting.opened), self.next_deadline())
-            self.waits.setdefault((waiting.seat, waiting.opened), self.now)
+        for decision in self.session.decisions:
+            self.deadlines.setdefault((decision.seat, decision.opened), self.next_deadline())
+            self.waits.setdefault((decision.seat, decision.opened), self.now)
 
     def next_deadline(self):
         return self.clock_ms and self.now + self.clock_ms
 
-    def replaceable_at(self, waiting):
-        return self.patience and self.waits[waiting.seat, waiting.opened] + self.patience * 1000
+    def replaceable_at(self, decision):
+        return self.patience and self.waits[decision.seat, decision.opened] + self.patience * 1000
 
     def attempt(self, decide, refusal=None):
         """Make a change that must succeed, or else be refused with this code."""
@@ -96,8 +97,8 @@ class Table(RuleBasedStateMachine):
             self.people[number] = after = person(before)
             if isinstance(before, Person) and before is not after:
                 self.revoked.append(before.token)
-                if isinstance(after, Person) and (waiting := self.session.decision_of(number)):
-                    self.waits[number, waiting.opened] = self.now
+                if isinstance(after, Person) and (decision := self.session.decision_of(number)):
+                    self.waits[number, decision.opened] = self.now
             self.save(draft)
 
     @rule(name=NAMES)
@@ -169,35 +170,35 @@ class Table(RuleBasedStateMachine):
                 self.deadlines = dict.fromkeys(self.deadlines, self.next_deadline())
             self.save(draft)
 
-    @precondition(lambda self: self.session.waiting)
+    @precondition(lambda self: self.session.decisions)
     @rule(choice=st.integers(0, 3), by=NUMBERS, ms=st.sampled_from([0, 29_999, 30_000]))
     def replace_an_absent_player(self, choice, by, ms):
         self.now += ms
-        waiting = self.session.waiting[choice % len(self.session.waiting)]
-        if by == waiting.seat or by >= len(self.people) or not isinstance(self.people[by], Person):
+        decision = self.session.decisions[choice % len(self.session.decisions)]
+        if by == decision.seat or by >= len(self.people) or not isinstance(self.people[by], Person):
             return
-        overdue = self.patience and self.replaceable_at(waiting) <= self.now
+        overdue = self.patience and self.replaceable_at(decision) <= self.now
         refusal = None if overdue and not self.people[by].lent else "forbidden"
         asker = Viewer("seat", by)
         if draft := self.attempt(
-            lambda d: seats.set_bot(d, asker, waiting.seat, "standard"), refusal
+            lambda d: seats.set_bot(d, asker, decision.seat, "standard"), refusal
         ):
-            self.people[waiting.seat].lent, self.people[waiting.seat].timeouts = True, 0
+            self.people[decision.seat].lent, self.people[decision.seat].timeouts = True, 0
             self.save(draft)
 
-    @precondition(lambda self: self.session.waiting)
+    @precondition(lambda self: self.session.decisions)
     @rule(choice=st.integers(0, 99), stale=st.sampled_from([False, False, True]))
     def move(self, choice, stale):
         session, rng = self.session, Random(choice)
-        waiting = rng.choice(session.waiting)
-        action = session.rules.BOTS["random"](
-            decision(session.rules, session.state, waiting.seat), rng
+        decision = rng.choice(session.decisions)
+        action = session.game.BOTS["random"](
+            startable_engine.decision(session.game, session.state, decision.seat), rng
         )
-        seen = waiting.opened - stale
+        seen = decision.opened - stale
         if draft := self.attempt(
-            lambda d: play.act(d, waiting.seat, action, seen), "stale_view" if stale else None
+            lambda d: play.act(d, decision.seat, action, seen), "stale_view" if stale else None
         ):
-            self.people[waiting.seat].timeouts = 0
+            self.people[decision.seat].timeouts = 0
             self.own_moves += 1
             self.save(draft)
 
@@ -205,9 +206,9 @@ class Table(RuleBasedStateMachine):
     def wait(self, ms):
         self.now += ms
         late = [
-            w.seat
-            for w in self.session.waiting
-            if (self.deadlines[w.seat, w.opened] or inf) <= self.now
+            d.seat
+            for d in self.session.decisions
+            if (self.deadlines[d.seat, d.opened] or inf) <= self.now
         ]
         draft = self.attempt(play.time_out)
         assert [entry.move[0] for entry in draft.entries if entry.move] == late
@@ -238,10 +239,10 @@ class Table(RuleBasedStateMachine):
     @invariant()
     def only_people_are_waited_for_and_no_clock_is_reset(self):
         assert self.session.version == len(self.log)
-        for waiting in self.session.waiting:
-            assert not self.session.seats[waiting.seat].bot
-            assert waiting.deadline == self.deadlines[waiting.seat, waiting.opened]
-            assert waiting.replaceable_at == self.replaceable_at(waiting)
+        for decision in self.session.decisions:
+            assert not self.session.seats[decision.seat].bot
+            assert decision.deadline == self.deadlines[decision.seat, decision.opened]
+            assert decision.replaceable_at == self.replaceable_at(decision)
 
     @invariant()
     def the_past_never_changes(self):

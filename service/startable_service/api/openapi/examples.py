@@ -65,8 +65,8 @@ def answers() -> dict[str, Any]:
     state = _view(table, 0, 1)
     play.act(table, 0, _first_action(table), None)
     acted = _view(table, 0, 1)
-    while table.session.waiting:
-        table.move(table.session.waiting[0].seat, _first_action(table))
+    while table.session.decisions:
+        table.move(table.session.decisions[0].seat, _first_action(table))
 
     assert table.options is not None
     lobby, _ = _create("lobby")
@@ -95,7 +95,7 @@ def _create(name: str) -> tuple[Draft, Tokens]:
 
 def _first_action(draft: Draft) -> Any:
     session = draft.session
-    return session.rules.legal_actions(session.dealt, session.waiting[0].seat)[0]
+    return session.game.legal_actions(session.dealt, session.decisions[0].seat)[0]
 
 
 def _view(draft: Draft, seat: int | None, seen: int) -> View:

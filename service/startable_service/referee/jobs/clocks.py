@@ -67,5 +67,5 @@ class Clocks(LeasedWorker):
         if await self._repository.commit(draft, before):
             metrics.CLOCK_LAG.observe((now_ms() - deadline) / 1000)
             timeouts = sum(isinstance(n, RanOut) for entry in draft.entries for n in entry.notes)
-            metrics.TIMEOUTS.labels(session.game).inc(timeouts)
+            metrics.TIMEOUTS.labels(session.game_id).inc(timeouts)
         return True

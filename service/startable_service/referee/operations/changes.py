@@ -82,7 +82,7 @@ async def act(
 ) -> tuple[View, bool]:
     def decide(draft: Draft, viewer: Viewer) -> None:
         assert viewer.seat is not None
-        play.act(draft, viewer.seat, move.action_in(draft.session.game), seen)
+        play.act(draft, viewer.seat, move.action_in(draft.session.game_id), seen)
 
     keyed = KeyedRequest.of(key, _move_scope(caller), move.fingerprint)
     after, replayed = await change(

@@ -34,9 +34,9 @@ class Filters(Struct, frozen=True):
             and app.name == caller.app
             and self.group in (None, app.group)
             and self.status in (None, session.status)
-            and self.game in (None, session.game)
+            and self.game in (None, session.game_id)
             and (self.player is None or seat is not None)
-            and (not self.waiting or any(waiting.seat == seat for waiting in session.waiting))
+            and (not self.waiting or any(decision.seat == seat for decision in session.decisions))
         )
         return Viewer(seat=seat, app=True, language=caller.language) if matches else None
 

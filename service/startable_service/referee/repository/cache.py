@@ -20,7 +20,7 @@ class SessionCache:
     def keep(self, snapshot: Snapshot) -> None:
         session = snapshot.session
         self._latest.pop(session.id, None)
-        if session.waiting and len(snapshot.entries) <= FEW_ENTRIES:
+        if session.decisions and len(snapshot.entries) <= FEW_ENTRIES:
             self._latest[session.id] = snapshot
             if len(self._latest) > _MAX_SESSIONS:
                 self._latest.popitem(last=False)

@@ -70,7 +70,7 @@ class SessionRepository:
             await self._bot_finished_seats(session, entries)
             if needs_bot_finished_seats(session, entries)
             else (),
-            codec.unpack_options(session.game, stored.options or b"") if options else None,
+            codec.unpack_options(session.game_id, stored.options or b"") if options else None,
             codec.unpack_receipt(stored.receipt) if stored.receipt else None,
         )
 
@@ -111,7 +111,7 @@ class SessionRepository:
 
     async def _let_bots_move(self, draft: Draft, creating: bool) -> None:
         session = draft.session
-        costs = [bot_cost(session.rules, seat.bot) for seat in session.seats if seat.bot]
+        costs = [bot_cost(session.game, seat.bot) for seat in session.seats if seat.bot]
         if len(costs) == len(session.seats):  # they will play to the end
             await self.heavy_work.do(draft.bots_moves(), creating=creating, weight=max(costs))
         else:
@@ -158,7 +158,7 @@ class SessionRepository:
         raise Refusal("not_found", "No session has this id. It may have expired or been deleted.")
 
     async def _decode_log(self, session: Session, log: Sequence[bytes]) -> list[Entry]:
-        entries = (codec.unpack_entry(session.game, entry) for entry in log)
+        entries = (codec.unpack_entry(session.game_id, entry) for entry in log)
         return await self.heavy_work.do(entries) if len(log) > LONG_LOG else list(entries)
 
     async def _bot_finished_seats(self, session: Session, latest: Sequence[Entry]) -> Sequence[int]:
@@ -177,7 +177,7 @@ _moves_in = cache(metrics.MOVES.labels)
 
 
 def _count_in_metrics(draft: Draft, before: Snapshot | None) -> None:
-    game = draft.session.game
+    game = draft.session.game_id
     if before is None:
         metrics.CREATED.labels(game).inc()
     if moves := draft.session.moves - (before.session.moves if before else 0):

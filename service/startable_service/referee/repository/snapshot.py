@@ -74,7 +74,7 @@ class Snapshot(Struct, frozen=True):
         """The next snapshot, or `None` if the notification is not enough to make it."""
         try:
             session = codec.unpack_session(notification.head)
-            entries = [codec.unpack_entry(session.game, entry) for entry in notification.log]
+            entries = [codec.unpack_entry(session.game_id, entry) for entry in notification.log]
         except Refusal:
             return None
         if needs_bot_finished_seats(session, entries):
@@ -99,4 +99,4 @@ def needs_bot_finished_seats(session: Session, entries: Sequence[Entry]) -> bool
 
     Only the whole log can tell, so it is read only if the seats have ever changed.
     """
-    return not session.waiting and session.changes > 0 and any(entry.final for entry in entries)
+    return not session.decisions and session.changes > 0 and any(entry.final for entry in entries)

@@ -11,7 +11,7 @@ from startable_service.referee.repository.snapshot import Snapshot
 from startable_service.referee.webhooks.progress import Progress, upcoming_reminders
 from startable_service.sessions.model.callers import Viewer
 from startable_service.sessions.model.log import Entry, RanOut, Reseated
-from startable_service.sessions.model.session import Waiting
+from startable_service.sessions.model.session import OpenDecision
 from startable_service.sessions.views.view import AnyView
 
 
@@ -49,29 +49,29 @@ async def compose(progress: Progress, snapshot: Snapshot, now: int) -> WebhookMe
     viewer = Viewer("host", app=True, language=session.app.language)
     # Only people are ever waited for, since bots move in the commit that gives them a decision.
     # A decision that opened after this message's versions is left for a later message.
-    waiting = [w for w in session.waiting if w.opened <= pending.last]
+    decisions = [d for d in session.decisions if d.opened <= pending.last]
     if pending.reminder:
         view = await replace(snapshot, entries=()).view(viewer)
         reminders = upcoming_reminders(progress, session, now)
-        prompted, turn_started = [w for w in waiting if w in reminders], []
+        prompted, turn_started = [d for d in decisions if d in reminders], []
     else:
         view = await snapshot.view(viewer, until=pending.last)
         reseated = _reseated_in(snapshot.entries[: pending.last - progress.delivered])
-        prompted = [w for w in waiting if w.opened > progress.delivered or w.seat in reseated]
-        turn_started = [w for w in prompted if not _opened_by_own_move(w, snapshot)]
+        prompted = [d for d in decisions if d.opened > progress.delivered or d.seat in reseated]
+        turn_started = [d for d in prompted if not _opened_by_own_move(d, snapshot)]
     return WebhookMessage(
         "session.reminder" if pending.reminder else "session.changed",
         datetime.fromtimestamp(pending.first_attempt_at / 1000, UTC),
         WebhookData(
             events=view.events,
-            seats=[w.seat for w in prompted],
-            turn_started=[w.seat for w in turn_started],
+            seats=[d.seat for d in prompted],
+            turn_started=[d.seat for d in turn_started],
             session=replace(view, events=()),
         ),
     )
 
 
-def _opened_by_own_move(decision: Waiting, snapshot: Snapshot) -> bool:
+def _opened_by_own_move(decision: OpenDecision, snapshot: Snapshot) -> bool:
     """Whether the person who faces a decision made the move that opened it."""
     versions_since = snapshot.session.version - decision.opened
     if versions_since >= len(snapshot.entries):

@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from startable_service.sessions.model.log import Entry
-from startable_service.sessions.model.session import Session, Waiting
+from startable_service.sessions.model.session import OpenDecision, Session
 
 ATTEMPT_SECONDS = 15
 _MAX_VERSIONS = 50  # in one message
@@ -84,10 +84,10 @@ def next_step(
         return Step(progress, due=pending.not_before)
 
     # Resetting this once it no longer matters lets the sender predict the progress without a read.
-    if all(waiting.opened > progress.reminded for waiting in session.waiting):
+    if all(decision.opened > progress.reminded for decision in session.decisions):
         progress = replace(progress, reminded=0)
     reminders = upcoming_reminders(progress, session, now)
-    if pending and pending.reminder and all(w.opened > pending.last for w in reminders):
+    if pending and pending.reminder and all(d.opened > pending.last for d in reminders):
         pending = None  # its decisions have been made, or their clock has gone
 
     if pending is None:
@@ -95,7 +95,7 @@ def next_step(
         progress = replace(progress, delivered=progress.delivered + skipped, pending=None)
         if progress.delivered < session.version:
             pending = Pending(new_id, min(session.version, progress.delivered + _MAX_VERSIONS))
-        elif due_now := [w.opened for w, due in reminders.items() if due <= now]:
+        elif due_now := [d.opened for d, due in reminders.items() if due <= now]:
             pending = Pending(new_id, max(due_now), reminder=True)
         else:
             return Step(progress, due=min(reminders.values(), default=None))
@@ -105,16 +105,16 @@ def next_step(
     return Step(replace(progress, pending=leased), leased.not_before, send=True)
 
 
-def upcoming_reminders(progress: Progress, session: Session, now: int) -> dict[Waiting, int]:
+def upcoming_reminders(progress: Progress, session: Session, now: int) -> dict[OpenDecision, int]:
     """The open decisions that have not had their reminder, and when each is due."""
     notice = session.app and session.app.remind_seconds
     # The host may have made the clock too short for a reminder, or taken it away.
     if not notice or notice >= (session.move_seconds or 0):
         return {}
     return {
-        waiting: waiting.deadline - notice * 1000
-        for waiting in session.waiting
-        if waiting.opened > progress.reminded and waiting.deadline and now < waiting.deadline
+        decision: decision.deadline - notice * 1000
+        for decision in session.decisions
+        if decision.opened > progress.reminded and decision.deadline and now < decision.deadline
     }
 
 

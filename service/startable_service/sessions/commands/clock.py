@@ -19,6 +19,6 @@ def set_clock(draft: Draft, move_seconds: int | None) -> None:
     draft.change(
         ClockChanged(move_seconds, session.move_seconds),
         move_seconds=move_seconds,
-        waiting=tuple(replace(w, deadline=draft.after(move_seconds)) for w in session.waiting),
+        decisions=tuple(replace(d, deadline=draft.after(move_seconds)) for d in session.decisions),
         changes=session.changes + 1,
     )

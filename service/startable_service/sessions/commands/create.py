@@ -55,7 +55,7 @@ def create(
         raise Refusal("invalid_setup", reason)
     asked = setup.app or AppSetup()
     session = Session(
-        game=setup.game,
+        game_id=setup.game,
         id=randomness.id,
         seats=seats,
         host=digest(tokens.host),
@@ -75,7 +75,7 @@ def create(
         replace_after=setup.replace_after or None,
     )
     # With a seed the options are dealt as sent, so that a record reopens as it was played.
-    draft = Draft(session, now, setup.options if setup.seed else session.rules.tidy(setup.options))
+    draft = Draft(session, now, setup.options if setup.seed else session.game.tidy(setup.options))
     draft.change()
     return draft
 
@@ -101,7 +101,7 @@ def rematch(
         for seat in old.seats
     )
     session = Session(
-        game=old.game,
+        game_id=old.game_id,
         id=randomness.id,
         seats=seats,
         host=old.host,
@@ -119,8 +119,8 @@ def rematch(
         replace_after=old.replace_after,
     )
     if asked.fresh:
-        options = fresh_options(old.rules, options, old.seed)
-    draft = Draft(session, now, old.rules.tidy(options))
+        options = fresh_options(old.game, options, old.seed)
+    draft = Draft(session, now, old.game.tidy(options))
     draft.start()
     return draft
 

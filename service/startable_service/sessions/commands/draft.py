@@ -6,12 +6,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from startable_engine import IllegalMove, decision
+import startable_engine
+from startable_engine import IllegalMove
 from startable_engine.hosting import BaseAction, BaseOptions, BaseState
 from startable_service.sessions.model.formats import needs_format_3
 from startable_service.sessions.model.log import Began, Entry, Note
 from startable_service.sessions.model.refusal import Refusal
-from startable_service.sessions.model.session import Session, Waiting
+from startable_service.sessions.model.session import OpenDecision, Session
 
 # A session outlives its last deadline by this much, so that a replica has time to fire it.
 _DEADLINE_GRACE_MS = 60_000
@@ -41,7 +42,7 @@ class Draft:
         kept = tuple(number for number, seat in enumerate(session.seats) if not seat.open)
         seats = tuple(session.seats[number] for number in kept)
         first_seat = session.first_seat % len(seats)
-        state, facts = session.rules.start(len(seats), session.seed, self.options, first_seat)
+        state, facts = session.game.start(len(seats), session.seed, self.options, first_seat)
         self.session = replace(session, seats=seats, first_seat=first_seat)
         self._advance(state, mover=None)
         began = Began(kept, tuple((seat.name, seat.bot) for seat in seats))
@@ -49,18 +50,18 @@ class Draft:
 
     def move(self, seat: int, action: BaseAction, *notes: Note) -> None:
         try:
-            state, facts = self.session.rules.play(self.session.dealt, seat, action)
+            state, facts = self.session.game.play(self.session.dealt, seat, action)
         except IllegalMove as error:
             raise Refusal(error.code, error.detail) from None
         self._advance(state, mover=seat)
-        self.entries.append(Entry(facts, (seat, action), notes, final=not self.session.waiting))
+        self.entries.append(Entry(facts, (seat, action), notes, final=not self.session.decisions))
 
     def move_by_bot(self, seat: int, bot: str, *notes: Note) -> None:
         session = self.session
         # Seeded by the move's number, not the version, so that lobby traffic changes no choice.
         rng = Random(f"{session.seed}:bot:{session.moves}:{seat}")
-        action = session.rules.BOTS[bot](decision(session.rules, session.dealt, seat), rng)
-        self.move(seat, action, *notes)
+        known = startable_engine.decision(session.game, session.dealt, seat)
+        self.move(seat, session.game.BOTS[bot](known, rng), *notes)
 
     def bots_moves(self) -> Iterator[None]:
         """Let the bots move until a person must. Each move is a step, to share the event loop."""
@@ -74,9 +75,9 @@ class Draft:
         if session.format_3:  # a slow game must not expire while it waits for a player
             idle_from = max(idle_from, session.deadline or 0, session.replaceable_at or 0)
         expires_at = idle_from + ttl_ms
-        for waiting in session.waiting:
-            if waiting.deadline:
-                expires_at = max(expires_at, waiting.deadline + _DEADLINE_GRACE_MS)
+        for decision in session.decisions:
+            if decision.deadline:
+                expires_at = max(expires_at, decision.deadline + _DEADLINE_GRACE_MS)
         self.session = replace(session, expires_at=expires_at)
 
     def after(self, seconds: int | None) -> int | None:
@@ -84,9 +85,9 @@ class Draft:
         return self.now + seconds * 1000 if seconds else None
 
     def bot_to_move(self) -> tuple[int, str] | None:
-        for waiting in self.session.waiting:
-            if bot := self.session.seats[waiting.seat].bot:
-                return waiting.seat, bot
+        for decision in self.session.decisions:
+            if bot := self.session.seats[decision.seat].bot:
+                return decision.seat, bot
         return None
 
     def _log_change(self, entry: Entry) -> None:
@@ -100,12 +101,12 @@ class Draft:
         version = session.version + 1
         times = self.after(session.move_seconds), self.after(session.replace_after)
         # A seat that was already waiting still faces the same decision, unless it just moved.
-        unchanged = {waiting.seat: waiting for waiting in session.waiting if waiting.seat != mover}
-        waiting = [
-            unchanged.get(seat) or Waiting(seat, version, *times)
-            for seat in session.rules.waiting_on(state)
+        unchanged = {d.seat: d for d in session.decisions if d.seat != mover}
+        decisions = [
+            unchanged.get(seat) or OpenDecision(seat, version, *times)
+            for seat in session.game.waiting_on(state)
         ]
         moves = session.moves + (mover is not None)
         self.session = replace(
-            session, version=version, state=state, waiting=tuple(waiting), moves=moves
+            session, version=version, state=state, decisions=tuple(decisions), moves=moves
         )

@@ -32,7 +32,11 @@ def act(draft: Draft, seat: int, action: BaseAction, seen: int | None) -> None:
 
 def time_out(draft: Draft) -> None:
     """Make one move for each seat whose time has run out."""
-    while late := [w.seat for w in draft.session.waiting if w.deadline and w.deadline <= draft.now]:
-        seat = late[0]
+    while (seat := _late_seat(draft)) is not None:
         draft.move_by_bot(seat, "standard", RanOut(seat))
         seats.count_timeouts(draft, seat, draft.session.seats[seat].timeouts + 1)
+
+
+def _late_seat(draft: Draft) -> int | None:
+    decisions = draft.session.decisions
+    return next((d.seat for d in decisions if d.deadline and d.deadline <= draft.now), None)

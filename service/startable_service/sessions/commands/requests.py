@@ -12,10 +12,10 @@ from msgspec.structs import force_setattr
 
 from startable_engine.hosting import (
     GAMES,
+    AnyGame,
     BaseAction,
     BaseOptions,
     Language,
-    Rules,
     Strict,
     plain_text,
 )
@@ -153,12 +153,12 @@ class Rematch(Strict, frozen=True):
     fresh: bool = False
 
 
-def seats_type(game: Rules) -> Any:
+def seats_type(game: AnyGame) -> Any:
     count = Meta(min_length=game.INFO.min_players, max_length=game.INFO.max_players)
     return Annotated[tuple[SeatSetup, ...], count]
 
 
-def moves_type(game: Rules) -> Any:
+def moves_type(game: AnyGame) -> Any:
     move: Any = _MOVES[game.INFO.id]
     return Annotated[tuple[move, ...], Meta(max_length=MAX_MOVES)]
 

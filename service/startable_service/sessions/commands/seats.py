@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from startable_engine.hosting import Rules, listed, with_item
+from startable_engine.hosting import AnyGame, listed, with_item
 from startable_service.sessions.commands.draft import Draft
 from startable_service.sessions.commands.requests import Join, NewPlayer
 from startable_service.sessions.model.callers import Viewer, needs_an_app
@@ -31,7 +31,7 @@ def join(draft: Draft, by: Viewer, who: Join, token: str) -> None:
 
 def set_bot(draft: Draft, by: Viewer, number: int, bot: str | None) -> None:
     session = draft.session
-    check_bot(session.rules, bot)
+    check_bot(session.game, bot)
     if _replaces_absent_player(draft, by, number, bot):
         # Exempt from the limit on changes, as is the return, or a table could be stuck for good.
         return _reseat(draft, number, replace(session.seats[number], bot=bot, replaced=True))
@@ -85,7 +85,7 @@ def replace_invite(draft: Draft, token: str) -> None:
 
 def start(draft: Draft, bot: str | None) -> None:
     session = draft.session
-    check_bot(session.rules, bot)
+    check_bot(session.game, bot)
     if session.status != "lobby":
         raise Refusal("already_started", "The game has already started.")
     empty = [number for number, seat in enumerate(session.seats) if seat.open]
@@ -96,7 +96,7 @@ def start(draft: Draft, bot: str | None) -> None:
         )
         draft.start(*(Reseated(n, bot_name(n), bot, False, None) for n in empty), seats=seats)
         return
-    taken, needed = len(session.seats) - len(empty), session.rules.INFO.min_players
+    taken, needed = len(session.seats) - len(empty), session.game.INFO.min_players
     if taken < needed:
         raise Refusal(
             "too_few_players",
@@ -123,7 +123,7 @@ def check_number(session: Session, number: int) -> None:
         raise Refusal("not_found", f"The seats are numbered 0 to {len(session.seats) - 1}.")
 
 
-def check_bot(game: Rules, bot: str | None, field: str = "bot") -> None:
+def check_bot(game: AnyGame, bot: str | None, field: str = "bot") -> None:
     if bot is not None and bot not in game.BOTS:
         bots = listed([f'"{name}"' for name in game.BOTS], "or")
         raise Refusal("invalid_request", f"`{field}` must be {bots}.")
@@ -185,11 +185,11 @@ def _reseat(draft: Draft, number: int, seat: Seat, token_replaced: bool = False)
     session = draft.session
     note = Reseated(number, seat.name, seat.bot, token_replaced, session.seats[number].name)
     seats = with_item(session.seats, number, replace(seat, timeouts=0))
-    waiting = tuple(
+    decisions = tuple(
         # Whoever has just been given a seat gets the whole wait before they can be replaced.
         replace(decision, replaceable_at=draft.after(session.replace_after))
         if token_replaced and decision.seat == number
         else decision
-        for decision in session.waiting
+        for decision in session.decisions
     )
-    draft.change(note, seats=seats, waiting=waiting, changes=session.changes + 1)
+    draft.change(note, seats=seats, decisions=decisions, changes=session.changes + 1)

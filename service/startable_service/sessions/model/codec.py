@@ -19,8 +19,8 @@ T = TypeVar("T")
 S = TypeVar("S", bound=Struct)
 
 
-class _GameName(Struct, array_like=True):
-    game: str
+class _GameId(Struct, array_like=True):
+    game_id: str
 
 
 def _decoder(base: type[S], **types: Any) -> "Decoder[S]":
@@ -31,7 +31,7 @@ def _decoder(base: type[S], **types: Any) -> "Decoder[S]":
 
 _tuple: Any = tuple  # a game's types are known only at run time, so they subscript it as values
 _ENCODER = msgspec.msgpack.Encoder()
-_NAME = Decoder(_GameName)
+_GAME_ID = Decoder(_GameId)
 _RECEIPT = Decoder(Receipt)
 _SESSIONS = {id: _decoder(Session, state=game.State | None) for id, game in GAMES.items()}
 _ENTRIES = {
@@ -50,18 +50,18 @@ def pack_session(session: Session) -> bytes:
 
 
 def unpack_session(data: bytes) -> Session:
-    game = _unpack(_NAME, data).game
-    if game not in GAMES:
+    game_id = _unpack(_GAME_ID, data).game_id
+    if game_id not in GAMES:
         raise _too_new("holds a game that this server lacks")
-    return _unpack(_SESSIONS[game], data)
+    return _unpack(_SESSIONS[game_id], data)
 
 
-def unpack_entry(game: str, data: bytes) -> Entry:
-    return _unpack(_ENTRIES[game], data)
+def unpack_entry(game_id: str, data: bytes) -> Entry:
+    return _unpack(_ENTRIES[game_id], data)
 
 
-def unpack_options(game: str, data: bytes) -> BaseOptions:
-    return _unpack(_OPTIONS[game], data)
+def unpack_options(game_id: str, data: bytes) -> BaseOptions:
+    return _unpack(_OPTIONS[game_id], data)
 
 
 def unpack_receipt(data: bytes) -> Receipt:

@@ -7,12 +7,12 @@ from typing import Any, TypeVar, cast
 
 from msgspec import Struct, defstruct
 
-from startable_engine.hosting import GAMES, Rules
+from startable_engine.hosting import GAMES, AnyGame
 
 S = TypeVar("S", bound=Struct)
 
 
-def per_game(base: type[S], fields: Callable[[Rules], list[Any]]) -> dict[str, type[S]]:
+def per_game(base: type[S], fields: Callable[[AnyGame], list[Any]]) -> dict[str, type[S]]:
     """A subclass of `base` for each game, with `fields` narrowed to that game's types."""
     tagged = base.__struct_config__.tag_field == "game"
     return {

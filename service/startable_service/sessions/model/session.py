@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from startable_engine.hosting import GAMES, BaseState, Language, Rules
+from startable_engine.hosting import GAMES, AnyGame, BaseState, Language
 
 Status = Literal["lobby", "active", "finished"]
 
@@ -24,7 +24,7 @@ class Seat(Struct, frozen=True, array_like=True, omit_defaults=True):
         return self.name is None
 
 
-class Waiting(Struct, frozen=True, array_like=True, omit_defaults=True):
+class OpenDecision(Struct, frozen=True, array_like=True, omit_defaults=True):
     """A decision that a seat faces."""
 
     seat: int
@@ -45,7 +45,7 @@ class App(Struct, frozen=True, array_like=True):
 
 
 class Session(Struct, frozen=True, array_like=True, kw_only=True, omit_defaults=True):
-    game: str  # first, because it decides the type of `state`
+    game_id: str  # first, because it decides the type of `state`
     id: str
     seats: tuple[Seat, ...]
     host: bytes  # a digest, like `invite`
@@ -59,7 +59,7 @@ class Session(Struct, frozen=True, array_like=True, kw_only=True, omit_defaults=
     version: int = 0
     expires_at: int = 0
     state: BaseState | None = None
-    waiting: tuple[Waiting, ...] = ()
+    decisions: tuple[OpenDecision, ...] = ()
     moves: int = 0
     changes: int = 0  # to seats, the invite and the clock
     rematch: str | None = None
@@ -78,24 +78,24 @@ class Session(Struct, frozen=True, array_like=True, kw_only=True, omit_defaults=
         return 3 if self.format_3 else 2 if self.app or self.bot_after_timeouts else 1
 
     @property
-    def rules(self) -> Rules:
-        return GAMES[self.game]
+    def game(self) -> AnyGame:
+        return GAMES[self.game_id]
 
     @property
     def status(self) -> Status:
-        return "lobby" if self.state is None else "active" if self.waiting else "finished"
+        return "lobby" if self.state is None else "active" if self.decisions else "finished"
 
     @property
     def deadline(self) -> int | None:
         if self.move_seconds is None:
             return None
-        return min([w.deadline for w in self.waiting if w.deadline], default=None)
+        return min([d.deadline for d in self.decisions if d.deadline], default=None)
 
     @property
     def replaceable_at(self) -> int | None:
         if self.replace_after is None:
             return None
-        return min([w.replaceable_at for w in self.waiting if w.replaceable_at], default=None)
+        return min([d.replaceable_at for d in self.decisions if d.replaceable_at], default=None)
 
     @property
     def names(self) -> tuple[str | None, ...]:
@@ -107,8 +107,8 @@ class Session(Struct, frozen=True, array_like=True, kw_only=True, omit_defaults=
         assert self.state is not None, "the session is still a lobby"
         return self.state
 
-    def decision_of(self, seat: int) -> Waiting | None:
-        for waiting in self.waiting:
-            if waiting.seat == seat:
-                return waiting
+    def decision_of(self, seat: int) -> OpenDecision | None:
+        for decision in self.decisions:
+            if decision.seat == seat:
+                return decision
         return None

@@ -6,7 +6,7 @@ from typing import Any, get_args
 from msgspec.structs import asdict
 
 from startable_engine import Event, Outcome
-from startable_engine.hosting import GAMES, Language, Rules, with_item
+from startable_engine.hosting import GAMES, AnyGame, Language, with_item
 from startable_service.sessions.model import log
 from startable_service.sessions.model.per_game import subclass, union
 from startable_service.sessions.model.session import Session
@@ -69,7 +69,7 @@ _VERSIONED = {
 }
 
 
-def event_type(game: Rules) -> Any:
+def event_type(game: AnyGame) -> Any:
     return union(_VERSIONED[game.INFO.id].values())
 
 
@@ -88,7 +88,7 @@ def redacted(
     session: Session, entries: Sequence[log.Entry], seat: int | None
 ) -> Iterator[list[Event]]:
     """For each entry, newest first, what the seat may know of its facts."""
-    redact, state = session.rules.redact, session.state
+    redact, state = session.game.redact, session.state
     for entry in reversed(entries):
         yield [] if state is None else [redact(state, fact, seat) for fact in entry.facts]
 
@@ -106,8 +106,8 @@ def worded(
     `visible` comes from `redacted`. The log is read backwards, undoing each change of name on the
     way, so that every event uses the names that the players had when it happened.
     """
-    rules, versioned = session.rules, _VERSIONED[session.game]
-    words, names = rules.WORDS[language], session.names
+    game, versioned = session.game, _VERSIONED[session.game_id]
+    words, names = game.WORDS[language], session.names
     shown = labels(names, language)
 
     def completed(event: Event, text: str) -> Event:
@@ -119,26 +119,26 @@ def worded(
     for age, (entry, events) in enumerate(zip(reversed(entries), visible, strict=True)):
         version = session.version - age
         wanted = until is None or version <= until
-        if wanted and entry.final and (outcome := rules.outcome(session.dealt)):
+        if wanted and entry.final and (outcome := game.outcome(session.dealt)):
             text = _ending(outcome, bot_finished_seats, shown, language)
             yield completed(Finished(outcome, tuple(bot_finished_seats), text=""), text)
         for event in reversed(events if wanted else ()):
             yield completed(event, words.event(event, shown))
         for note in reversed(entry.notes):
-            names = _names_before(note, names, rules)
+            names = _names_before(note, names, game)
             earlier = labels(names, language)
             if wanted:
                 yield completed(*_of_note(note, earlier, shown, language))
             shown = earlier
 
 
-def _names_before(note: log.Note, names: Names, rules: Rules) -> Names:
+def _names_before(note: log.Note, names: Names, game: AnyGame) -> Names:
     match note:
         case log.Reseated(seat, previous_name=previous) | log.Renamed(seat, previous_name=previous):
             return with_item(names, seat, previous)
         case log.Began(previous_seats):
             in_lobby = dict(zip(previous_seats, names, strict=True))
-            return tuple(map(in_lobby.get, range(rules.INFO.max_players)))
+            return tuple(map(in_lobby.get, range(game.INFO.max_players)))
     return names
 
 

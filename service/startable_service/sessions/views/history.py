@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from startable_engine.hosting import BaseOptions, with_item
 from startable_service.sessions.model.log import ClockChanged, Entry, Rematched, Renamed, Reseated
 from startable_service.sessions.model.played_by import beginning
-from startable_service.sessions.model.session import Session, Waiting
+from startable_service.sessions.model.session import OpenDecision, Session
 
 
 def past(present: Session, log: Sequence[Entry], options: BaseOptions) -> Iterator[Session]:
@@ -17,8 +17,8 @@ def past(present: Session, log: Sequence[Entry], options: BaseOptions) -> Iterat
     """
     if present.status == "lobby":
         return
-    rules, (dealt, began) = present.rules, beginning(log)
-    state, _ = rules.start(len(began.seats), present.seed, options, present.first_seat)
+    game, (dealt, began) = present.game, beginning(log)
+    state, _ = game.start(len(began.seats), present.seed, options, present.first_seat)
     seats = tuple(
         replace(seat, name=name, bot=bot)
         for seat, (name, bot) in zip(present.seats, began.seats, strict=True)
@@ -28,19 +28,19 @@ def past(present: Session, log: Sequence[Entry], options: BaseOptions) -> Iterat
     move_seconds, rematch = next(earlier_clocks, present.move_seconds), None
     for version in range(dealt + 1, present.version):
         # The log keeps no times, so past decisions have no `deadline` or `replaceable_at`.
-        waiting = tuple([Waiting(seat, version, None) for seat in rules.waiting_on(state)])
+        decisions = tuple([OpenDecision(seat, version, None) for seat in game.waiting_on(state)])
         yield replace(
             present,
             version=version,
             seats=seats,
             state=state,
-            waiting=waiting,
+            decisions=decisions,
             move_seconds=move_seconds,
             rematch=rematch,
         )
         following = log[version]
         if following.move:
-            state, _ = rules.play(state, *following.move)
+            state, _ = game.play(state, *following.move)
         for note in following.notes:
             match note:
                 case Reseated(number, name, bot) | Renamed(number, name, bot):

@@ -59,10 +59,10 @@ else:
 
 
 def record(session: Session, log: Sequence[Entry], options: BaseOptions) -> Record:
-    outcome = session.rules.outcome(session.dealt) if session.status == "finished" else None
+    outcome = session.game.outcome(session.dealt) if session.status == "finished" else None
     if outcome is None:
         raise Refusal("not_finished", "The record shows every secret, so it waits for the end.")
-    setup = _SETUPS[session.game](
+    setup = _SETUPS[session.game_id](
         seats=[{"name": name, "bot": bot} for name, bot in beginning(log)[1].seats],
         options=options,
         first_seat=session.first_seat,
@@ -70,25 +70,25 @@ def record(session: Session, log: Sequence[Entry], options: BaseOptions) -> Reco
     )
     moves = [Move(*entry.move) for entry in log if entry.move]
     played_by = [mover for _, mover in movers(log)]
-    return RECORDS[session.game](
+    return RECORDS[session.game_id](
         format=RECORD_FORMAT, setup=setup, moves=moves, outcome=outcome, played_by=played_by
     )
 
 
-def replay(game: str, record: Record) -> None:
+def replay(game_id: str, record: Record) -> None:
     """Play a record through, and raise `Mismatch` at the first thing that is wrong."""
-    rules, setup = GAMES[game], record.setup
+    game, setup = GAMES[game_id], record.setup
     try:
-        state, _ = rules.start(len(setup.seats), setup.seed, setup.options, setup.first_seat)
+        state, _ = game.start(len(setup.seats), setup.seed, setup.options, setup.first_seat)
     except InvalidSetup as error:
         raise Mismatch(f"The setup cannot be dealt: {error}") from None
     for index, move in enumerate(record.moves):
         try:
-            state, _ = rules.play(state, move.seat, move.action)
+            state, _ = game.play(state, move.seat, move.action)
         except IllegalMove as error:
             where = f"moves[{index}], by seat {move.seat},"
             raise Mismatch(f"{where} is illegal ({error.code}): {error.detail}") from None
-    outcome = rules.outcome(state)
+    outcome = game.outcome(state)
     if outcome is None:
         raise Mismatch(f"The game is not over after its {len(record.moves)} moves.")
     if len(record.played_by) not in (0, len(record.moves)):

@@ -26,16 +26,16 @@ class Text(Struct, frozen=True):
 
 
 def text(session: Session, seat: int | None, language: Language) -> Text:
-    rules, state, shown = session.rules, session.state, labels(session.names, language)
-    words = rules.WORDS[language]
+    game, state, shown = session.game, session.state, labels(session.names, language)
+    words = game.WORDS[language]
     if state is None:
         return _lobby(words.NAME, shown, language)
-    table = words.table(rules.view(state), shown, rules.outcome(state))
+    table = words.table(game.view(state), shown, game.outcome(state))
     if seat is None:
         return Text(table, None, _waiting(session, "waiting", language), ())
-    known = decision(rules, state, seat)
+    known = decision(game, state, seat)
     private = words.private(known.table, seat)
-    if seat in rules.waiting_on(state):
+    if seat in game.waiting_on(state):
         return Text(table, private, words.prompt(known), words.labels(known))
     return Text(table, private, _waiting(session, "waiting", language), ())
 
@@ -45,21 +45,23 @@ def illegal_move(
 ) -> str:
     if code in ("game_over", "not_your_turn"):
         return _waiting(session, code, language)
-    rules, shown = session.rules, labels(session.names, language)
-    own = action if isinstance(action, rules.Action) else None
-    return rules.WORDS[language].refusal(code, rules.view(session.dealt, seat), seat, own, shown)
+    game, shown = session.game, labels(session.names, language)
+    own = action if isinstance(action, game.Action) else None
+    return game.WORDS[language].refusal(code, game.view(session.dealt, seat), seat, own, shown)
 
 
-def _lobby(game: str, shown: Sequence[str], language: Language) -> Text:
+def _lobby(title: str, shown: Sequence[str], language: Language) -> Text:
     empty = shown.count("")
-    lines = [say(language, "lobby", game=game, taken=len(shown) - empty, seats=len(shown))]
+    lines = [say(language, "lobby", game=title, taken=len(shown) - empty, seats=len(shown))]
     lines += [f"{n}. {label or say(language, 'open_seat')}" for n, label in enumerate(shown, 1)]
     prompt = say(language, "one_to_come" if empty == 1 else "more_to_come", count=empty)
     return Text("\n".join(lines), None, prompt, ())
 
 
 def _waiting(session: Session, phrase: str, language: Language) -> str:
-    if not session.waiting:
+    if not session.decisions:
         return say(language, "game_over")
     shown = labels(session.names, language)
-    return say(language, phrase, names=together(language, [shown[w.seat] for w in session.waiting]))
+    return say(
+        language, phrase, names=together(language, [shown[d.seat] for d in session.decisions])
+    )

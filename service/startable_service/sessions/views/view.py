@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from startable_engine import Event, Outcome, Pick
-from startable_engine.hosting import BaseAction, BaseTable, Language, Rules
+from startable_engine.hosting import AnyGame, BaseAction, BaseTable, Language
 from startable_service.sessions.model.callers import Viewer
 from startable_service.sessions.model.per_game import per_game, union
 from startable_service.sessions.model.session import Seat as StoredSeat
@@ -92,7 +92,7 @@ class View(Struct, frozen=True, kw_only=True, tag_field="game"):
     replaceable_at: datetime | None = None
 
 
-def _fields(game: Rules) -> list[Any]:
+def _fields(game: AnyGame) -> list[Any]:
     many: Any = Sequence
     return [
         ("legal_actions", many[game.Action]),
@@ -115,18 +115,18 @@ def commitment(seed: str) -> str:
 def shared_part(session: Session, language: Language | None) -> View:
     """A View with only the fields that are the same for every caller."""
     status, deadline, replaceable_at = session.status, session.deadline, session.replaceable_at
-    return VIEWS[session.game](
+    return VIEWS[session.game_id](
         id=session.id,
         status=status,
         version=session.version,
         seats=_seats(session.seats, language or "en"),
         you=None,
-        waiting_on=[waiting.seat for waiting in session.waiting],
+        waiting_on=[decision.seat for decision in session.decisions],
         legal_actions=(),
         pick=None,
         state=None,
         events=(),
-        outcome=session.rules.outcome(session.dealt) if status == "finished" else None,
+        outcome=session.game.outcome(session.dealt) if status == "finished" else None,
         deal=Deal(
             session.seed_supplied,
             None if session.seed_supplied else commitment(session.seed),
@@ -145,15 +145,15 @@ def render(
     session: Session, viewer: Viewer, events: Sequence[Event] = (), shared: View | None = None
 ) -> View:
     """To render one session for many viewers, make its `shared_part` once and pass it in."""
-    rules, state, seat = session.rules, session.state, viewer.seat
+    game, state, seat = session.game, session.state, viewer.seat
     shared = shared or shared_part(session, viewer.language)
     mover = seat if seat in shared.waiting_on else None
     return replace(
         shared,
         you=seat,
-        legal_actions=() if mover is None else rules.legal_actions(session.dealt, mover),
-        pick=None if mover is None else rules.pick(session.dealt, mover),
-        state=None if state is None else rules.view(state, seat),
+        legal_actions=() if mover is None else game.legal_actions(session.dealt, mover),
+        pick=None if mover is None else game.pick(session.dealt, mover),
+        state=None if state is None else game.view(state, seat),
         events=events,
         text=text(session, seat, viewer.language) if viewer.language else None,
         app=_app(session) if viewer.app else None,
