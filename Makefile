@@ -18,7 +18,8 @@ SYNC := UV_PROJECT_ENVIRONMENT=$(VENV) $(UV) sync --quiet --locked \
 # The tests start many servers, and without cached bytecode each takes seconds to import.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run chat site test lint openapi pictures clients bench load soak train browsers containers installs install
+.PHONY: run chat site test lint openapi pictures clients bench load soak train browsers containers \
+	kubernetes installs install
 
 run: $(UV) $(FETCHED)
 	$(SYNC) --inexact --no-dev
@@ -41,8 +42,9 @@ lint: install $(JS_LINT)/node_modules
 	$(BIN)/lint-imports --no-logo
 	npm --prefix $(JS_LINT) run --silent check
 
-openapi: install
+openapi: install $(JS_LINT)/node_modules
 	$(BIN)/python -m startable_service.api.openapi > openapi/openapi.json
+	npm --prefix $(JS_LINT) run --silent types > service/startable_service/web/api.d.ts
 
 pictures: install
 	scripts/install-tools pictures
@@ -75,6 +77,9 @@ browsers: install
 
 containers: install
 	$(BIN)/pytest --verbose tests/deploy/check_containers.py $(ARGS)
+
+kubernetes: install
+	$(BIN)/pytest --verbose --capture=no tests/deploy/check_kubernetes.py $(ARGS)
 
 installs: install
 	$(BIN)/pytest --verbose tests/deploy/check_installs.py $(ARGS)
