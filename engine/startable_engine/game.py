@@ -36,18 +36,23 @@ class GameInfo(Struct, frozen=True):
     """What a game is called, and how many can play it."""
 
     id: str
+    """What a Setup gives as its `game`."""
     name: str
     summary: str
+    """What the game is about, in a sentence or two."""
     min_players: int
     max_players: int
 
 
 class Outcome(Struct, frozen=True):
-    """Final scores and ranks, by seat. Rank 1 is best; shared ranks go 1, 1, 3."""
+    """How a game ended."""
 
     scores: tuple[int, ...]
+    """Each seat's final score."""
     ranks: tuple[int, ...]
+    """Each seat's rank. 1 is best, and shared ranks go 1, 1, 3."""
     winners: tuple[int, ...]
+    """The seats of rank 1."""
 
 
 class Pick(Struct, frozen=True):
@@ -57,16 +62,22 @@ class Pick(Struct, frozen=True):
     """
 
     type: str
+    """The action's `type`."""
     field: str
+    """The action's field that takes the list of choices."""
     options: tuple[int, ...]
+    """What may be chosen. The order stays the same throughout a decision."""
     min: int
+    """The fewest that must be chosen."""
     max: int
+    """The most that may be chosen."""
 
 
 class Event(Struct, frozen=True, kw_only=True, tag_field="type"):
-    """Something that happened, as one viewer may know it. `text` is the same for everyone."""
+    """Something that happened, as one viewer may know it."""
 
     text: str
+    """The event as an unescaped sentence, which is the same for everyone and holds no secret."""
 
 
 class Decision(Struct, Generic[_Table, _Action], frozen=True):

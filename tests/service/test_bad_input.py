@@ -47,8 +47,8 @@ def with_card(**fields):
         (STARTUPS | {"options": {"rounds": "4"}}, "must be 1 or 4, but it is text."),
         (STARTUPS | {"options": {"deck": None}}, "`options` has an unknown field `deck`."),
         (json.dumps(json.dumps(STARTUPS)), "The JSON must be an object, but it is text."),
-        (gzip.compress(json.dumps(STARTUPS).encode(), mtime=0), "it is compressed"),
-        (zlib.compress(json.dumps(STARTUPS).encode()), "it is compressed"),
+        (gzip.compress(json.dumps(STARTUPS).encode(), mtime=0), "This is not JSON"),
+        (zlib.compress(json.dumps(STARTUPS).encode()), "This is not JSON"),
         (with_card(image_url="https://example.com/a b.png"), "but it holds a space"),
         (with_card(image_url="example.com/a.png"), "but it does not begin with http://"),
         (

@@ -28,7 +28,8 @@ async def stream(referee, first):
     async def hang_up():
         return {"type": "http.disconnect"}
 
-    await (await streams.stream(referee.feeds, first, Caller()))({}, hang_up, asyncio.Queue().put)
+    respond = streams.stream(referee, first.session.id, Caller(), None)
+    await respond({}, hang_up, asyncio.Queue().put)
 
 
 @pytest.mark.parametrize("follow", [long_poll, stream])

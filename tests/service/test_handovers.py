@@ -7,6 +7,7 @@ import pytest
 
 from harness.processes import wait_until
 from startable_service.sessions.commands import create, play, seats
+from startable_service.sessions.commands.allowances import MAX_CHANGES
 from startable_service.sessions.commands.requests import AnySetup
 from startable_service.sessions.model.callers import Viewer
 from tests.support.client import BOT, ok, people, refused, types
@@ -72,8 +73,8 @@ def test_only_time_outs_in_a_row_count(draft, reset):
 
 
 def test_the_limit_on_changes_never_stops_a_handover(draft):
-    for _ in range(seats.MAX_CHANGES):
-        seats.replace_invite(draft, "invite")
+    for _ in range(MAX_CHANGES):
+        seats.replace_invite(draft, HOST, "invite")
     let_time_run_out(draft)
     seats.set_bot(draft, HOST, 0, None)  # changes nothing, and so resets nothing
     let_time_run_out(draft)
@@ -121,13 +122,14 @@ def test_a_record_and_the_last_event_say_when_a_bot_finished_for_a_person(either
     ("body", "first"),
     [
         ({"return_seats": True}, None),
-        *((body, "random") for body in (None, {"return_seats": None}, b"null", {"why": "fun"})),
+        *((body, "random") for body in (None, {"return_seats": None}, b"null")),
     ],
 )
 def test_a_rematch_returns_only_the_seats_that_were_lent_and_only_if_asked(api, body, first):
     table = api.create(seats=[*people(2), BOT])
     ok(table.post("/seats/1/vacate", table.host), 204)
     ok(table.set_bot(0, "random"))
-    refused(table.post("/rematch", table.host, {"return_seats": "yes"}), 400, "invalid_request")
+    for wrong in ({"return_seats": "yes"}, {"returnSeats": True}, b"play again"):
+        refused(table.post("/rematch", table.host, wrong), 400, "invalid_request")
     again = ok(table.post("/rematch", table.host, body))
     assert [seat["bot"] for seat in again["seats"]] == [first, "standard", "standard"]

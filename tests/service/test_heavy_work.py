@@ -8,7 +8,7 @@ from functools import partial
 
 import pytest
 
-from bench.longest import longest_setup
+from bench.moves.longest import longest_setup
 from startable_engine import startups
 from startable_service.api.http import streams
 from startable_service.decoding import decode
@@ -17,10 +17,12 @@ from startable_service.referee.live import feed
 from startable_service.referee.operations import changes
 from startable_service.referee.operations.history import history
 from startable_service.referee.referee import running
+from startable_service.referee.renderer import Renderer
 from startable_service.sessions.commands import seats
 from startable_service.sessions.commands.requests import AnySetup
 from startable_service.sessions.model.callers import Caller, Viewer
 from startable_service.sessions.model.log import Entry
+from startable_service.sessions.model.permissions import CHANGE_SEAT
 from startable_service.sessions.model.refusal import Overloaded
 from startable_service.sessions.model.session import Session
 from startable_service.settings import Settings
@@ -63,7 +65,7 @@ async def test_each_kind_of_heavy_work_lets_others_in_between_its_steps(referee,
         (create(referee, json.dumps(BOTS_MATCH).encode()), 100),
         (create(referee, longest_setup()), 2 * 2400),
         (referee.repository.load(longest.id, after=0), 2400),
-        (whole.view(Viewer()), 2400),
+        (Renderer(whole).view(Viewer()), 2400),
         (history(referee.repository, longest.id, Caller(), 0, 2300, 100), 2 * 2400),
     ]:
         assert await turns_given_away(work) > steps
@@ -97,7 +99,7 @@ async def test_a_crowd_is_woken_in_batches_and_shares_each_message(
     monkeypatch.setattr(heavy_work, "_SLICE_SECONDS", 0)
     setup = json.dumps({"game": "startups", "seats": [*people(1), BOT, BOT]}).encode()
     view, tokens, _ = await referee.creator.create(decode(setup, AnySetup), Caller(), None, "")
-    first, sent, turn = await referee.repository.load(view.id), [], 0
+    sent, turn = [], 0
 
     async def send(message):
         sent.append((turn, message.get("body")))
@@ -108,11 +110,11 @@ async def test_a_crowd_is_woken_in_batches_and_shares_each_message(
         return draft.move(0, startups.Draw())
 
     callers = [*[Caller()] * 40, Caller(tokens.seats[0])]
-    apps = [await streams.stream(referee.feeds, first, caller) for caller in callers]
+    apps = [streams.stream(referee, view.id, caller, None) for caller in callers]
     running = [asyncio.create_task(app({}, asyncio.Event().wait, send)) for app in apps]
     await asyncio.sleep(0.05)
     sent.clear()
-    await changes.change(referee.repository, view.id, callers[-1], decide)
+    await changes.change(referee.repository, view.id, callers[-1], CHANGE_SEAT, decide)
     while len(sent) < len(callers):
         turn += 1
         await asyncio.sleep(0)
@@ -153,7 +155,7 @@ async def test_a_stream_from_the_start_keeps_nothing_of_what_it_sent(referee):
 
     id = (await create(referee, longest_setup())).id
     entries, sessions, sent = alive(Entry), alive(Session), asyncio.Queue()
-    app = await streams.stream(referee.feeds, await referee.repository.load(id, after=0), Caller())
+    app = streams.stream(referee, id, Caller(), 0)
     stream = asyncio.create_task(app({}, asyncio.Event().wait, sent.put))
     await sent.get()
     message = (await sent.get())["body"]

@@ -46,7 +46,7 @@ def test_a_stream_gives_each_event_once_across_reconnects(either):
 
 def test_a_streams_first_message_comes_at_once_with_no_events_unless_asked(api):
     table = api.create()
-    for seen in ({}, {"seen": 1}, {"seen": 99}):
+    for seen in ({}, {"seen": 1}):
         with table.stream(**seen) as stream:
             assert stream.next() == table.view()
     with table.stream(seen=99) as stream:

@@ -7,6 +7,7 @@ from harness.processes import wait_until
 from startable_engine import stella
 from startable_service.referee.repository import cache
 from startable_service.referee.repository.snapshot import Snapshot
+from startable_service.referee.repository.tags import Tags
 from startable_service.sessions.commands.draft import Draft
 from startable_service.sessions.model import codec
 from startable_service.store.protocol import Notification
@@ -88,7 +89,7 @@ def test_the_cache_holds_the_latest_games_in_progress_and_no_more(replicas, redi
     with Redis(port=redis.port) as client:
         for table in made:
             head = client.hget(*client.keys(f"*{table.id}"), "head")
-            kept.keep(Snapshot(codec.unpack_session(head), b"", b"", ()))
+            kept.keep(Snapshot(codec.unpack_session(head), Tags()))
     assert [bool(kept.at(table.id, 1)) for table in (oldest, older, newest)] == [False, True, True]
     assert kept.at(over.id, version) is None
 
@@ -99,11 +100,11 @@ def rivals(replicas, redis):
     table = Api(replicas[0].url).create("stella")
     with Redis(port=redis.port) as client:
         session = codec.unpack_session(client.hget(*client.keys(f"*{table.id}"), "head"))
-    first, commits = Snapshot(session, b"tag-one-", b"tag-one-", ()), []
+    first, commits = Snapshot(session, Tags(b"tag-one-")), []
     for seat, tag in enumerate([b"tag-lost", b"tag-kept"]):
         draft = Draft(session, now=0)
         draft.move(seat, stella.Select((seat,)))
-        head, log = codec.pack_session(draft.session), [*map(codec.pack, draft.entries)]
+        head, log = codec.pack(draft.session), [*map(codec.pack, draft.entries)]
         commits.append(Notification(first.tag, tag, head, log))
     return first, *commits
 
@@ -111,7 +112,7 @@ def rivals(replicas, redis):
 def test_a_cached_commit_is_not_taken_for_another_that_has_its_version(rivals):
     first, lost, kept = rivals
     sessions = cache.SessionCache()
-    sessions.keep(first.followed_by(lost))
+    sessions.after(first, lost)
     following = sessions.after(first, kept)
     assert (following.tag, following.entries[0].move[0]) == (kept.tag, 1)
 
@@ -120,7 +121,7 @@ def test_a_notification_does_not_follow_a_lost_commit_that_has_the_right_version
     first, lost, kept = rivals
     draft = Draft(codec.unpack_session(kept.head), now=0)
     draft.move(2, stella.Select((2,)))
-    head, log = codec.pack_session(draft.session), [*map(codec.pack, draft.entries)]
+    head, log = codec.pack(draft.session), [*map(codec.pack, draft.entries)]
     third, sessions = Notification(kept.tag, b"tag-next", head, log), cache.SessionCache()
-    assert sessions.after(first.followed_by(lost), third) is None
-    assert sessions.after(first.followed_by(kept), third).session.version == 3
+    assert sessions.after(sessions.after(first, lost), third) is None
+    assert sessions.after(sessions.after(first, kept), third).session.version == 3

@@ -1,4 +1,4 @@
-"""Any order of joins, changes to seats and clocks, time-outs and moves, against a small model."""
+"""Any order of joins, changes to seats and clocks, pauses, time-outs and moves, against a model."""
 
 from itertools import count
 from math import inf
@@ -15,7 +15,7 @@ import startable_engine
 from startable_engine import GAMES
 from startable_service.sessions.commands import clock, create, play, seats
 from startable_service.sessions.commands.draft import Draft
-from startable_service.sessions.commands.requests import AnySetup, Join, NewPlayer
+from startable_service.sessions.commands.requests import AnySetup, Clock, Join, NewPlayer
 from startable_service.sessions.model import codec
 from startable_service.sessions.model.callers import Caller, Viewer, identify
 from startable_service.sessions.model.played_by import movers
@@ -50,7 +50,7 @@ class Table(RuleBasedStateMachine):
         )
         body |= {"replace_after": patience} if patience else {}
         self.clock_ms, self.patience, self.waits = CLOCK_MS, patience, {}
-        self.format = 3 if patience else 2 if limit else 1
+        self.paused = False
         setup = msgspec.convert(body, AnySetup)
         tokens = create.first_tokens(setup, "secret", b"")
         self.people = [Person(tokens.seats[0]), "open", "bot", "open"]
@@ -60,8 +60,9 @@ class Table(RuleBasedStateMachine):
 
     def save(self, draft):
         list(draft.bots_moves())
-        stored = codec.pack_session(draft.session)
-        assert stored[0] == self.format
+        draft.renew(1000)
+        assert draft.session.expires_at >= getattr(self, "session", draft.session).expires_at
+        stored = codec.pack(draft.session)
         self.session, self.options = codec.unpack_session(stored), draft.options
         self.log += [codec.unpack_entry(self.session.game_id, codec.pack(e)) for e in draft.entries]
         if self.session.status != "lobby":
@@ -71,9 +72,11 @@ class Table(RuleBasedStateMachine):
             self.waits.setdefault((decision.seat, decision.opened), self.now)
 
     def next_deadline(self):
-        return self.clock_ms and self.now + self.clock_ms
+        return None if self.paused else self.clock_ms and self.now + self.clock_ms
 
     def replaceable_at(self, decision):
+        if self.paused:
+            return None
         return self.patience and self.waits[decision.seat, decision.opened] + self.patience * 1000
 
     def attempt(self, decide, refusal=None):
@@ -154,21 +157,33 @@ class Table(RuleBasedStateMachine):
         others = [seat.label.lower() for seat in shown if seat.label and seat.seat != number]
         taken = name != own and name.strip().lower() in others
         refusal = "no_player" if own is None else "name_taken" if taken else None
-        if not refusal and name != own and self.session.status != "finished":
-            self.format = 3
         self.change_seat(
             number, lambda d: seats.rename(d, HOST, number, name), lambda same: same, refusal
         )
 
-    @rule(ms=st.sampled_from([None, CLOCK_MS, 2 * CLOCK_MS]))
-    def set_clock(self, ms):
+    @rule(
+        ms=st.sampled_from([None, CLOCK_MS, 2 * CLOCK_MS]), patience=st.sampled_from([None, 30, 60])
+    )
+    def set_clock(self, ms, patience):
         refusal = "game_over" if self.session.status == "finished" else None
-        if draft := self.attempt(lambda d: clock.set_clock(d, ms and ms // 1000), refusal):
-            assert len(draft.entries) == (ms != self.clock_ms)
-            if ms != self.clock_ms:
-                self.clock_ms, self.format = ms, 3
-                self.deadlines = dict.fromkeys(self.deadlines, self.next_deadline())
-            self.save(draft)
+        asked = Clock(ms and ms // 1000, patience)
+        if draft := self.attempt(lambda d: clock.set_clock(d, HOST, asked), refusal):
+            self.retime(draft, ms, patience or self.patience, self.paused)
+
+    @rule(paused=st.booleans())
+    def set_pause(self, paused):
+        refusal = {"lobby": "not_started", "finished": "game_over"}.get(self.session.status)
+        if draft := self.attempt(lambda d: clock.set_pause(d, HOST, paused), refusal):
+            self.retime(draft, self.clock_ms, self.patience, paused)
+
+    def retime(self, draft, *timing):
+        changed = timing != (self.clock_ms, self.patience, self.paused)
+        assert len(draft.entries) == changed
+        if changed:
+            self.clock_ms, self.patience, self.paused = timing
+            self.deadlines = dict.fromkeys(self.deadlines, self.next_deadline())
+            self.waits = dict.fromkeys(self.waits, self.now)
+        self.save(draft)
 
     @precondition(lambda self: self.session.decisions)
     @rule(choice=st.integers(0, 3), by=NUMBERS, ms=st.sampled_from([0, 29_999, 30_000]))
@@ -177,7 +192,7 @@ class Table(RuleBasedStateMachine):
         decision = self.session.decisions[choice % len(self.session.decisions)]
         if by == decision.seat or by >= len(self.people) or not isinstance(self.people[by], Person):
             return
-        overdue = self.patience and self.replaceable_at(decision) <= self.now
+        overdue = (self.replaceable_at(decision) or inf) <= self.now
         refusal = None if overdue and not self.people[by].lent else "forbidden"
         asker = Viewer("seat", by)
         if draft := self.attempt(
@@ -256,7 +271,8 @@ class Table(RuleBasedStateMachine):
 
     def shown(self, session):
         events = [*newest_events_first(session, [self.log[session.version - 1]], 0, "en")]
-        return replace(render(session, Viewer(seat=0), events), deadline=None, replaceable_at=None)
+        view = render(session, Viewer(seat=0), events)
+        return replace(view, deadline=None, replaceable_at=None, expires_at=None)
 
 
 TestTable = Table.TestCase

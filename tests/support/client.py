@@ -142,6 +142,9 @@ class Table:
     def set_clock(self, seconds, token=None, **rest):
         return self.put("/clock", token, {"move_seconds": seconds}, **rest)
 
+    def set_pause(self, paused, token=None, **rest):
+        return self.put("/pause", token, {"paused": paused}, **rest)
+
     def history(self, token=None, **rest):
         return ok(self.api.get(f"{self.path}/history", token, **rest))["views"]
 

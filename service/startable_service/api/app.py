@@ -12,7 +12,7 @@ from startable_service.api.middleware.cors import OpenToAllOrigins, cors_config
 from startable_service.api.middleware.load_shedding import LoadShedding
 from startable_service.api.middleware.request_log import RequestLog
 from startable_service.api.routes import ROUTES
-from startable_service.api.routes.pages import EMBED_PATHS
+from startable_service.api.routes.pages import SCRIPT_PATHS
 from startable_service.api.routes.stella_deck import PICTURE_PATHS
 from startable_service.referee.referee import running
 from startable_service.settings import Settings
@@ -31,7 +31,7 @@ def create_app(settings: Settings, on_startup: Sequence[LifespanHook] = ()) -> A
         openapi_config=None,  # `openapi/` writes the document from the routes' contracts
     )
     # These wrap the whole app, because litestar's own middleware runs only once a route matches.
-    return LoadShedding(RequestLog(OpenToAllOrigins(app, (*PICTURE_PATHS, *EMBED_PATHS))))
+    return LoadShedding(RequestLog(OpenToAllOrigins(app, (*PICTURE_PATHS, *SCRIPT_PATHS))))
 
 
 @asynccontextmanager

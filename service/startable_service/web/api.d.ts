@@ -19,17 +19,18 @@ export interface components {
     );
     /**
      * AppSetup
-     * @description For an app's key alone.
-     *
-     *     `group` is the app's own id for where the table is, such as a channel. `language` is that of the webhooks. `remind_seconds` asks for a reminder this long before each deadline.
+     * @description What an app keeps with its session. Only an app's key may send it, or see it.
      */
     AppSetup: {
+      /** @description The app's own id for where the table is, such as a channel. Listings can filter by it. */
       group?: string | null;
+      /** @description Anything that the app wants back in its Views and webhooks. */
       metadata?: {
         [key: string]: string;
       } | null;
-      /** @description Default: `"en"`. */
+      /** @description The language of the session's webhooks. Default: `"en"`. */
       language?: components["schemas"]["AppSetupLanguage"] | null;
+      /** @description Asks for a reminder this long before each deadline. It needs a longer `move_seconds`. */
       remind_seconds?: number | null;
     };
     /**
@@ -40,18 +41,23 @@ export interface components {
     AppSetupLanguage: "en" | "ja";
     /**
      * AppView
-     * @description What an app keeps with its session. Only its key and its webhooks see this.
-     *
-     *     `players` has the app's own id for each seat's person. `language` is that of its webhooks.
+     * @description What an app keeps with its session.
      */
     AppView: {
+      /** @description The app's name in the operator's settings. */
       name: string;
+      /** @description The app's own id for where the table is, or `null` if it gave none. */
       group: string | null;
+      /** @description What the app sent at creation. */
       metadata: {
         [key: string]: string;
       };
+      /** @description The app's own id for each seat's person, or `null`. It stays after they leave a game. */
       players: (string | null)[];
-      /** @enum {string} */
+      /**
+       * @description The language of the session's webhooks.
+       * @enum {string}
+       */
       language: "en" | "ja";
     };
     /**
@@ -62,21 +68,25 @@ export interface components {
     Bot: "random" | "standard" | "expert";
     /**
      * BotChoice
-     * @description The bot that takes the seat over, or `null` to give it back to its person.
+     * @description Who plays the seat from now on.
      */
     BotChoice: {
+      /** @description The bot that takes the seat over, or `null` to give it back to its person. */
       bot: components["schemas"]["Bot"] | null;
     };
     /**
      * Clock
-     * @description The time for each decision from now on, or `null` for no clock.
+     * @description How long the table waits for a player from now on.
      */
     Clock: {
+      /** @description The time for each decision, or `null` for no clock. */
       move_seconds: number | null;
+      /** @description The seconds after which others may hand a seat to a bot. With none, it stays as it is. */
+      replace_after?: number | null;
     };
     /**
      * ClockChangedEvent
-     * @description The host changed the clock, or turned it off. Each open decision's time starts again.
+     * @description The host changed the clock, or turned it off. Both waits start again for each decision.
      */
     ClockChangedEvent: {
       /**
@@ -84,8 +94,13 @@ export interface components {
        * @enum {string}
        */
       type: "clock_changed";
+      /** @description The time for each decision, or `null` for no clock. */
       move_seconds: number | null;
+      /** @description The new wait, in seconds, before a player can be replaced. `null` means that it stayed. */
+      replace_after: number | null;
+      /** @description The event as an unescaped sentence, which is the same for everyone and holds no secret. */
       text: string;
+      /** @description The session's version that this event belongs to. */
       version: number;
     };
     /**
@@ -99,17 +114,18 @@ export interface components {
     /**
      * Deal
      * @description Shows that the deal was fixed at creation, though not that it was chosen fairly.
-     *
-     *     `commitment` is the hex SHA-256 of the `seed`, which appears once the game is finished. If the creator supplied the seed they know the deal, and there is no commitment.
      */
     Deal: {
+      /** @description Whether the creator chose the deal, and so may know every hand. Tell the players if so. */
       seed_supplied: boolean;
+      /** @description The hex SHA-256 of the seed. A supplied seed has `null`, since a short one can be guessed. */
       commitment: string | null;
+      /** @description It is `null` until the game is finished. */
       seed: string | null;
     };
     /**
      * FinishedEvent
-     * @description The game ended. `finished_by_bot` has the seats whose game a bot finished for a person.
+     * @description The game ended.
      */
     FinishedEvent: {
       /**
@@ -118,8 +134,11 @@ export interface components {
        */
       type: "finished";
       outcome: components["schemas"]["Outcome"];
+      /** @description The seats that a person had played, and whose last move a bot made. */
       finished_by_bot: number[];
+      /** @description The event as an unescaped sentence, which is the same for everyone and holds no secret. */
       text: string;
+      /** @description The session's version that this event belongs to. */
       version: number;
     };
     /**
@@ -127,8 +146,10 @@ export interface components {
      * @description A game that this server referees, the names of its bots, and its `rules` in paragraphs.
      */
     Game: {
+      /** @description What a Setup gives as its `game`. */
       id: string;
       name: string;
+      /** @description What the game is about, in a sentence or two. */
       summary: string;
       min_players: number;
       max_players: number;
@@ -167,18 +188,21 @@ export interface components {
     };
     /**
      * IssuedTicket
-     * @description A ticket, which is sent like a token, and the time at which it stops working.
+     * @description A ticket for a browser.
      */
     IssuedTicket: {
+      /** @description Send it like a token. Give it only to its own player. */
       ticket: string;
+      /** @description When it stops working. */
       expires_at: string;
     };
     /**
      * Join
-     * @description Who takes the seat. `player` is an app's own id for them.
+     * @description Who takes the seat.
      */
     Join: {
       name: string;
+      /** @description An app's own id for the person. It needs an app's key. */
       player?: string | null;
     };
     /**
@@ -194,7 +218,9 @@ export interface components {
      * @description A page of an app's sessions. It may be short, or empty, while `next` is not `null`.
      */
     Listing: {
+      /** @description The newest first, with no events. */
       sessions: components["schemas"]["View"][];
+      /** @description The `cursor` of the next page, or `null` after the last. */
       next: string | null;
     };
     /**
@@ -206,20 +232,47 @@ export interface components {
     };
     /**
      * NewPlayer
-     * @description Who gets the seat. With no `name` it keeps the one it has; with no `player` it has none.
+     * @description Who gets the seat.
      */
     NewPlayer: {
+      /** @description With none, the seat keeps the name that it has. */
       name?: string | null;
+      /** @description An app's own id for the person. With none, the seat loses the id that it has. */
       player?: string | null;
     };
     /**
      * Outcome
-     * @description Final scores and ranks, by seat. Rank 1 is best; shared ranks go 1, 1, 3.
+     * @description How a game ended.
      */
     Outcome: {
+      /** @description Each seat's final score. */
       scores: number[];
+      /** @description Each seat's rank. 1 is best, and shared ranks go 1, 1, 3. */
       ranks: number[];
+      /** @description The seats of rank 1. */
       winners: number[];
+    };
+    /**
+     * Pause
+     * @description Whether to pause the game, or to resume it.
+     */
+    Pause: {
+      paused: boolean;
+    };
+    /**
+     * PausedEvent
+     * @description The host paused the game. Nobody times out or can be replaced, and moves are still taken.
+     */
+    PausedEvent: {
+      /**
+       * @description discriminator enum property added by openapi-typescript
+       * @enum {string}
+       */
+      type: "paused";
+      /** @description The event as an unescaped sentence, which is the same for everyone and holds no secret. */
+      text: string;
+      /** @description The session's version that this event belongs to. */
+      version: number;
     };
     /**
      * Pick
@@ -228,10 +281,15 @@ export interface components {
      *     Make it as the action `type`, with `field` set to between `min` and `max` different `options`.
      */
     Pick: {
+      /** @description The action's `type`. */
       type: string;
+      /** @description The action's field that takes the list of choices. */
       field: string;
+      /** @description What may be chosen. The order stays the same throughout a decision. */
       options: number[];
+      /** @description The fewest that must be chosen. */
       min: number;
+      /** @description The most that may be chosen. */
       max: number;
     };
     /**
@@ -242,14 +300,18 @@ export interface components {
     PlayedBy: "bot" | "clock" | "person";
     /**
      * Problem
-     * @description An error. Branch on `code`, and expect new codes; `detail` is for people.
+     * @description An error. A refused request changes nothing.
      */
     Problem: {
+      /** @description The `code` as a URN. */
       type: string;
+      /** @description What the `code` means, in English. */
       title: string;
+      /** @description The answer's HTTP status. */
       status: number;
+      /** @description The cause, for people. With `language`, that of a 403 or a 409 is written for the player. */
       detail: string;
-      /** @description `ProblemCode` lists the known values, and later releases may add more. */
+      /** @description What to branch on. Each code is stable, but expect new ones. `ProblemCode` lists the known values, and later releases may add more. */
       code: ProblemCode | (string & {});
     };
     /**
@@ -302,13 +364,22 @@ export interface components {
       game: "startups" | "stella";
     } & (components["schemas"]["StartupsRecord"] | components["schemas"]["StellaRecord"]);
     /**
+     * RecordSeat
+     * @description A seat as it was at the start.
+     */
+    RecordSeat: {
+      name: string | null;
+      /** @description The bot that played the seat, or `null` for a person. `Bot` lists the known values, and later releases may add more. */
+      bot: (Bot | (string & {})) | null;
+    };
+    /**
      * Rematch
-     * @description With `return_seats`, people whose seats bots were playing have them back.
-     *
-     *     With `fresh`, Stella avoids the pictures and words that it has already dealt.
+     * @description How the next game differs from the last.
      */
     Rematch: {
+      /** @description Whether people whose seats bots were playing have them back. */
       return_seats?: boolean | null;
+      /** @description Whether Stella avoids the pictures and words that it has dealt. Startups ignores it. */
       fresh?: boolean | null;
     };
     /**
@@ -321,27 +392,51 @@ export interface components {
        * @enum {string}
        */
       type: "rematch_created";
+      /** @description The new session's id. */
       id: string;
+      /** @description The event as an unescaped sentence, which is the same for everyone and holds no secret. */
       text: string;
+      /** @description The session's version that this event belongs to. */
+      version: number;
+    };
+    /**
+     * ResumedEvent
+     * @description The pause ended. Both waits start again for each decision.
+     */
+    ResumedEvent: {
+      /**
+       * @description discriminator enum property added by openapi-typescript
+       * @enum {string}
+       */
+      type: "resumed";
+      /** @description The event as an unescaped sentence, which is the same for everyone and holds no secret. */
+      text: string;
+      /** @description The session's version that this event belongs to. */
       version: number;
     };
     /**
      * Seat
-     * @description Who sits in a seat. An open one has no name.
-     *
-     *     `name` is as it was sent. Show `label`: it is trimmed, visible and unlike the other seats'.
+     * @description Who sits in a seat.
      */
     Seat: {
+      /** @description The seat's number, from 0. */
       seat: number;
+      /** @description The name exactly as it was sent, or `null` if the seat is open. Show `label` instead. */
       name: string | null;
-      /** @description `Bot` lists the known values, and later releases may add more. */
+      /** @description The bot that plays the seat, or `null` if none does. A person may still hold its token. `Bot` lists the known values, and later releases may add more. */
       bot: (Bot | (string & {})) | null;
+      /** @description Whether someone may take the seat with the invite. */
       open: boolean;
+      /**
+       * @description The name to show: trimmed, visible, and unlike the others. It is `null` if the seat is open.
+       *
+       *     A blank name becomes `Player 2`. If names differ only in case, width or spacing, the lowest seat keeps its own and the others are numbered, as in `Aya (2)`.
+       */
       label: string | null;
     };
     /**
      * SeatChangedEvent
-     * @description A seat changed hands or names. `token_replaced` means that the host gave it a new token.
+     * @description A seat changed hands or names.
      */
     SeatChangedEvent: {
       /**
@@ -350,23 +445,27 @@ export interface components {
        */
       type: "seat_changed";
       seat: number;
+      /** @description The seat's name now, or `null` if it is open. */
       name: string | null;
-      /** @description `Bot` lists the known values, and later releases may add more. */
+      /** @description The bot that plays the seat now, or `null` if none does. `Bot` lists the known values, and later releases may add more. */
       bot: (Bot | (string & {})) | null;
+      /** @description Whether someone may now take the seat. */
       open: boolean;
+      /** @description Whether the host gave the seat a new token. */
       token_replaced: boolean;
+      /** @description The event as an unescaped sentence, which is the same for everyone and holds no secret. */
       text: string;
+      /** @description The session's version that this event belongs to. */
       version: number;
     };
     /**
      * SeatSetup
      * @description With a `bot`, the server plays the seat; with only a `name`, a person does; `{}` is open.
-     *
-     *     `player` is an app's own id for the person.
      */
     SeatSetup: {
       name?: string | null;
       bot?: components["schemas"]["Bot"] | null;
+      /** @description An app's own id for the person. It needs an app's key and a `name`. */
       player?: string | null;
     };
     /**
@@ -386,14 +485,15 @@ export interface components {
     } & (components["schemas"]["StartupsSetup"] | components["schemas"]["StellaSetup"]);
     /**
      * Start
-     * @description The bot that gets the open seats. With none, they are dropped.
+     * @description What to do with the open seats.
      */
     Start: {
+      /** @description The bot that gets them. With none, they are dropped. */
       bot?: components["schemas"]["Bot"] | null;
     };
     /**
      * StartedEvent
-     * @description The game began. `previous_seats` has each seat's number in the lobby.
+     * @description The game began.
      */
     StartedEvent: {
       /**
@@ -401,8 +501,11 @@ export interface components {
        * @enum {string}
        */
       type: "started";
+      /** @description The number that each seat had in the lobby. It differs only if open seats were dropped. */
       previous_seats: number[];
+      /** @description The event as an unescaped sentence, which is the same for everyone and holds no secret. */
       text: string;
+      /** @description The session's version that this event belongs to. */
       version: number;
     };
     /**
@@ -433,7 +536,9 @@ export interface components {
       company: number;
       /** @description The seat that held the chip, or `null` if this is the company's first investor. */
       previous_seat: number | null;
+      /** @description The event as an unescaped sentence, which is the same for everyone and holds no secret. */
       text: string;
+      /** @description The session's version that this event belongs to. */
       version: number;
     };
     /**
@@ -468,7 +573,9 @@ export interface components {
       seat: number;
       /** @description The card's company, from 5 to 10. */
       company: number;
+      /** @description The event as an unescaped sentence, which is the same for everyone and holds no secret. */
       text: string;
+      /** @description The session's version that this event belongs to. */
       version: number;
     };
     /**
@@ -497,7 +604,9 @@ export interface components {
       company: number | null;
       /** @description The place, from 0, of each market card on which the seat put a chip. */
       paid: number[];
+      /** @description The event as an unescaped sentence, which is the same for everyone and holds no secret. */
       text: string;
+      /** @description The session's version that this event belongs to. */
       version: number;
     };
     /**
@@ -513,6 +622,8 @@ export interface components {
         | "finished"
         | "rematch_created"
         | "clock_changed"
+        | "paused"
+        | "resumed"
         | "round_started"
         | "drew"
         | "took"
@@ -527,6 +638,8 @@ export interface components {
       | components["schemas"]["FinishedEvent"]
       | components["schemas"]["RematchCreatedEvent"]
       | components["schemas"]["ClockChangedEvent"]
+      | components["schemas"]["PausedEvent"]
+      | components["schemas"]["ResumedEvent"]
       | components["schemas"]["StartupsRoundStartedEvent"]
       | components["schemas"]["StartupsDrewEvent"]
       | components["schemas"]["StartupsTookEvent"]
@@ -561,7 +674,9 @@ export interface components {
       seat: number;
       /** @description The card's company, from 5 to 10. */
       company: number;
+      /** @description The event as an unescaped sentence, which is the same for everyone and holds no secret. */
       text: string;
+      /** @description The session's version that this event belongs to. */
       version: number;
     };
     /**
@@ -626,7 +741,7 @@ export interface components {
      * StartupsRecord
      * @description A whole game, with the bots' and clocks' moves.
      *
-     *     Create a session from `setup` and any prefix of `moves` to reopen the game at that position. `played_by` says who made each move.
+     *     Create a session from `setup` and any prefix of `moves` to reopen the game at that position.
      */
     StartupsRecord: {
       /**
@@ -634,11 +749,16 @@ export interface components {
        * @enum {string}
        */
       game: "startups";
-      /** @enum {integer} */
+      /**
+       * @description The version of the record's own layout.
+       * @enum {integer}
+       */
       format: 1;
       setup: components["schemas"]["StartupsRecordSetup"];
+      /** @description Every move, in the order in which they were made. */
       moves: components["schemas"]["StartupsMove"][];
       outcome: components["schemas"]["Outcome"];
+      /** @description Who made each of `moves`. One supplied at creation counts as made by whoever had the seat. */
       played_by: components["schemas"]["PlayedBy"][];
     };
     /**
@@ -648,9 +768,11 @@ export interface components {
     StartupsRecordSetup: {
       /** @enum {string} */
       game: "startups";
-      seats: components["schemas"]["SeatSetup"][];
+      seats: components["schemas"]["RecordSeat"][];
       options: components["schemas"]["StartupsOptions"];
+      /** @description The seat that started. */
       first_seat: number;
+      /** @description What every shuffle came from. */
       seed: string;
     };
     /**
@@ -694,7 +816,9 @@ export interface components {
        */
       type: "round_scored";
       result: components["schemas"]["StartupsResult"];
+      /** @description The event as an unescaped sentence, which is the same for everyone and holds no secret. */
       text: string;
+      /** @description The session's version that this event belongs to. */
       version: number;
     };
     /**
@@ -713,14 +837,14 @@ export interface components {
       first_seat: number;
       /** @description The company of each card that the viewer was dealt. For a spectator it is `null`. */
       hand: number[] | null;
+      /** @description The event as an unescaped sentence, which is the same for everyone and holds no secret. */
       text: string;
+      /** @description The session's version that this event belongs to. */
       version: number;
     };
     /**
      * StartupsSetup
      * @description How to set the table. The game starts as soon as no seat is open.
-     *
-     *     `move_seconds` is the time for each decision, after which a bot makes that one move; after `bot_after_timeouts` of those in a row, it takes the seat over. Once a decision has been open for `replace_after` seconds, any other player may hand that seat to a bot. A `private` session cannot be watched without a token. `seed` fixes the deal, and every player is told that you chose it. `moves` are played at creation, and need a `seed` and no open seat.
      */
     StartupsSetup: {
       /**
@@ -728,15 +852,24 @@ export interface components {
        * @enum {string}
        */
       game: "startups";
+      /** @description The seats in the order of play. They are numbered from 0. */
       seats: components["schemas"]["SeatSetup"][];
+      /** @description The game's variants. */
       options?: components["schemas"]["StartupsOptions"] | null;
+      /** @description The seat that starts. */
       first_seat?: number | null;
+      /** @description The time for each decision, after which a bot makes that one move. `null` is no clock. */
       move_seconds?: number | null;
+      /** @description Fixes the deal. You may then know every hand, so all the players are told that you did. */
       seed?: string | null;
+      /** @description Moves to play at creation, before any bot moves. They need a `seed` and no open seat. */
       moves?: components["schemas"]["StartupsMove"][] | null;
+      /** @description After this many time-outs in a row, a bot takes the seat over. It needs `move_seconds`. */
       bot_after_timeouts?: number | null;
       app?: components["schemas"]["AppSetup"] | null;
+      /** @description Whether watching needs a token. The default is `true` for an app, and otherwise `false`. */
       private?: boolean | null;
+      /** @description After a decision has been open for this many seconds, others may hand its seat to a bot. */
       replace_after?: number | null;
     };
     /**
@@ -808,14 +941,14 @@ export interface components {
       company: number;
       /** @description The chips that lay on the card, which are now the seat's. */
       chips: number;
+      /** @description The event as an unescaped sentence, which is the same for everyone and holds no secret. */
       text: string;
+      /** @description The session's version that this event belongs to. */
       version: number;
     };
     /**
      * StartupsView
      * @description The session as the caller may see it, what they may do now, and what they have missed.
-     *
-     *     `you` is the caller's seat, and `waiting_on` lists the seats that may move. Post any of `legal_actions` as it is, or compose the move that `pick` describes. `version` rises by one with each change: send the last that you have as `seen`, and `events` holds all that came after it. `text` comes only with `language`. `rewound` is true on a stream's first message after the store has lost a version that the stream had sent: read again with `seen=0`. From `replaceable_at` on, a player may hand a seat that the table is waiting for to a bot.
      */
     StartupsView: {
       /**
@@ -826,25 +959,66 @@ export interface components {
       id: string;
       /** @enum {string} */
       status: "active" | "finished" | "lobby";
+      /** @description It is 1 at creation, and rises by one with each move or other change. Send it as `seen`. */
       version: number;
       seats: components["schemas"]["Seat"][];
+      /** @description The caller's seat, or `null` if they have none. */
       you: number | null;
+      /** @description The seats that may move. */
       waiting_on: number[];
+      /**
+       * @description The caller's moves, any of which can be posted as it is. They keep their order in a decision.
+       *
+       *     It is empty if the caller may not move, or if `pick` describes the move.
+       */
       legal_actions: components["schemas"]["StartupsAction"][];
+      /** @description The move that the caller must compose, or `null` if there is none. */
       pick: components["schemas"]["Pick"] | null;
+      /** @description The table, with the secrets of the caller's own seat alone. It is `null` in the lobby. */
       state: components["schemas"]["StartupsTable"] | null;
+      /**
+       * @description What happened after the version `seen`, oldest first.
+       *
+       *     Without `seen`, a read has none, and a change has those that it caused.
+       */
       events: components["schemas"]["StartupsEvent"][];
+      /** @description The result, or `null` until the game is finished. */
       outcome: components["schemas"]["Outcome"] | null;
       deal: components["schemas"]["Deal"];
+      /** @description The time for each decision, or `null` for no clock. A pause leaves it as it is. */
       move_seconds: number | null;
+      /** @description When the first open decision runs out of time. It is `null` while no clock is running. */
       deadline: string | null;
+      /** @description When the session will be deleted, unless a change puts that off. It never moves earlier. */
       expires_at: string;
+      /** @description The id of the next game's session, or `null` until the host makes it. */
       rematch: string | null;
+      /**
+       * @description Whether the store has lost a version that the caller had, as after a restore from a backup.
+       *
+       *     `events` is then empty. Forget the events that you have, and read again with `seen=0`.
+       */
       rewound: boolean;
+      /** @description It is `null` unless the request has a `language`. */
       text: components["schemas"]["Text"] | null;
+      /** @description Only an app's key and its webhooks see this. For everyone else it is `null`. */
       app: components["schemas"]["AppView"] | null;
+      /** @description Whether watching needs a token. */
       private: boolean;
+      /**
+       * @description After a decision has been open for this many seconds, others may hand its seat to a bot.
+       *
+       *     It is `null` if the table does not allow that.
+       */
+      replace_after: number | null;
+      /** @description When `replace_after` first allows that. It is `null` while no such wait is running. */
       replaceable_at: string | null;
+      /** @description When the host paused the game, or `null` if it is not paused. */
+      paused_at: string | null;
+      /** @description It is `null` for a session that was stored without this time. */
+      created_at: string | null;
+      /** @description It is `null` until the game ends, and for a game that was stored without this time. */
+      finished_at: string | null;
     };
     /**
      * StellaAction
@@ -856,10 +1030,12 @@ export interface components {
     } & (components["schemas"]["StellaSelect"] | components["schemas"]["StellaReveal"]);
     /**
      * StellaAvoid
-     * @description Cards, by id, and words that are dealt only if the rest run out.
+     * @description Cards and words that are dealt only if the rest run out.
      */
     StellaAvoid: {
+      /** @description Ids of cards. Any that the deck lacks are ignored. */
       cards?: string[] | null;
+      /** @description Words, which match whatever their case, width or spacing. */
       words?: string[] | null;
     };
     /**
@@ -870,18 +1046,23 @@ export interface components {
     StellaBot: "random" | "standard";
     /**
      * StellaCard
-     * @description A picture card. `image_url` resolves against the API's origin.
+     * @description A picture card.
      */
     StellaCard: {
+      /** @description Unique in its deck. `avoid` and the grid image name a card by this. */
       id: string;
+      /** @description What the picture shows, to use as its alternative text. */
       description: string;
+      /** @description A stand-in for the picture, or `null` if the card has none. */
       emoji: string | null;
+      /** @description The picture, or `null` if the card has none. Resolve it against the API's origin. */
       image_url: string | null;
+      /** @description What the picture brings to mind, for bots to read. */
       tags: string[];
     };
     /**
      * StellaCountsAnnouncedEvent
-     * @description Everyone has selected. `counts` are by seat.
+     * @description Everyone has selected.
      */
     StellaCountsAnnouncedEvent: {
       /**
@@ -889,29 +1070,39 @@ export interface components {
        * @enum {string}
        */
       type: "counts_announced";
+      /** @description By seat, how many cards it marked. */
       counts: number[];
+      /** @description The seat that alone marked the most, or `null` if that count is shared. */
       dark_seat: number | null;
+      /** @description The event as an unescaped sentence, which is the same for everyone and holds no secret. */
       text: string;
+      /** @description The session's version that this event belongs to. */
       version: number;
     };
     /**
      * StellaCustomCard
-     * @description A card of your own. Nothing fetches `image_url`; bots read `description` and `tags`.
+     * @description A card of your own.
      */
     StellaCustomCard: {
+      /** @description Different for each card. A whole number is read as its digits. */
       id: string;
+      /** @description What the picture shows. Bots read it, and players see it if there is no picture. */
       description: string;
+      /** @description An http or https address, which the server never fetches, or one from an operator's deck. */
       image_url?: string | null;
+      /** @description A stand-in for the picture. */
       emoji?: string | null;
+      /** @description What the picture brings to mind, strongest first, for bots to read. */
       tags?: string[] | null;
     };
     /**
      * StellaDeck
-     * @description A built-in deck. Its ids, its words and their order never change.
+     * @description Cards and words, in the order from which they are shuffled.
      */
     StellaDeck: {
       id: string;
       cards: components["schemas"]["StellaCard"][];
+      /** @description The clues, of which a game draws one for each round. */
       words: string[];
     };
     /**
@@ -927,6 +1118,8 @@ export interface components {
         | "finished"
         | "rematch_created"
         | "clock_changed"
+        | "paused"
+        | "resumed"
         | "round_started"
         | "selected"
         | "counts_announced"
@@ -939,6 +1132,8 @@ export interface components {
       | components["schemas"]["FinishedEvent"]
       | components["schemas"]["RematchCreatedEvent"]
       | components["schemas"]["ClockChangedEvent"]
+      | components["schemas"]["PausedEvent"]
+      | components["schemas"]["ResumedEvent"]
       | components["schemas"]["StellaRoundStartedEvent"]
       | components["schemas"]["StellaSelectedEvent"]
       | components["schemas"]["StellaCountsAnnouncedEvent"]
@@ -955,25 +1150,20 @@ export interface components {
     };
     /**
      * StellaOptions
-     * @description The built-in `deck` in a `language`. Your own `words` or `cards` replace that part of it.
-     *
-     *     What `avoid` names goes to the bottom of its pile after the shuffle.
+     * @description The cards and the words to play with.
      */
     StellaOptions: {
-      /** @description Default: `"base-1"`. */
-      deck?: components["schemas"]["StellaOptionsDeck"] | null;
-      /** @description Default: `"en"`. */
+      /** @description An id from `GET /v1/games/stella/decks`. The default is the built-in deck. Default: `"base-1"`. */
+      deck?: string | null;
+      /** @description The language of the built-in words, descriptions and tags. Default: `"en"`. */
       language?: components["schemas"]["StellaOptionsLanguage"] | null;
+      /** @description Your own clues, or `null` for the deck's. With no `seed`, repeats are dropped. */
       words?: string[] | null;
+      /** @description Your own cards, or `null` for the deck's. */
       cards?: components["schemas"]["StellaCustomCard"][] | null;
+      /** @description What goes to the bottom of its pile after the shuffle. */
       avoid?: components["schemas"]["StellaAvoid"] | null;
     };
-    /**
-     * StellaOptionsDeck
-     * @description A value of `deck`.
-     * @enum {string}
-     */
-    StellaOptionsDeck: "base-1";
     /**
      * StellaOptionsLanguage
      * @description A value of `language`.
@@ -983,23 +1173,27 @@ export interface components {
     /**
      * StellaPlayer
      * @description What everyone can see of a seat.
-     *
-     *     `count` is how many cards it marked, known once all have selected. `stars` is this round's, before any penalty; `score` is the total of the scored rounds.
      */
     StellaPlayer: {
       seat: number;
+      /** @description Whether it has made this round's selection. */
       ready: boolean;
+      /** @description How many cards it marked, or `null` until everyone has selected. */
       count: number | null;
+      /** @description Whether it alone marked the most, and so loses points if it falls. */
       dark: boolean;
+      /** @description Whether it has revealed a mark that nobody else made, and so earns no more this round. */
       fallen: boolean;
+      /** @description The stars that it has earned this round, before any penalty. */
       stars: number;
+      /** @description Its points from the rounds that have been scored. */
       score: number;
     };
     /**
      * StellaRecord
      * @description A whole game, with the bots' and clocks' moves.
      *
-     *     Create a session from `setup` and any prefix of `moves` to reopen the game at that position. `played_by` says who made each move.
+     *     Create a session from `setup` and any prefix of `moves` to reopen the game at that position.
      */
     StellaRecord: {
       /**
@@ -1007,11 +1201,16 @@ export interface components {
        * @enum {string}
        */
       game: "stella";
-      /** @enum {integer} */
+      /**
+       * @description The version of the record's own layout.
+       * @enum {integer}
+       */
       format: 1;
       setup: components["schemas"]["StellaRecordSetup"];
+      /** @description Every move, in the order in which they were made. */
       moves: components["schemas"]["StellaMove"][];
       outcome: components["schemas"]["Outcome"];
+      /** @description Who made each of `moves`. One supplied at creation counts as made by whoever had the seat. */
       played_by: components["schemas"]["PlayedBy"][];
     };
     /**
@@ -1021,22 +1220,31 @@ export interface components {
     StellaRecordSetup: {
       /** @enum {string} */
       game: "stella";
-      seats: components["schemas"]["SeatSetup"][];
+      seats: components["schemas"]["RecordSeat"][];
       options: components["schemas"]["StellaOptions"];
+      /** @description The seat that started. */
       first_seat: number;
+      /** @description What every shuffle came from. */
       seed: string;
     };
     /**
      * StellaResult
-     * @description The reckoning of a round, with everyone's marks. `scores` are after `penalties`.
+     * @description The reckoning of a round, which everyone may see.
      */
     StellaResult: {
+      /** @description Counted from 1. */
       round: number;
+      /** @description The round's clue. */
       word: string;
+      /** @description By seat, the positions that it marked, whether or not they were revealed. */
       marks: number[][];
+      /** @description The seat that alone marked the most, or `null` if that count was shared. */
       dark_seat: number | null;
+      /** @description The seats that revealed a mark which nobody else had made. */
       fallen_seats: number[];
+      /** @description By seat, the points lost by falling in the dark. */
       penalties: number[];
+      /** @description By seat, the points for this round, after any penalty. */
       scores: number[];
     };
     /**
@@ -1049,13 +1257,12 @@ export interface components {
        * @enum {string}
        */
       type: "reveal";
+      /** @description An index into `grid`, from 0. */
       position: number;
     };
     /**
      * StellaRevealedEvent
-     * @description The scout named a mark. `seats` are all who marked it; `stars` are gained here, by seat.
-     *
-     *     `description` is the card's, which the next round may replace in the grid.
+     * @description The scout named a mark.
      */
     StellaRevealedEvent: {
       /**
@@ -1063,25 +1270,41 @@ export interface components {
        * @enum {string}
        */
       type: "revealed";
+      /** @description An index into the round's grid, from 0. */
       position: number;
+      /** @description The seat that revealed it. */
       scout: number;
-      /** @enum {string} */
+      /**
+       * @description `fall` if no other seat marked it, `super_spark` if one did, and `spark` if more did.
+       * @enum {string}
+       */
       result: "fall" | "spark" | "super_spark";
+      /** @description Every seat that marked it, the scout too. */
       seats: number[];
+      /** @description By seat, the stars gained on this card. */
       stars: number[];
+      /** @description The card's description, since the same move may open a round that replaces the card. */
       description: string;
+      /** @description The event as an unescaped sentence, which is the same for everyone and holds no secret. */
       text: string;
+      /** @description The session's version that this event belongs to. */
       version: number;
     };
     /**
      * StellaRevealedMark
-     * @description A position revealed this round. `seats` are all who marked it.
+     * @description A position revealed this round.
      */
     StellaRevealedMark: {
+      /** @description An index into `grid`, from 0. */
       position: number;
+      /** @description The seat that revealed it. */
       scout: number;
-      /** @enum {string} */
+      /**
+       * @description `fall` if no other seat marked it, `super_spark` if one did, and `spark` if more did.
+       * @enum {string}
+       */
       result: "fall" | "spark" | "super_spark";
+      /** @description Every seat that marked it, the scout too. */
       seats: number[];
     };
     /**
@@ -1095,7 +1318,9 @@ export interface components {
        */
       type: "round_scored";
       result: components["schemas"]["StellaResult"];
+      /** @description The event as an unescaped sentence, which is the same for everyone and holds no secret. */
       text: string;
+      /** @description The session's version that this event belongs to. */
       version: number;
     };
     /**
@@ -1108,11 +1333,17 @@ export interface components {
        * @enum {string}
        */
       type: "round_started";
+      /** @description Counted from 1. */
       round: number;
+      /** @description The seat that will reveal first. */
       first_scout: number;
+      /** @description The round's clue. */
       word: string;
+      /** @description Three rows of five cards. A card's index here is its position. */
       grid: components["schemas"]["StellaCard"][];
+      /** @description The event as an unescaped sentence, which is the same for everyone and holds no secret. */
       text: string;
+      /** @description The session's version that this event belongs to. */
       version: number;
     };
     /**
@@ -1125,6 +1356,7 @@ export interface components {
        * @enum {string}
        */
       type: "select";
+      /** @description Indexes into `grid`, from 0. */
       positions: number[];
     };
     /**
@@ -1138,14 +1370,14 @@ export interface components {
        */
       type: "selected";
       seat: number;
+      /** @description The event as an unescaped sentence, which is the same for everyone and holds no secret. */
       text: string;
+      /** @description The session's version that this event belongs to. */
       version: number;
     };
     /**
      * StellaSetup
      * @description How to set the table. The game starts as soon as no seat is open.
-     *
-     *     `move_seconds` is the time for each decision, after which a bot makes that one move; after `bot_after_timeouts` of those in a row, it takes the seat over. Once a decision has been open for `replace_after` seconds, any other player may hand that seat to a bot. A `private` session cannot be watched without a token. `seed` fixes the deal, and every player is told that you chose it. `moves` are played at creation, and need a `seed` and no open seat.
      */
     StellaSetup: {
       /**
@@ -1153,44 +1385,62 @@ export interface components {
        * @enum {string}
        */
       game: "stella";
+      /** @description The seats in the order of play. They are numbered from 0. */
       seats: components["schemas"]["SeatSetup"][];
+      /** @description The game's variants. */
       options?: components["schemas"]["StellaOptions"] | null;
+      /** @description The seat that starts. */
       first_seat?: number | null;
+      /** @description The time for each decision, after which a bot makes that one move. `null` is no clock. */
       move_seconds?: number | null;
+      /** @description Fixes the deal. You may then know every hand, so all the players are told that you did. */
       seed?: string | null;
+      /** @description Moves to play at creation, before any bot moves. They need a `seed` and no open seat. */
       moves?: components["schemas"]["StellaMove"][] | null;
+      /** @description After this many time-outs in a row, a bot takes the seat over. It needs `move_seconds`. */
       bot_after_timeouts?: number | null;
       app?: components["schemas"]["AppSetup"] | null;
+      /** @description Whether watching needs a token. The default is `true` for an app, and otherwise `false`. */
       private?: boolean | null;
+      /** @description After a decision has been open for this many seconds, others may hand its seat to a bot. */
       replace_after?: number | null;
     };
     /**
      * StellaTable
      * @description A game of Stella as one viewer sees it.
-     *
-     *     `grid` is three rows of five. `marks` is the viewer's own, once made. `results` has a row for each scored round. `grid_image_url` is the grid as one numbered picture, relative to the API's origin; custom cards have none.
      */
     StellaTable: {
       /** @enum {string} */
       game: "stella";
+      /** @description The round being played, from 1. */
       round: number;
+      /** @description How many rounds the game has. */
       rounds: number;
-      /** @enum {string} */
+      /**
+       * @description Everyone selects at once, and then scouts reveal in turn. `over` follows the last round.
+       * @enum {string}
+       */
       phase: "over" | "reveal" | "select";
+      /** @description This round's clue. */
       word: string;
+      /** @description The seat that reveals first in this round. */
       first_scout: number;
+      /** @description Three rows of five cards. A card's index here is its position. */
       grid: components["schemas"]["StellaCard"][];
+      /** @description By seat. */
       players: components["schemas"]["StellaPlayer"][];
+      /** @description The positions that you marked, which only you see. `null` until then, and for a spectator. */
       marks: number[] | null;
+      /** @description What has been revealed this round, in order. */
       reveals: components["schemas"]["StellaRevealedMark"][];
+      /** @description One for each round that has been scored. */
       results: components["schemas"]["StellaResult"][];
+      /** @description The grid as one numbered JPEG, relative to the API's origin. `null` with your own `cards`. */
       grid_image_url: string | null;
     };
     /**
      * StellaView
      * @description The session as the caller may see it, what they may do now, and what they have missed.
-     *
-     *     `you` is the caller's seat, and `waiting_on` lists the seats that may move. Post any of `legal_actions` as it is, or compose the move that `pick` describes. `version` rises by one with each change: send the last that you have as `seen`, and `events` holds all that came after it. `text` comes only with `language`. `rewound` is true on a stream's first message after the store has lost a version that the stream had sent: read again with `seen=0`. From `replaceable_at` on, a player may hand a seat that the table is waiting for to a bot.
      */
     StellaView: {
       /**
@@ -1201,36 +1451,83 @@ export interface components {
       id: string;
       /** @enum {string} */
       status: "active" | "finished" | "lobby";
+      /** @description It is 1 at creation, and rises by one with each move or other change. Send it as `seen`. */
       version: number;
       seats: components["schemas"]["Seat"][];
+      /** @description The caller's seat, or `null` if they have none. */
       you: number | null;
+      /** @description The seats that may move. */
       waiting_on: number[];
+      /**
+       * @description The caller's moves, any of which can be posted as it is. They keep their order in a decision.
+       *
+       *     It is empty if the caller may not move, or if `pick` describes the move.
+       */
       legal_actions: components["schemas"]["StellaAction"][];
+      /** @description The move that the caller must compose, or `null` if there is none. */
       pick: components["schemas"]["Pick"] | null;
+      /** @description The table, with the secrets of the caller's own seat alone. It is `null` in the lobby. */
       state: components["schemas"]["StellaTable"] | null;
+      /**
+       * @description What happened after the version `seen`, oldest first.
+       *
+       *     Without `seen`, a read has none, and a change has those that it caused.
+       */
       events: components["schemas"]["StellaEvent"][];
+      /** @description The result, or `null` until the game is finished. */
       outcome: components["schemas"]["Outcome"] | null;
       deal: components["schemas"]["Deal"];
+      /** @description The time for each decision, or `null` for no clock. A pause leaves it as it is. */
       move_seconds: number | null;
+      /** @description When the first open decision runs out of time. It is `null` while no clock is running. */
       deadline: string | null;
+      /** @description When the session will be deleted, unless a change puts that off. It never moves earlier. */
       expires_at: string;
+      /** @description The id of the next game's session, or `null` until the host makes it. */
       rematch: string | null;
+      /**
+       * @description Whether the store has lost a version that the caller had, as after a restore from a backup.
+       *
+       *     `events` is then empty. Forget the events that you have, and read again with `seen=0`.
+       */
       rewound: boolean;
+      /** @description It is `null` unless the request has a `language`. */
       text: components["schemas"]["Text"] | null;
+      /** @description Only an app's key and its webhooks see this. For everyone else it is `null`. */
       app: components["schemas"]["AppView"] | null;
+      /** @description Whether watching needs a token. */
       private: boolean;
+      /**
+       * @description After a decision has been open for this many seconds, others may hand its seat to a bot.
+       *
+       *     It is `null` if the table does not allow that.
+       */
+      replace_after: number | null;
+      /** @description When `replace_after` first allows that. It is `null` while no such wait is running. */
       replaceable_at: string | null;
+      /** @description When the host paused the game, or `null` if it is not paused. */
+      paused_at: string | null;
+      /** @description It is `null` for a session that was stored without this time. */
+      created_at: string | null;
+      /** @description It is `null` until the game ends, and for a game that was stored without this time. */
+      finished_at: string | null;
     };
     /**
      * Text
-     * @description The View in words, unescaped. Only `table` may be shown to everyone.
-     *
-     *     `table` fits one chat message. `private` is what only the caller's seat knows, and `prompt` is what they must do or whom the table waits for. `labels` has a button's words for each of `legal_actions`, or of `pick.options`, in order.
+     * @description The View in words. Nothing in it is escaped, and only `table` may be shown to everyone.
      */
     Text: {
+      /** @description The lobby, the position, or the result and its reasons, in at most 1,900 characters. */
       table: string;
+      /** @description What only the caller's seat knows. It is `null` in the lobby, and for anyone with no seat. */
       private: string | null;
+      /** @description What the caller must do, or whom the table is waiting for. */
       prompt: string;
+      /**
+       * @description A button's words for each of `legal_actions`, or of `pick.options`, in the same order.
+       *
+       *     They differ from each other, and have at most 20 characters.
+       */
       labels: string[];
     };
     /**
@@ -1252,16 +1549,25 @@ export interface components {
        */
       type: "timed_out";
       seat: number;
+      /** @description The event as an unescaped sentence, which is the same for everyone and holds no secret. */
       text: string;
+      /** @description The session's version that this event belongs to. */
       version: number;
     };
     /**
      * Tokens
-     * @description The session's tokens. `seats` has one for each person, and `null` for the rest.
+     * @description The session's tokens. Send one as `Authorization: Bearer <token>`.
      */
     Tokens: {
+      /** @description It manages the table, and sees what a spectator sees. */
       host: string;
+      /** @description It takes an open seat, and can watch. */
       invite: string;
+      /**
+       * @description For each seat, the token that shows its secrets and makes its moves. Give it to that person.
+       *
+       *     A bot's seat and an open one have `null`.
+       */
       seats: (string | null)[];
     };
     /**
@@ -1274,27 +1580,30 @@ export interface components {
     } & (components["schemas"]["StartupsView"] | components["schemas"]["StellaView"]);
     /**
      * WebhookData
-     * @description `events` are a spectator's, and `seats` are the people to prompt.
-     *
-     *     `turn_started` is `seats` without those who opened the decision with their own move, so it names a person once for each turn. In a reminder it is empty.
-     *
-     *     `session` is the present View for the app's key. It has no events, and may be ahead of these.
+     * @description What happened, and whom to prompt.
      */
     WebhookData: {
+      /** @description What happened since the last message, as a spectator sees it. A reminder has none. */
       events: components["schemas"]["WebhookEvent"][];
+      /** @description The seats whose people should be prompted or reminded. */
       seats: number[];
+      /**
+       * @description `seats` without those who opened the decision with their own move. A reminder has none.
+       *
+       *     So it names a person once for each turn.
+       */
       turn_started: number[];
+      /** @description The present View for the app's key. It has no events, and may be ahead of `events`. */
       session: components["schemas"]["View"];
     };
     /**
      * WebhookMessage
      * @description A change to one of an app's sessions, or a reminder that a deadline is near.
-     *
-     *     `timestamp` is the time of the message's first attempt.
      */
     WebhookMessage: {
       /** @enum {string} */
       type: "session.changed" | "session.reminder";
+      /** @description The time of the message's first attempt. */
       timestamp: string;
       data: components["schemas"]["WebhookData"];
     };
@@ -1338,13 +1647,17 @@ export type Listing = components["schemas"]["Listing"];
 export type NewName = components["schemas"]["NewName"];
 export type NewPlayer = components["schemas"]["NewPlayer"];
 export type Outcome = components["schemas"]["Outcome"];
+export type Pause = components["schemas"]["Pause"];
+export type PausedEvent = components["schemas"]["PausedEvent"];
 export type PickMove = components["schemas"]["Pick"];
 export type PlayedBy = components["schemas"]["PlayedBy"];
 export type Problem = components["schemas"]["Problem"];
 export type ProblemCode = components["schemas"]["ProblemCode"];
 export type GameRecord = components["schemas"]["Record"];
+export type RecordSeat = components["schemas"]["RecordSeat"];
 export type Rematch = components["schemas"]["Rematch"];
 export type RematchCreatedEvent = components["schemas"]["RematchCreatedEvent"];
+export type ResumedEvent = components["schemas"]["ResumedEvent"];
 export type Seat = components["schemas"]["Seat"];
 export type SeatChangedEvent = components["schemas"]["SeatChangedEvent"];
 export type SeatSetup = components["schemas"]["SeatSetup"];
@@ -1391,7 +1704,6 @@ export type StellaDeck = components["schemas"]["StellaDeck"];
 export type StellaEvent = components["schemas"]["StellaEvent"];
 export type StellaMove = components["schemas"]["StellaMove"];
 export type StellaOptions = components["schemas"]["StellaOptions"];
-export type StellaOptionsDeck = components["schemas"]["StellaOptionsDeck"];
 export type StellaOptionsLanguage = components["schemas"]["StellaOptionsLanguage"];
 export type StellaPlayer = components["schemas"]["StellaPlayer"];
 export type StellaRecord = components["schemas"]["StellaRecord"];

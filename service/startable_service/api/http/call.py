@@ -1,20 +1,19 @@
 """One request, read as its route's contract says."""
 
 import re
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Collection, Iterable
+from difflib import get_close_matches
 from typing import Any, Generic, TypeVar
-from urllib.parse import parse_qs
 
 from litestar import Request
 
-from startable_engine.hosting import listed
 from startable_service.api.http.parameters import Parameter
 from startable_service.api.http.responses import NO_STORE, Header
 from startable_service.decoding import BadInput
 from startable_service.referee.referee import Referee
 from startable_service.referee.repository.repository import SessionRepository
 from startable_service.sessions.model.callers import Caller
+from startable_service.sessions.model.permissions import Permission
 
 Body = TypeVar("Body")
 T = TypeVar("T")
@@ -29,32 +28,32 @@ class Call(Generic[Body]):
     body: Body
     caller: Caller
 
-    def __init__(self, request: Request[Any, Any, Any]) -> None:
+    def __init__(self, request: Request[Any, Any, Any], permission: Permission) -> None:
+        self.permission = permission
         self.scope: Any = request.scope
         self.receive = request.receive
-        self.headers = request.headers
+        self.headers, self.query = request.headers, request.query_params
         self.referee: Referee = request.app.state["referee"]
         self.path: dict[str, Any] = self.scope["path_params"]
         self.response_headers: list[Header] = [NO_STORE]  # a View may hold a seat's secrets
         self._values: dict[Parameter[Any], Any] = {}
 
-    def read(self, parameters: tuple[Parameter[Any], ...]) -> None:
+    def read(self, parameters: Iterable[Parameter[Any]]) -> None:
         """Parse these parameters. Raises `BadInput` if one is wrong, or required and missing."""
-        from_query, in_headers = _read_query(parameters, self.scope["query_string"])
-        self._values |= from_query
-        for parameter in in_headers:
-            if (texts := self.headers.getall(parameter.name, ())) or parameter.required:
+        for parameter in parameters:
+            given = self.query if parameter.place == "query" else self.headers
+            if (texts := given.getall(parameter.name, ())) or parameter.required:
                 self._values[parameter] = parameter.parse(texts)
 
-    def refuse_unknown(self, parameters: tuple[Parameter[Any], ...]) -> None:
+    def refuse_unknown(self, known: Collection[str]) -> None:
         """Raise `BadInput` if the query has any other name. `_` may start one, to defeat caches."""
-        known = [parameter.name for parameter in parameters if parameter.place == "query"]
-        for name in _parse_query(self.scope["query_string"]):
+        for name in self.query:
             if name not in known and not name.startswith("_"):
                 # A long or odd name is not repeated, since it may be a token.
                 shown = f" `{name}`" if re.fullmatch(r"[\w-]{1,24}", name, re.ASCII) else ""
-                wanted = listed([f"`{each}`" for each in known])
-                raise BadInput(f"The query has an unknown parameter{shown}. It takes {wanted}.")
+                [nearest] = get_close_matches(name[:24].lower(), known, n=1, cutoff=0)
+                detail = f"The query has an unknown parameter{shown}. The nearest is `{nearest}`."
+                raise BadInput(detail)
 
     def __getitem__(self, parameter: Parameter[T]) -> T | None:
         return self._values.get(parameter)
@@ -75,18 +74,3 @@ class Call(Generic[Body]):
     def mark_replayed(self, replayed: bool) -> None:
         if replayed:
             self.response_headers.append((b"idempotent-replayed", b"true"))
-
-
-def _parse_query(raw_query: bytes) -> dict[str, list[str]]:
-    return parse_qs(raw_query.decode("latin-1"), keep_blank_values=True)
-
-
-@lru_cache(256)  # most queries are `seen` and a small number
-def _read_query(
-    parameters: tuple[Parameter[Any], ...], raw_query: bytes
-) -> tuple[Mapping[Parameter[Any], Any], Sequence[Parameter[Any]]]:
-    """The values in a query, and the parameters that remain to be read from the headers."""
-    query = _parse_query(raw_query)
-    given = [p for p in parameters if p.place == "query" and (p.name in query or p.required)]
-    values = {parameter: parameter.parse(query.get(parameter.name, ())) for parameter in given}
-    return values, [parameter for parameter in parameters if parameter.place == "header"]

@@ -7,39 +7,31 @@ from typing import Any
 from startable_service.api.http.call import Call
 from startable_service.api.http.parameters import ACCESS_TOKEN, LANGUAGE, PLAYER
 from startable_service.now import now_ms
-from startable_service.referee.keyring import OperatorKey, key_missing
-from startable_service.sessions.model.callers import Caller, needs_an_app
+from startable_service.sessions.model.callers import Caller
+from startable_service.sessions.model.permissions import PUBLIC, check_app, check_operator_key
 from startable_service.sessions.model.refusal import Refusal
 from startable_service.sessions.model.tickets import Ticket
-from startable_service.sessions.model.tokens import Role
 
 _BEARER = re.compile(r"bearer +(\S+)", re.IGNORECASE)
 
 
-def read_caller(
-    call: Call[Any],
-    roles: tuple[Role, ...],
-    operator_key: OperatorKey | None = None,
-    apps_only: bool = False,
-) -> Caller:
+def read_caller(call: Call[Any]) -> Caller:
     """An operator's key is checked here. A session's token is checked once that is loaded."""
-    keyring, language = call.referee.keyring, call[LANGUAGE]
-    if not (roles or operator_key):
+    keyring, needed, language = call.referee.keyring, call.permission, call[LANGUAGE]
+    if needed is PUBLIC:
         return Caller(language=language)
     token = _bearer(call.headers.get("authorization"))
-    if apps_only and token is None:
-        raise key_missing("app_key")
+    check_operator_key(keyring, token, needed)
     app = keyring.app_of(token)
-    if operator_key:
-        return Caller(keyring.admit(token, operator_key), app, language=language)
+    if not needed.roles:
+        return Caller(token if keyring.has(token) else None, app, language=language)
     token = token or call[ACCESS_TOKEN]  # an app's key is not taken from a URL, which gets logged
-    if "seat" not in roles:
-        call.read((PLAYER,))  # or the app's player would act as the host, and not be refused
-    if (player := call[PLAYER]) and not app:
-        raise needs_an_app("`player`")
+    call.read((PLAYER,))  # even where a seat has no business, or the player would act as the host
+    if player := call[PLAYER]:
+        check_app(app is not None, "`player`")
     if ticket := Ticket.read(token) if token and not app else None:
         ticket.check_expiry(now_ms())
-    return Caller(token, app, player, language, roles, ticket, keyring.keys_by_app)
+    return Caller(token, app, player, language, ticket, keyring.keys_by_app)
 
 
 def client_address(call: Call[Any]) -> str:

@@ -36,11 +36,11 @@ CODES = {
     "no_player": (409, "No person holds the seat"),
     "name_taken": (409, "Another seat has this name"),
     "not_finished": (409, "The game is not finished"),
-    "too_many_changes": (409, "The seats or the clock have changed too often"),
+    "too_many_changes": (409, "The caller has made too many changes"),
     "too_large": (413, "The body is too large"),
     "idempotency_mismatch": (422, "The key was used with a different body"),
     "invalid_setup": (422, "The setup's fields do not fit each other"),
-    "rate_limited": (429, "Too many sessions were created from this address"),
+    "rate_limited": (429, "This address has made too many of these requests"),
     "unreadable_session": (500, "The stored session is damaged"),
     "internal_error": (500, "The server made a mistake"),
     "store_unavailable": (503, "The store is unavailable"),
@@ -61,13 +61,18 @@ _log = structlog.get_logger()
 
 
 class Problem(Struct, frozen=True):
-    """An error. Branch on `code`, and expect new codes; `detail` is for people."""
+    """An error. A refused request changes nothing."""
 
     type: str
+    """The `code` as a URN."""
     title: str
+    """What the `code` means, in English."""
     status: int
+    """The answer's HTTP status."""
     detail: str
+    """The cause, for people. With `language`, that of a 403 or a 409 is written for the player."""
     code: str
+    """What to branch on. Each code is stable, but expect new ones."""
 
 
 def problem(code: str, detail: str) -> Problem:

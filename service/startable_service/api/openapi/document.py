@@ -13,10 +13,12 @@ from startable_service.api.http import problems
 from startable_service.api.http.contract import Contract, Route
 from startable_service.api.http.parameters import KEY, PLAYER, SECRET_KEY
 from startable_service.api.openapi import examples
-from startable_service.api.openapi.schemas import Json, Schemas, unwrapped
+from startable_service.api.openapi.docstrings import unwrapped
+from startable_service.api.openapi.schemas import Json, Schemas
 from startable_service.api.openapi.webhooks import webhooks
 from startable_service.referee.webhooks.messages import WebhookMessage
 from startable_service.sessions.commands.posted_move import PostedMove
+from startable_service.sessions.model.permissions import Permission
 
 _INTRODUCTION = """An unofficial referee for the board games Startups and Stella: Dixit Universe.
 
@@ -129,7 +131,7 @@ def _operation(route: Route, schemas: Schemas) -> Json:
         "tags": [contract.tag],
         "summary": summary.rstrip("."),
         "description": description,
-        "security": [{token: []} if token else {} for token in _tokens(contract)],
+        "security": [{token: []} if token else {} for token in _tokens(contract.permission)],
         "parameters": in_path + others,
     }
     if route.body:
@@ -138,13 +140,11 @@ def _operation(route: Route, schemas: Schemas) -> Json:
     return operation | {"responses": success | _errors(_codes(route), schemas)}
 
 
-def _tokens(contract: Contract) -> list[str | None]:
+def _tokens(needed: Permission) -> list[str | None]:
     """Any one of these will do. `None` is no token at all."""
-    if contract.operator_key:
-        return [None, "api_key", "app_key"] if contract.operator_key == "api_key" else ["app_key"]
-    if contract.apps_only:
-        return ["app_key"]
-    roles = [None if role == "spectator" else role for role in contract.roles]
+    if needed.operator_key:
+        return [None, "api_key", "app_key"] if needed.operator_key == "api_key" else ["app_key"]
+    roles = [None if role == "spectator" else role for role in needed.roles]
     return [*roles, "app_key"] if roles else []
 
 
@@ -179,8 +179,8 @@ def _codes(route: Route) -> set[str]:
     contract, path = route.contract, route.contract.path
     implied = {
         "invalid_request": route.body or contract.parameters,
-        "invalid_token": _tokens(contract),
-        "forbidden": contract.roles,
+        "invalid_token": _tokens(contract.permission),
+        "forbidden": contract.permission.roles,
         "not_seated": PLAYER in contract.parameters,
         "not_found": "{" in path,
         "too_large": contract.method != "GET",

@@ -52,7 +52,8 @@ REQUESTS: dict[str, dict[str, Any]] = {
     "set_bot": {"hand_over": _BOT, "take_back": {"bot": None}},
     "create_ticket": {"for_twelve_hours": {}, "for_an_hour": {"seconds": 3600}},
     "rename_seat": {"corrected": {"name": "Benjamin"}},
-    "set_clock": {"two_minutes": {"move_seconds": 120}, "paused": {"move_seconds": None}},
+    "set_clock": {"two_minutes": {"move_seconds": 120}, "no_clock": {"move_seconds": None}},
+    "set_pause": {"pause": {"paused": True}, "resume": {"paused": False}},
     "replace_token": {"substitute": {"name": "Dee"}, "lost_token": {}},
 }
 

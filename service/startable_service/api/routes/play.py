@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 from startable_service.api.http import streams
 from startable_service.api.http.call import Call
-from startable_service.api.http.contract import ANYONE, STREAM, Contract
+from startable_service.api.http.contract import STREAM, Contract
 from startable_service.api.http.identity import read_caller
 from startable_service.api.http.parameters import (
     ACCESS_TOKEN,
@@ -21,11 +21,12 @@ from startable_service.api.http.parameters import (
 )
 from startable_service.api.http.problems import GAME_CODES
 from startable_service.api.routes.sessions import SESSION, PageSize
+from startable_service.referee.live.follower import Update
 from startable_service.referee.operations import changes
 from startable_service.referee.operations.history import history
 from startable_service.sessions.commands.posted_move import PostedMove
 from startable_service.sessions.commands.requests import SeatNumber
-from startable_service.sessions.model.callers import identify
+from startable_service.sessions.model.permissions import MOVE, WATCH, admit
 from startable_service.sessions.views.record import AnyRecord, record
 from startable_service.sessions.views.view import AnyView
 
@@ -52,7 +53,7 @@ class History(Struct, frozen=True):
     views: Sequence[AnyView]
 
 
-@Contract("GET", SESSION, "Play", roles=ANYONE, parameters=(SEEN, _WAIT, LANGUAGE, PLAYER))
+@Contract("GET", SESSION, "Play", permission=WATCH, parameters=(SEEN, _WAIT, LANGUAGE, PLAYER))
 async def get_state(call: Call[None]) -> AnyView:
     """Read a session.
 
@@ -63,15 +64,17 @@ async def get_state(call: Call[None]) -> AnyView:
     snapshot = await call.repository.load(call.id, seen)
     if wait and seen == snapshot.session.version and call.scope["method"] != "HEAD":
         call.scope["state"]["long_poll"] = True
-        snapshot = await streams.long_poll(call.referee, snapshot, call.caller, wait, call.receive)
-    return await snapshot.view_for(call.caller)
+        update = await streams.long_poll(call.referee, snapshot, call.caller, wait, call.receive)
+    else:
+        update = Update.since(seen, snapshot)
+    return await update.view(admit(update.session, call.caller, WATCH))
 
 
 @Contract(
     "POST",
     f"{SESSION}/actions",
     "Play",
-    roles=("seat",),
+    permission=MOVE,
     parameters=(SEEN, KEY, LANGUAGE, PLAYER),
     refusals=(*_OUT_OF_TURN, *GAME_CODES),
 )
@@ -92,7 +95,7 @@ async def act(call: Call[PostedMove]) -> AnyView:
     "GET",
     f"{SESSION}/stream",
     "Play",
-    roles=ANYONE,
+    permission=WATCH,
     parameters=(SEEN, _LAST_EVENT_ID, ACCESS_TOKEN, LANGUAGE, PLAYER),
     media={STREAM: AnyView},
 )
@@ -104,16 +107,15 @@ async def stream_views(call: Call[None]) -> ASGIApp:
     or expires, its token is revoked, or the server stops.
     """
     resumed = call[_LAST_EVENT_ID]
-    first = await call.repository.load(call.id, call[SEEN] if resumed is None else resumed)
-    rewound = (resumed or 0) > first.session.version
-    return await streams.stream(call.referee.feeds, first, call.caller, rewound)
+    seen = call[SEEN] if resumed is None else resumed
+    return streams.stream(call.referee, call.id, call.caller, seen)
 
 
 @Contract(
     "GET",
     f"{SESSION}/history",
     "Play",
-    roles=ANYONE,
+    permission=WATCH,
     parameters=(_AFTER, _LIMIT, _SEAT, LANGUAGE, PLAYER),
     refusals=("not_finished",),
 )
@@ -132,7 +134,7 @@ async def get_history(call: Call[None]) -> History:
     "GET",
     f"{SESSION}/record",
     "Play",
-    roles=ANYONE,
+    permission=WATCH,
     reads_own_caller=True,
     parameters=(LANGUAGE,),
     refusals=("not_finished",),
@@ -145,8 +147,7 @@ async def get_record(call: Call[None]) -> AnyRecord:
     """
     whole = await call.repository.load(call.id, after=0, options=True)
     if whole.session.private:
-        call.read((PLAYER,))
-        identify(whole.session, read_caller(call, ANYONE))
+        admit(whole.session, read_caller(call), WATCH)
     assert whole.options is not None
     return record(whole.session, whole.entries, whole.options)
 

@@ -11,8 +11,9 @@ from startable_service.api.http.contract import Contract
 from startable_service.api.http.identity import client_address
 from startable_service.api.http.parameters import LANGUAGE, SECRET_KEY, Parameter
 from startable_service.decoding import BadInput
-from startable_service.referee.operations import changes, listing
+from startable_service.referee.operations import listing
 from startable_service.sessions.commands.requests import AnySetup, AppDefinedId, Rematch
+from startable_service.sessions.model.permissions import CREATE, LIST, MANAGE, admit
 from startable_service.sessions.model.session import Status
 from startable_service.sessions.model.tokens import Tokens
 from startable_service.sessions.views.view import AnyView
@@ -51,14 +52,16 @@ class Listing(Struct, frozen=True):
     """A page of an app's sessions. It may be short, or empty, while `next` is not `null`."""
 
     sessions: Sequence[AnyView]
+    """The newest first, with no events."""
     next: str | None
+    """The `cursor` of the next page, or `null` after the last."""
 
 
 @Contract(
     "POST",
     "/v1/sessions",
     "Play",
-    operator_key="api_key",
+    permission=CREATE,
     parameters=(SECRET_KEY, LANGUAGE),
     status=201,
     refusals=("forbidden", "not_found", "invalid_setup", "rate_limited"),
@@ -68,7 +71,7 @@ async def create_session(call: Call[AnySetup]) -> Created:
 
     Give each person their seat's token. The game starts as soon as no seat is open, and bots move
     at once. A key is needed only if the operator has set some. With an app's key, the session is
-    that app's.
+    that app's, and is private unless you say otherwise.
     """
     view, tokens, replayed = await call.referee.creator.create(
         call.body, call.caller, call.idempotency_key(SECRET_KEY), client_address(call)
@@ -82,7 +85,7 @@ async def create_session(call: Call[AnySetup]) -> Created:
     "GET",
     "/v1/sessions",
     "Apps",
-    operator_key="app_key",
+    permission=LIST,
     parameters=_LISTING_PARAMETERS,
     refusals=("forbidden",),
 )
@@ -92,7 +95,7 @@ async def list_sessions(call: Call[None]) -> Listing:
     The newest come first, with no events. Paging gives each session that matched throughout
     exactly once. An unknown parameter is refused, unless its name starts with `_`.
     """
-    call.refuse_unknown(_LISTING_PARAMETERS)  # or a misspelt filter would list every session
+    call.refuse_unknown(list_sessions.contract.query_names)  # or a wrong filter would list them all
     if call[_WAITING] and not call[_PLAYER]:
         raise BadInput("`waiting` needs a `player`.")
     filters = listing.Filters(
@@ -109,7 +112,7 @@ async def list_sessions(call: Call[None]) -> Listing:
     "POST",
     f"{SESSION}/rematch",
     "Play",
-    roles=("host",),
+    permission=MANAGE,
     parameters=(LANGUAGE,),
     refusals=("not_finished", "rate_limited"),
 )
@@ -123,13 +126,13 @@ async def create_rematch(call: Call[Rematch]) -> AnyView:
     return await call.referee.creator.rematch(call.id, call.caller, call.body, client_address(call))
 
 
-@Contract("DELETE", SESSION, "Play", roles=("host",), parameters=(LANGUAGE,), status=204)
+@Contract("DELETE", SESSION, "Play", permission=MANAGE, parameters=(LANGUAGE,), status=204)
 async def delete_session(call: Call[None]) -> None:
     """Delete a session.
 
     Its record goes with it, and its streams end.
     """
-    await changes.delete(call.repository, call.id, call.caller)
+    await call.repository.delete(call.id, lambda session: admit(session, call.caller, MANAGE))
 
 
 ROUTES = [create_session, list_sessions, create_rematch, delete_session]

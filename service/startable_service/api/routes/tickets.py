@@ -11,6 +11,7 @@ from startable_service.api.http.contract import Contract
 from startable_service.api.http.parameters import LANGUAGE, PLAYER
 from startable_service.api.routes.sessions import SESSION
 from startable_service.referee.operations import tickets
+from startable_service.sessions.model.permissions import ISSUE_TICKET
 from startable_service.sessions.views.view import as_datetime
 
 
@@ -21,18 +22,19 @@ class TicketRequest(Strict, frozen=True):
 
 
 class IssuedTicket(Struct, frozen=True):
-    """A ticket, which is sent like a token, and the time at which it stops working."""
+    """A ticket for a browser."""
 
     ticket: str
+    """Send it like a token. Give it only to its own player."""
     expires_at: datetime
+    """When it stops working."""
 
 
 @Contract(
     "POST",
     f"{SESSION}/tickets",
     "Apps",
-    roles=("host", "seat"),
-    apps_only=True,
+    permission=ISSUE_TICKET,
     parameters=(LANGUAGE, PLAYER),
     status=201,
 )

@@ -2,6 +2,7 @@
 
 import random
 import time
+from functools import partial
 
 import structlog
 
@@ -11,6 +12,7 @@ from startable_service.referee.jobs.expiry import ExpiredSessions
 from startable_service.referee.jobs.grace import GracePeriods
 from startable_service.referee.jobs.leased_worker import LeasedWorker
 from startable_service.referee.repository.repository import SessionRepository
+from startable_service.referee.repository.snapshot import Snapshot
 from startable_service.sessions.commands.draft import Draft
 from startable_service.sessions.commands.play import time_out
 from startable_service.sessions.model.log import RanOut
@@ -36,7 +38,8 @@ class Clocks(LeasedWorker):
         return self.poll_seconds * random.uniform(0.6, 1)
 
     async def claim(self, now: int, limit: int) -> Claim:
-        # A clock that we only hold back must stay due for the replicas that had no outage.
+        # During a grace period this process fires no clock. So it takes no lease either, which
+        # would keep the clock from the replicas that had no outage.
         lease_ms = 0 if time.monotonic() < self._in_grace_until else CLAIM_MS
         # Every process makes this call all the time, so this is where an outage is logged.
         try:
@@ -61,11 +64,15 @@ class Clocks(LeasedWorker):
             self._in_grace_until = max(self._in_grace_until, now + left)
             return False
 
-        draft = Draft(session, now_ms())
-        time_out(draft)
-        # A lost race needs no second try, because the winner has stored the next deadline.
-        if await self._repository.commit(draft, before):
+        load = partial(self._repository.load, id)
+        after = await self._repository.transact(load, _time_out, guess=before)
+        if timeouts := sum(isinstance(n, RanOut) for entry in after.entries for n in entry.notes):
             metrics.CLOCK_LAG.observe((now_ms() - deadline) / 1000)
-            timeouts = sum(isinstance(n, RanOut) for entry in draft.entries for n in entry.notes)
             metrics.TIMEOUTS.labels(session.game_id).inc(timeouts)
         return True
+
+
+async def _time_out(before: Snapshot) -> Draft:
+    draft = Draft(before.session, now_ms())
+    time_out(draft)
+    return draft

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from msgspec.structs import replace
 
 from startable_service.now import now_ms
+from startable_service.referee.renderer import Renderer
 from startable_service.referee.repository.repository import SessionRepository
 from startable_service.referee.repository.snapshot import Snapshot
 from startable_service.sessions.model.callers import Viewer
@@ -33,13 +34,18 @@ class Feed:
     def __init__(self, repository: SessionRepository, first: Snapshot) -> None:
         self.repository = repository
         self.id = first.session.id
-        self.latest: Snapshot | None = replace(first, entries=())  # `None`: gone or unreadable
-        self.messages: SharedMessages | None = None  # of `latest`
+        # Of the latest snapshot. It is `None` if the session is gone or unreadable.
+        self.renderer: Renderer | None = Renderer(replace(first, entries=()))
+        self.messages: SharedMessages | None = None
         # Called when `latest` changes. A dict keeps them in the order in which they came.
         self.listeners: dict[Callable[[], None], None] = {}
         self._stale = False
         self._loader: asyncio.Task[None] | None = None
         self._recheck = self._schedule_recheck()
+
+    @property
+    def latest(self) -> Snapshot | None:
+        return self.renderer.snapshot if self.renderer else None
 
     def on_change(self, notification: Notification | None) -> None:
         """Apply a notification that carries the very next commit. Otherwise, read the store.
@@ -48,10 +54,10 @@ class Feed:
         several turns of the loop, and `latest` must not move on meanwhile: the followers that had
         not run yet would miss a version, and each would have to read the log for itself.
         """
-        if notification and self.latest and self._loader is None:
-            if notification.tag in self.latest.tags:
+        if notification and (latest := self.latest) and self._loader is None:
+            if notification.tag in latest.tags:
                 return None
-            following = self.repository.cache.after(self.latest, notification)
+            following = self.repository.cache.after(latest, notification)
             if following and len(self.listeners) <= _BATCH:
                 self._set_latest(following)
                 return _call_each(self.listeners)
@@ -88,7 +94,7 @@ class Feed:
         self._loader = None
 
     def _set_latest(self, latest: Snapshot | None) -> None:
-        self.latest = latest
+        self.renderer = Renderer(latest) if latest else None
         self.messages = SharedMessages() if len(self.listeners) >= _CROWD else None
 
     async def _wake_in_batches(self) -> None:

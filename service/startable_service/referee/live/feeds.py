@@ -1,7 +1,7 @@
 """The sessions that this process follows. It hears each change once, for all their followers."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 from startable_service import metrics
 from startable_service.referee.live.feed import Feed
@@ -31,11 +31,10 @@ class Feeds:
         for follower in self._followers:
             follower.stop()
 
-    @contextmanager
-    def follow(self, first: Snapshot, timeout: float) -> Iterator[Follower]:
-        """Follow a session from a snapshot.
+    def follow(self, first: Snapshot, timeout: float) -> AbstractContextManager[Follower]:
+        """Follow a session from a snapshot. Enter the result at once.
 
-        Unsubscribing never awaits, so it is safe in a task that is being cancelled.
+        Leaving it never awaits, so that is safe in a task that is being cancelled.
         """
         if len(self._followers) >= self._max_followers:
             raise Overloaded("This server has as many streams and long polls as it allows.")
@@ -43,8 +42,10 @@ class Feeds:
         if (feed := self._feeds.get(id)) is None:
             feed = self._feeds[id] = Feed(self._repository, first)
             self._repository.store.watch(id)
-        follower = Follower(feed, first, timeout)
-        del first  # or it would stay in memory for as long as the stream is open
+        return self._listening(feed, Follower(feed, first, timeout))
+
+    @contextmanager
+    def _listening(self, feed: Feed, follower: Follower) -> Iterator[Follower]:
         follower.stopped = self._stopped
         feed.listeners[follower.notify] = None
         self._followers.add(follower)
@@ -57,5 +58,5 @@ class Feeds:
             self._followers.remove(follower)
             del feed.listeners[follower.notify]
             if not feed.listeners:
-                self._feeds.pop(id).close()
-                self._repository.store.unwatch(id)
+                self._feeds.pop(feed.id).close()
+                self._repository.store.unwatch(feed.id)

@@ -6,16 +6,44 @@ client that stops reading holds no more memory than one that keeps up, and delay
 
 import asyncio
 
+from msgspec import Struct
+from msgspec.structs import replace
+
 from startable_service.referee.live.feed import OUTAGE_RETRY_SECONDS, Feed, SharedMessages
+from startable_service.referee.renderer import Renderer
 from startable_service.referee.repository.snapshot import Snapshot
+from startable_service.sessions.model.callers import Viewer
 from startable_service.sessions.model.refusal import Overloaded
+from startable_service.sessions.model.session import Session
+from startable_service.sessions.views.view import View, render
 from startable_service.store.protocol import StoreUnavailable
+
+
+class Update(Struct, frozen=True):
+    """What has happened to a session since the last version that a caller has."""
+
+    renderer: Renderer
+    rewound: bool  # whether the store has lost that version
+    shared_messages: SharedMessages | None = None  # if a crowd gets this same update
+
+    @staticmethod
+    def since(seen: int | None, snapshot: Snapshot) -> "Update":
+        """A caller who gives only a number has been rewound if the version is now lower."""
+        return Update(Renderer(snapshot), rewound=(seen or 0) > snapshot.session.version)
+
+    @property
+    def session(self) -> Session:
+        return self.renderer.snapshot.session
+
+    async def view(self, viewer: Viewer) -> View:
+        if self.rewound:  # the caller must read the events again from the start
+            return replace(render(self.session, viewer), rewound=True)
+        return await self.renderer.view(viewer)
 
 
 class Follower:
     def __init__(self, feed: Feed, first: Snapshot, timeout: float) -> None:
         self.stopped = False
-        self.rewound = False  # whether the store had lost the version before the last change
         self._feed = feed
         self._version, self._tag = first.session.version, first.tag
         self._may_be_behind = True
@@ -33,8 +61,8 @@ class Follower:
         self._timer.cancel()
         self._wake()
 
-    async def next(self) -> Snapshot | None:
-        """Wait for the next change, and return it with the log entries since the last one.
+    async def next(self) -> Update | None:
+        """Wait for the next change.
 
         Returns `None` every `timeout` seconds, and once it is stopped. Raises `Refusal` once the
         session is gone.
@@ -43,26 +71,28 @@ class Follower:
             if not self._may_be_behind:
                 self._waiter = asyncio.get_running_loop().create_future()
                 await self._waiter
-                continue
-            self._may_be_behind = False
-            snapshot = self._feed.latest
-            if snapshot is None or not self._can_continue_from(snapshot):
-                try:
-                    snapshot = await self._feed.repository.load(self._feed.id, self._version)
-                except (StoreUnavailable, Overloaded):
-                    asyncio.get_running_loop().call_later(OUTAGE_RETRY_SECONDS, self.notify)
-                    continue
-            if snapshot.tag != self._tag:
-                self.rewound = snapshot.has_lost(self._tag, self._version)
-                self._version, self._tag = snapshot.session.version, snapshot.tag
-                return snapshot
-            del snapshot  # or it would stay in memory during the wait
+            elif update := await self._catch_up():
+                return update
         self._timed_out = False
         return None
 
-    def shared_messages(self, snapshot: Snapshot) -> SharedMessages | None:
-        """The encoded Views of a snapshot from `next`, if it has a crowd that can share them."""
-        return self._feed.messages if snapshot is self._feed.latest and not self.rewound else None
+    async def _catch_up(self) -> Update | None:
+        self._may_be_behind = False
+        renderer, messages = self._feed.renderer, self._feed.messages
+        if renderer is None or not self._can_continue_from(renderer.snapshot):
+            try:
+                loaded = await self._feed.repository.load(self._feed.id, self._version)
+            except (StoreUnavailable, Overloaded):
+                asyncio.get_running_loop().call_later(OUTAGE_RETRY_SECONDS, self.notify)
+                return None
+            renderer, messages = Renderer(loaded), None
+        snapshot = renderer.snapshot
+        if snapshot.tag == self._tag:
+            return None
+        version = snapshot.session.version
+        rewound = snapshot.tags.prove_lost(self._tag, versions_ago=version - self._version)
+        self._version, self._tag = version, snapshot.tag
+        return Update(renderer, rewound, None if rewound else messages)
 
     def _can_continue_from(self, snapshot: Snapshot) -> bool:
         """Whether the feed's snapshot has just the entries that this follower lacks."""

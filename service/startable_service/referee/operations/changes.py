@@ -5,13 +5,9 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from startable_service.decoding import BadInput
 from startable_service.now import now_ms
-from startable_service.referee.repository.repository import (
-    ATTEMPTS,
-    SessionRepository,
-    too_contended,
-)
+from startable_service.referee.renderer import Renderer
+from startable_service.referee.repository.repository import SessionRepository
 from startable_service.referee.repository.snapshot import Snapshot
 from startable_service.sessions.commands import play, seats
 from startable_service.sessions.commands.draft import Draft
@@ -19,57 +15,52 @@ from startable_service.sessions.commands.posted_move import PostedMove
 from startable_service.sessions.commands.requests import Join
 from startable_service.sessions.model.callers import Caller, Viewer, identify
 from startable_service.sessions.model.idempotency import KeyedRequest, app_scope, fingerprint_of
-from startable_service.sessions.model.refusal import Refusal
+from startable_service.sessions.model.permissions import JOIN, MOVE, Permission, admit
 from startable_service.sessions.model.tokens import Role, mint
 from startable_service.sessions.views.view import View
-from startable_service.store.ids import is_id
 
-Decide = Callable[[Draft, Viewer], None]
+Command = Callable[[Draft, Viewer], None]
 
 
 async def change(
     repository: SessionRepository,
     id: str,
     caller: Caller,
-    decide: Decide,
+    needed: Permission,
+    command: Command,
     *,
     keyed: KeyedRequest | None = None,
     seen: int | None = None,
     may_start: bool = True,
-) -> tuple[Snapshot, bool]:
-    """Load a session, apply `decide`, and commit. Start again if another commit comes first.
+) -> Snapshot:
+    """Apply a command to a session. If the request is a repeat, the result has its `receipt`.
 
-    Returns the result, and whether this request only repeats one that was already applied.
     `may_start` says that the change could start the game, which needs its options.
     """
-    # A keyed change to the cached version needs no load, as its commit checks the tag and the key.
-    cached = repository.cache.at(id, seen) if keyed else None
-    for _ in range(ATTEMPTS):
-        before = cached or await repository.load(id, seen, keyed, options=may_start)
+
+    async def load() -> Snapshot:
+        found = await repository.load(id, seen, keyed, options=may_start)
+        if found.receipt and seen is None:  # a repeat's events start at those of the first request
+            return await repository.load(id, found.receipt.version - 1, keyed, options=may_start)
+        return found
+
+    async def decide(before: Snapshot) -> Draft:
+        viewer = admit(before.session, caller, needed)
         draft = Draft(before.session, now_ms(), before.options)
-        try:
-            viewer = identify(before.session, caller)
-            if keyed and before.receipt:
-                keyed.check(before.receipt)
-                return await _replay(repository, before, seen), True
-            decide(draft, viewer)
-        except (Refusal, BadInput):
-            if cached is None:  # the cache may be out of date, so only the stored session refuses
-                raise
+        if keyed and before.receipt:
+            keyed.check(before.receipt)
         else:
-            if after := await repository.commit(draft, before, keyed):
-                return after, False
-        cached = None
-    raise too_contended()
+            command(draft, viewer)
+        return draft
+
+    # A keyed change to the cached version needs no load, as its commit checks the tag and the key.
+    guess = repository.cache.at(id, seen) if keyed else None
+    return await repository.transact(load, decide, keyed, guess)
 
 
-async def _replay(repository: SessionRepository, present: Snapshot, seen: int | None) -> Snapshot:
-    """The answer to a repeat. With no `seen`, its events start at those of the first request."""
-    assert present.receipt
-    await repository.store.confirm(present.session.id, present.tag)
-    if seen is None:
-        return await repository.load(present.session.id, present.receipt.version - 1)
-    return present
+async def view_for(after: Snapshot, caller: Caller) -> View:
+    """The caller's View of their own change, in which their seat may have a new number."""
+    return await Renderer(after).view(identify(after.session, caller))
 
 
 async def act(
@@ -80,15 +71,17 @@ async def act(
     key: str | None,
     seen: int | None,
 ) -> tuple[View, bool]:
-    def decide(draft: Draft, viewer: Viewer) -> None:
+    """Return the View, and whether an earlier request had made the move."""
+
+    def command(draft: Draft, viewer: Viewer) -> None:
         assert viewer.seat is not None
         play.act(draft, viewer.seat, move.action_in(draft.session.game_id), seen)
 
     keyed = KeyedRequest.of(key, _move_scope(caller), move.fingerprint)
-    after, replayed = await change(
-        repository, id, caller, decide, keyed=keyed, seen=seen, may_start=False
+    after = await change(
+        repository, id, caller, MOVE, command, keyed=keyed, seen=seen, may_start=False
     )
-    return await after.view_for(caller), replayed
+    return await view_for(after, caller), after.receipt is not None
 
 
 def _move_scope(caller: Caller) -> str:
@@ -103,30 +96,20 @@ def _move_scope(caller: Caller) -> str:
 async def join(
     repository: SessionRepository, id: str, caller: Caller, who: Join, key: str | None
 ) -> tuple[View, str, bool]:
+    """Return the new seat's View, its token, and whether an earlier request had taken it."""
     scope = app_scope("join", caller.app, who.player or None) if caller.app else "join"
     secret = f"{scope}:{key or secrets.token_hex()}"
 
-    def decide(draft: Draft, viewer: Viewer) -> None:
+    def command(draft: Draft, viewer: Viewer) -> None:
         seats.join(draft, viewer, who, mint("seat", secret, draft.session.salt))
 
-    after, replayed = await change(
-        repository, id, caller, decide, keyed=KeyedRequest.of(key, scope, fingerprint_of(who))
-    )
+    keyed = KeyedRequest.of(key, scope, fingerprint_of(who))
+    after = await change(repository, id, caller, JOIN, command, keyed=keyed)
     token = mint("seat", secret, after.session.salt)
     # On a repeat, this refuses a token that has since been revoked.
     seated = identify(after.session, Caller(token, language=caller.language))
-    return await after.view(replace(seated, app=caller.app is not None)), token, replayed
-
-
-async def delete(repository: SessionRepository, id: str, caller: Caller) -> None:
-    try:
-        identify((await repository.load(id)).session, caller)
-    except Refusal as refusal:
-        if refusal.code == "not_found" and is_id(id):
-            # A client takes this 404 as proof that an earlier try deleted the session.
-            await repository.store.confirm(id, None)
-        raise
-    await repository.store.delete(id)
+    view = await Renderer(after).view(replace(seated, app=caller.app is not None))
+    return view, token, after.receipt is not None
 
 
 def new_token(role: Role) -> str:

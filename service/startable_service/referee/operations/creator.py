@@ -1,40 +1,36 @@
-"""Creates sessions and rematches. A repeated request creates nothing, and the rate is limited."""
+"""Creates sessions and rematches. A repeated request creates nothing."""
 
 import hmac
-import math
 import secrets
+from contextlib import suppress
 
-from msgspec import msgpack
+from msgspec.structs import replace
 
+from startable_service.decks import Decks
 from startable_service.now import now_ms
-from startable_service.referee.repository.repository import (
-    ATTEMPTS,
-    SessionRepository,
-    too_contended,
-)
+from startable_service.referee.operations.changes import change, view_for
+from startable_service.referee.rate_limits import RateLimits
+from startable_service.referee.renderer import Renderer
+from startable_service.referee.repository.repository import SessionRepository
 from startable_service.referee.repository.snapshot import LONG_LOG, Snapshot
 from startable_service.sessions.commands import create
 from startable_service.sessions.commands.create import Randomness
 from startable_service.sessions.commands.draft import Draft
 from startable_service.sessions.commands.requests import Rematch, Setup
 from startable_service.sessions.model import codec
-from startable_service.sessions.model.callers import Caller, Viewer, identify
-from startable_service.sessions.model.idempotency import KeyedRequest, app_scope, fingerprint_of
-from startable_service.sessions.model.log import Rematched
-from startable_service.sessions.model.refusal import Refusal
+from startable_service.sessions.model.callers import Caller, Viewer
+from startable_service.sessions.model.idempotency import KeyedRequest, Receipt, app_scope
+from startable_service.sessions.model.permissions import MANAGE, admit
+from startable_service.sessions.model.refusal import NotFound, Refusal
 from startable_service.sessions.model.session import Session
-from startable_service.sessions.model.tokens import Tokens, digest
+from startable_service.sessions.model.tokens import Tokens
 from startable_service.sessions.views.view import View
 from startable_service.store.ids import new_id
 
-# A large Setup counts towards the limit once more for each of this many bytes.
-_BYTES_PER_EXTRA_CREATE = 16 * 1024
-
 
 class Creator:
-    def __init__(self, repository: SessionRepository, per_minute: int) -> None:
-        self._repository = repository
-        self._per_minute = per_minute
+    def __init__(self, repository: SessionRepository, limits: RateLimits, decks: Decks) -> None:
+        self._repository, self._limits, self._decks = repository, limits, decks
 
     async def create(
         self, setup: Setup, caller: Caller, key: str | None, client: str
@@ -43,105 +39,87 @@ class Creator:
 
         The caller's token has been checked: it is one of the operator's keys, or `None`.
         """
+        trusted, by_app = caller.token is not None, caller.app is not None
+        if not trusted:
+            await self._limits.count_create(client, (setup.options, setup.moves))
         secret = key or secrets.token_hex()
         scope = app_scope("create", caller.app) if caller.app else f"create:{caller.token or ''}"
-        keyed = KeyedRequest.of(key, scope, fingerprint_of(setup)) if key else None
-        viewer = Viewer(app=caller.app is not None, language=caller.language)
-        for _ in range(ATTEMPTS):
-            if earlier := await self._made_earlier(keyed):
-                tokens = create.first_tokens(setup, secret, earlier.session.salt)
-                return await earlier.view(viewer), tokens, True
+        keyed = KeyedRequest.of(key, scope, create.fingerprint(setup, by_app)) if key else None
+
+        async def load() -> Snapshot | None:
+            return await self._made_earlier(keyed, setup) if keyed else None
+
+        async def decide(earlier: Snapshot | None) -> Draft:
+            if earlier:
+                return Draft(earlier.session, now_ms())
             randomness = _randomness(new_id(keyed.key if keyed else None))
             tokens = create.first_tokens(setup, secret, randomness.salt)
-            draft = await self._draft(setup, tokens, randomness, caller, client)
-            if made := await self._repository.commit(draft, None, keyed):
-                return await made.view(viewer), tokens, False
-        raise too_contended()
+            whole = self._decks.copied_into(setup)
+            draft = create.create(
+                whole, tokens, randomness, now_ms(), trusted=trusted, app=caller.app
+            )
+            await self._play_supplied_moves(draft, setup)
+            return draft
+
+        made = await self._repository.transact(load, decide, keyed)
+        view = await Renderer(made).view(Viewer(app=by_app, language=caller.language))
+        return view, create.first_tokens(setup, secret, made.session.salt), made.receipt is not None
 
     async def rematch(self, id: str, caller: Caller, asked: Rematch, client: str) -> View:
-        repository = self._repository
-        for _ in range(ATTEMPTS):
-            old = await repository.load(id, options=True)
-            identify(old.session, caller)
-            if old.session.status != "finished":
-                raise Refusal("not_finished", "A rematch waits for the end of this game.")
-            if old.session.rematch:
-                await repository.store.confirm(id, old.tag)
-                return await (await repository.load(old.session.rematch, after=0)).view_for(caller)
-            # The new session is saved first, so the old one never points at nothing.
-            if new := await self._find_or_make_rematch(old, asked, client):
-                link = Draft(old.session, now_ms())
-                link.change(Rematched(new.session.id), rematch=new.session.id)
-                if await repository.commit(link, old):
-                    return await new.view_for(caller)
-        raise too_contended()
+        old = await self._repository.load(id, options=True)
+        admit(old.session, caller, MANAGE)
+        if old.session.status != "finished":
+            raise Refusal("not_finished", "A rematch waits for the end of this game.")
+        # The new session is saved first, so the old one never points at nothing.
+        new = await self._find_or_make_rematch(old, asked, client)
 
-    async def _draft(
-        self,
-        setup: Setup,
-        tokens: Tokens,
-        randomness: Randomness,
-        caller: Caller,
-        client: str,
-    ) -> Draft:
-        trusted = caller.token is not None
-        if not trusted:
-            await self._limit(client, (setup.options, setup.moves))
-        draft = create.create(setup, tokens, randomness, now_ms(), trusted=trusted, app=caller.app)
+        def link(draft: Draft, _: Viewer) -> None:
+            create.link_to_rematch(draft, new.session.id)
+
+        # If the old one has just been deleted, the rematch simply came first, and outlives it.
+        with suppress(NotFound):
+            await change(self._repository, id, caller, MANAGE, link, may_start=False)
+        return await view_for(new, caller)
+
+    async def _play_supplied_moves(self, draft: Draft, setup: Setup) -> None:
         moves = create.supplied_moves(draft, setup.moves)
         if len(setup.moves) > LONG_LOG:
             await self._repository.heavy_work.do(moves, creating=True)
         else:
             list(moves)
-        return draft
 
-    async def _find_or_make_rematch(
-        self, old: Snapshot, asked: Rematch, client: str
-    ) -> Snapshot | None:
-        """Make the rematch, unless an earlier request did so and failed before linking to it."""
-        id = _rematch_id(old.session)
-        try:
-            return await self._existing(id)
-        except Refusal as refusal:
-            if refusal.code != "not_found":
-                raise
-        assert old.options is not None
-        if not old.session.trusted:
-            await self._limit(client, old.options)
-        draft = create.rematch(old.session, old.options, _randomness(id), now_ms(), asked)
-        return await self._repository.commit(draft, None)
+    async def _find_or_make_rematch(self, old: Snapshot, asked: Rematch, client: str) -> Snapshot:
+        repository, id = self._repository, _rematch_id(old.session)
 
-    async def _made_earlier(self, keyed: KeyedRequest | None) -> Snapshot | None:
-        if keyed is None or not (stored := await self._repository.store.create_receipt(keyed.key)):
+        async def load() -> Snapshot | None:
+            # A rematch that was made and then deleted is not made again.
+            read = repository.load if old.session.rematch else repository.find
+            return await read(id, after=0)
+
+        async def decide(earlier: Snapshot | None) -> Draft:
+            if earlier:
+                return Draft(earlier.session, now_ms())
+            assert old.options is not None
+            if not old.session.trusted:
+                await self._limits.count_create(client, old.options)
+            return create.rematch(old.session, old.options, _randomness(id), now_ms(), asked)
+
+        return await repository.transact(load, decide)
+
+    async def _made_earlier(self, keyed: KeyedRequest, setup: Setup) -> Snapshot | None:
+        if (receipt := await self._receipt(keyed)) is None:
             return None
-        receipt = codec.unpack_receipt(stored)
-        keyed.check(receipt)
-        try:
-            return await self._existing(receipt.id or "")
-        except Refusal:
-            if await self._repository.store.create_receipt(keyed.key):
-                raise
-            return None  # a failover between the two reads has lost the session and its receipt
+        if receipt.fingerprint != create.fingerprint_before_format_4(setup):
+            keyed.check(receipt)
+        if found := await self._repository.find(receipt.id or "", after=0):
+            return replace(found, receipt=receipt)
+        if await self._receipt(keyed):
+            raise NotFound
+        return None  # a failover between the two reads has lost the session and its receipt
 
-    async def _existing(self, id: str) -> Snapshot:
-        """A session that an earlier request made, perhaps without waiting for Redis's replicas."""
-        found = await self._repository.load(id, after=0)
-        await self._repository.store.confirm(id, found.tag)
-        return found
-
-    async def _limit(self, client: str, contents: object) -> None:
-        if not self._per_minute:
-            return
-        weight = 1 + len(msgpack.encode(contents)) // _BYTES_PER_EXTRA_CREATE
-        hits, left_ms = await self._repository.store.count(digest(client), 60_000, weight)
-        # Any allowance that is left will do, or a low limit would forbid large Setups altogether.
-        if hits - weight >= self._per_minute:
-            raise Refusal(
-                "rate_limited",
-                f"One address may create {self._per_minute} sessions a minute, and a large one "
-                "counts as several.",
-                retry_after=max(1, math.ceil(left_ms / 1000)),
-            )
+    async def _receipt(self, keyed: KeyedRequest) -> Receipt | None:
+        stored = await self._repository.store.create_receipt(keyed.key)
+        return codec.unpack_receipt(stored) if stored else None
 
 
 def _randomness(id: str) -> Randomness:

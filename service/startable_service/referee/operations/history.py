@@ -7,9 +7,8 @@ from msgspec.structs import replace
 from startable_service.referee.repository.repository import SessionRepository
 from startable_service.referee.repository.snapshot import LONG_LOG, Snapshot
 from startable_service.sessions.commands.seats import check_number
-from startable_service.sessions.model.callers import Caller, Viewer, identify
-from startable_service.sessions.model.refusal import Refusal
-from startable_service.sessions.model.session import Session
+from startable_service.sessions.model.callers import Caller, Viewer
+from startable_service.sessions.model.permissions import WATCH, admit, check_reading_a_seat
 from startable_service.sessions.views.events import newest_events_first
 from startable_service.sessions.views.history import past
 from startable_service.sessions.views.view import View, render
@@ -22,9 +21,10 @@ async def history(
     repository: SessionRepository, id: str, caller: Caller, seat: int | None, seen: int, limit: int
 ) -> list[View]:
     whole = await repository.load(id, after=0, options=True)
-    viewer = identify(whole.session, caller)
+    viewer = admit(whole.session, caller, WATCH)
     if seat is not None:
-        _check_seat(whole.session, seat)
+        check_reading_a_seat(whole.session)
+        check_number(whole.session, seat)
         viewer = replace(viewer, seat=seat)
     version = whole.session.version
     if seen >= version:
@@ -33,12 +33,6 @@ async def history(
     if version + _VIEW_COST_IN_MOVES * min(limit, version - seen) > LONG_LOG:
         return [view for view in await repository.heavy_work.do(steps) if view]
     return [view for view in steps if view]
-
-
-def _check_seat(session: Session, seat: int) -> None:
-    if session.status != "finished":
-        raise Refusal("not_finished", "`seat` shows a seat's secrets, so it waits for the end.")
-    check_number(session, seat)
 
 
 def _steps(whole: Snapshot, viewer: Viewer, seen: int, limit: int) -> Iterator[View | None]:

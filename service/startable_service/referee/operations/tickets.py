@@ -5,7 +5,8 @@ import secrets
 from startable_service.now import now_ms
 from startable_service.referee.repository.repository import SessionRepository
 from startable_service.sessions.model import tickets
-from startable_service.sessions.model.callers import Caller, identify, needs_an_app
+from startable_service.sessions.model.callers import Caller
+from startable_service.sessions.model.permissions import ISSUE_TICKET, admit
 
 
 async def issue(
@@ -13,9 +14,8 @@ async def issue(
 ) -> tuple[str, int]:
     """A ticket for the app's player, or for a spectator if it names none, and when it expires."""
     session = (await repository.load(id)).session
-    viewer = identify(session, caller)
-    if not (viewer.app and caller.token):
-        raise needs_an_app("Making a ticket")
+    viewer = admit(session, caller, ISSUE_TICKET)
+    assert caller.token
     seat_token = None if viewer.seat is None else session.seats[viewer.seat].token
     expires_at, nonce = now_ms() + seconds * 1000, secrets.token_bytes(4)
     return tickets.issue(caller.token, session.salt, seat_token, expires_at, nonce), expires_at

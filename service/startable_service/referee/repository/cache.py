@@ -2,7 +2,13 @@
 
 from collections import OrderedDict
 
-from startable_service.referee.repository.snapshot import FEW_ENTRIES, Snapshot
+from startable_service.referee.repository.snapshot import (
+    FEW_ENTRIES,
+    Snapshot,
+    needs_bot_finished_seats,
+)
+from startable_service.sessions.model import codec
+from startable_service.sessions.model.refusal import Refusal
 from startable_service.store.protocol import Notification
 
 _MAX_SESSIONS = 2048
@@ -28,20 +34,29 @@ class SessionCache:
     def at(self, id: str, version: int | None) -> Snapshot | None:
         """The cached session, with no log entries, if it is at this version."""
         if (cached := self._latest.get(id)) and cached.session.version == version:
-            return Snapshot(cached.session, cached.tag, cached.tags, ())
+            return Snapshot(cached.session, cached.tags)
         return None
 
     def after(self, previous: Snapshot, notification: Notification) -> Snapshot | None:
         """The snapshot that follows `previous`, or `None` if the store must be read for it."""
         if notification.follows != previous.tag:
             return None
-        # A commit that this process made needs no decoding, and parts of its Views are cached.
+        # A commit that this process made needs no decoding.
         cached = self._latest.get(previous.session.id)
-        if cached and (cached.tag, len(cached.entries)) == (
-            notification.tag,
-            len(notification.log),
-        ):
+        tag, entries = notification.tag, len(notification.log)
+        if cached and cached.tag == tag and len(cached.entries) == entries:
             return cached
-        if decoded := previous.followed_by(notification):
+        if decoded := _decoded(previous, notification):
             self.keep(decoded)
         return decoded
+
+
+def _decoded(previous: Snapshot, notification: Notification) -> Snapshot | None:
+    try:
+        session = codec.unpack_session(notification.head)
+        entries = [codec.unpack_entry(session.game_id, entry) for entry in notification.log]
+    except Refusal:
+        return None
+    if needs_bot_finished_seats(session, entries):
+        return None
+    return Snapshot(session, previous.tags.followed_by(notification.tag), entries)

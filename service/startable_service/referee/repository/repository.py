@@ -1,38 +1,36 @@
 """Every read of a session, and every change to one, goes through here."""
 
-import os
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from functools import cache
+from typing import TypeVar
 
 from startable_engine.hosting import bot_cost
 from startable_service import metrics
+from startable_service.decoding import BadInput
 from startable_service.referee.heavy_work import HeavyWorkQueue, in_slices
 from startable_service.referee.repository.cache import SessionCache
+from startable_service.referee.repository.commits import as_commit
 from startable_service.referee.repository.snapshot import (
     LONG_LOG,
     Snapshot,
     needs_bot_finished_seats,
 )
+from startable_service.referee.repository.tags import Tags
 from startable_service.sessions.commands.draft import Draft
 from startable_service.sessions.model import codec, played_by
-from startable_service.sessions.model.idempotency import KeyedRequest, Receipt
-from startable_service.sessions.model.indexes import index, indexes
+from startable_service.sessions.model.idempotency import KeyedRequest
 from startable_service.sessions.model.log import Entry
-from startable_service.sessions.model.refusal import Overloaded, Refusal
+from startable_service.sessions.model.refusal import NotFound, Overloaded, Refusal
 from startable_service.sessions.model.session import Session
 from startable_service.store.ids import is_id
-from startable_service.store.protocol import (
-    TAG_BYTES,
-    Commit,
-    IndexEntries,
-    Store,
-    Stored,
-    StoreRefused,
-)
+from startable_service.store.protocol import PartMissing, Store, Stored, StoreRefused
 
 # There are no locks: a change that loses a race loads and decides again, this many times at most.
 ATTEMPTS = 100
 _BEYOND_ANY_VERSION = 2**31
+_PART_MISSING = "has lost a part"
+
+Loaded = TypeVar("Loaded", Snapshot, Snapshot | None)
 
 
 class SessionRepository:
@@ -54,55 +52,104 @@ class SessionRepository:
         keyed: KeyedRequest | None = None,
         options: bool = False,
     ) -> Snapshot:
-        """Read a session. Raises `Refusal` if there is none.
+        """`find`, but it raises `NotFound` if there is no such session."""
+        if found := await self.find(id, after, keyed, options):
+            return found
+        raise NotFound
+
+    async def find(
+        self,
+        id: str,
+        after: int | None = None,
+        keyed: KeyedRequest | None = None,
+        options: bool = False,
+    ) -> Snapshot | None:
+        """Read a session.
 
         With `after`, also read the log entries that follow that version. With `keyed`, read that
         request's receipt, and with `options`, the game's options.
         """
-        stored = await self._read(id, after, keyed.key if keyed else None, options)
+        if (stored := await self._read(id, after, keyed, options)) is None:
+            return None
         session = codec.unpack_session(stored.head)
+        if after is not None and len(stored.log) != max(0, session.version - after):
+            raise codec.unreadable(_PART_MISSING)
         entries = await self._decode_log(session, stored.log) if stored.log else ()
         return Snapshot(
             session,
-            stored.tag,
-            stored.tags,
+            Tags(stored.tags),
             entries,
-            await self._bot_finished_seats(session, entries)
-            if needs_bot_finished_seats(session, entries)
-            else (),
+            await self._bot_finished_seats(session, entries),
             codec.unpack_options(session.game_id, stored.options or b"") if options else None,
             codec.unpack_receipt(stored.receipt) if stored.receipt else None,
         )
 
-    async def commit(
-        self, draft: Draft, before: Snapshot | None, keyed: KeyedRequest | None = None
-    ) -> Snapshot | None:
-        """Let the bots reply, and save the draft. `before` is `None` for a new session.
+    async def transact(
+        self,
+        load: Callable[[], Awaitable[Loaded]],
+        decide: Callable[[Loaded], Awaitable[Draft]],
+        keyed: KeyedRequest | None = None,
+        guess: Loaded | None = None,
+    ) -> Snapshot:
+        """Load, decide and commit, and start again if another commit comes first.
 
-        Returns `None`, and saves nothing, if another commit has followed `before`.
+        This is the only way to change a session, and what it returns is safe to acknowledge. If the
+        draft changes nothing, the request may repeat one whose commit has not reached Redis's
+        replicas yet, so that commit is confirmed.
+
+        `load` gives `None` for a session that is still to be made. A `guess` takes the place of the
+        first load. It may be out of date, so nothing but a commit that succeeds comes of it.
         """
-        if before and not draft.entries:
-            # The request may repeat one whose change has not reached Redis's replicas yet.
-            await self.store.confirm(draft.session.id, before.tag)
-            return before
+        if guess:
+            try:
+                draft = await decide(guess)
+            except (Refusal, BadInput):
+                pass
+            else:
+                if draft.entries and (after := await self._commit(draft, guess, keyed)):
+                    return after
+        for _ in range(ATTEMPTS):
+            before = await load()
+            draft = await decide(before)
+            if before and not draft.entries:
+                await self.store.confirm(before.session.id, before.tag)
+                return before
+            if after := await self._commit(draft, before, keyed):
+                return after
+        raise too_contended()
+
+    async def delete(self, id: str, check: Callable[[Session], object]) -> None:
+        """Delete a session, unless `check` raises."""
+        if found := await self.find(id):
+            check(found.session)
+            await self.store.delete(id)
+            return
+        if is_id(id):  # a client takes the 404 as proof that an earlier try deleted the session
+            await self.store.confirm(id, None)
+        raise NotFound
+
+    async def _commit(
+        self, draft: Draft, before: Snapshot | None, keyed: KeyedRequest | None
+    ) -> Snapshot | None:
+        """Let the bots reply, and save the draft, unless another commit has followed `before`."""
         if draft.bot_to_move():
             await self._let_bots_move(draft, creating=before is None)
         draft.renew(self._ttl_ms)
         session = draft.session
         entries = [*before.entries, *draft.entries] if before else draft.entries
-        bot_finished_seats = (
-            await self._bot_finished_seats(session, entries)
-            if needs_bot_finished_seats(session, entries)
-            else ()
-        )
-        commit = self._as_commit(draft, before, keyed)
+        bot_finished_seats = await self._bot_finished_seats(session, entries)
+        commit = as_commit(draft, before, keyed, self._apps_without_webhook)
         if before is None and not await self.store.has_room(session.id):
             raise StoreRefused("it is nearly full, and keeps its room for the games in progress")
-        tags = before.tags_after(commit.tag) if before else commit.tag
-        after = Snapshot(session, commit.tag, tags, entries, bot_finished_seats)
+        tags = (before.tags if before else Tags()).followed_by(commit.tag)
+        after = Snapshot(session, tags, entries, bot_finished_seats)
         if commit.small:  # before the commit, whose notification can arrive ahead of its reply
             self.cache.keep(after)
-        if not await self.store.commit(commit):
+        try:
+            committed = await self.store.commit(commit)
+        except PartMissing:
+            raise codec.unreadable(_PART_MISSING) from None
+        if not committed:
             metrics.CONFLICTS.inc()
             return None
         _count_in_metrics(draft, before)
@@ -117,55 +164,31 @@ class SessionRepository:
         else:
             await in_slices(draft.bots_moves())
 
-    def _as_commit(
-        self, draft: Draft, before: Snapshot | None, keyed: KeyedRequest | None
-    ) -> Commit:
-        session, receipt = draft.session, None
-        if keyed:
-            version = session.version - len(draft.entries) + 1
-            applied = Receipt(keyed.fingerprint, version, None if before else session.id)
-            receipt = keyed.key, codec.pack(applied)
-        return Commit(
-            id=session.id,
-            expected=before.tag if before else None,
-            tag=os.urandom(TAG_BYTES),
-            head=codec.pack_session(session),
-            log=[codec.pack(entry) for entry in draft.entries],
-            expires_at=session.expires_at,
-            deadline=session.deadline,
-            options=None if before or draft.options is None else codec.pack(draft.options),
-            receipt=receipt,
-            index_entries=self._index_entries(session, draft.now),
-        )
-
-    def _index_entries(self, session: Session, now: int) -> IndexEntries | None:
-        if session.app is None:
-            return None if session.format == 1 else IndexEntries()
-        # An app that this replica does not know may have a webhook on the other replicas.
-        owed_since = None if session.app.name in self._apps_without_webhook else now
-        return IndexEntries(
-            session.created_at, indexes(session), index(session.app.name), owed_since
-        )
-
     async def _read(
-        self, id: str, after: int | None, key: bytes | None = None, options: bool = False
-    ) -> Stored:
-        after = after and min(after, _BEYOND_ANY_VERSION)
-        if is_id(id) and (
-            stored := await self.store.load(id, after=after, key=key, options=options)
-        ):
-            return stored
-        raise Refusal("not_found", "No session has this id. It may have expired or been deleted.")
+        self, id: str, after: int | None, keyed: KeyedRequest | None = None, options: bool = False
+    ) -> Stored | None:
+        if not is_id(id):
+            return None
+        after, key = after and min(after, _BEYOND_ANY_VERSION), keyed.key if keyed else None
+        try:
+            return await self.store.load(id, after=after, key=key, options=options)
+        except PartMissing:
+            raise codec.unreadable(_PART_MISSING) from None
 
     async def _decode_log(self, session: Session, log: Sequence[bytes]) -> list[Entry]:
         entries = (codec.unpack_entry(session.game_id, entry) for entry in log)
         return await self.heavy_work.do(entries) if len(log) > LONG_LOG else list(entries)
 
     async def _bot_finished_seats(self, session: Session, latest: Sequence[Entry]) -> Sequence[int]:
+        if not needs_bot_finished_seats(session, latest):
+            return ()
         earlier: list[Entry] = []
         if missing := session.version - len(latest):
-            log = (await self._read(session.id, after=0)).log
-            earlier = await self._decode_log(session, log[:missing])
+            if (stored := await self._read(session.id, after=0)) is None:
+                raise NotFound
+            if len(stored.log) < missing:
+                raise codec.unreadable(_PART_MISSING)
+            earlier = await self._decode_log(session, stored.log[:missing])
         return played_by.bot_finished_seats([*earlier, *latest])
 
 

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from startable_service.referee.renderer import Renderer
 from startable_service.referee.repository.snapshot import Snapshot
 from startable_service.referee.webhooks.progress import Progress, upcoming_reminders
 from startable_service.sessions.model.callers import Viewer
@@ -16,28 +17,27 @@ from startable_service.sessions.views.view import AnyView
 
 
 class WebhookData(Struct, frozen=True, kw_only=True):
-    """`events` are a spectator's, and `seats` are the people to prompt.
-
-    `turn_started` is `seats` without those who opened the decision with their own move, so it names
-    a person once for each turn. In a reminder it is empty.
-
-    `session` is the present View for the app's key. It has no events, and may be ahead of these.
-    """
+    """What happened, and whom to prompt."""
 
     events: Sequence[Any]
+    """What happened since the last message, as a spectator sees it. A reminder has none."""
     seats: Sequence[int]
-    turn_started: Sequence[int] = ()  # optional in the schema, as a 1.1 replica leaves it out
+    """The seats whose people should be prompted or reminded."""
+    turn_started: Sequence[int]
+    """`seats` without those who opened the decision with their own move. A reminder has none.
+
+    So it names a person once for each turn.
+    """
     session: AnyView
+    """The present View for the app's key. It has no events, and may be ahead of `events`."""
 
 
 class WebhookMessage(Struct, frozen=True):
-    """A change to one of an app's sessions, or a reminder that a deadline is near.
-
-    `timestamp` is the time of the message's first attempt.
-    """
+    """A change to one of an app's sessions, or a reminder that a deadline is near."""
 
     type: Literal["session.changed", "session.reminder"]
     timestamp: datetime
+    """The time of the message's first attempt."""
     data: WebhookData
 
 
@@ -51,11 +51,11 @@ async def compose(progress: Progress, snapshot: Snapshot, now: int) -> WebhookMe
     # A decision that opened after this message's versions is left for a later message.
     decisions = [d for d in session.decisions if d.opened <= pending.last]
     if pending.reminder:
-        view = await replace(snapshot, entries=()).view(viewer)
+        view = await Renderer(replace(snapshot, entries=())).view(viewer)
         reminders = upcoming_reminders(progress, session, now)
         prompted, turn_started = [d for d in decisions if d in reminders], []
     else:
-        view = await snapshot.view(viewer, until=pending.last)
+        view = await Renderer(snapshot, until=pending.last).view(viewer)
         reseated = _reseated_in(snapshot.entries[: pending.last - progress.delivered])
         prompted = [d for d in decisions if d.opened > progress.delivered or d.seat in reseated]
         turn_started = [d for d in prompted if not _opened_by_own_move(d, snapshot)]

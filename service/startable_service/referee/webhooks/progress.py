@@ -28,7 +28,7 @@ class Pending(Struct, frozen=True, array_like=True):
     reminder: bool = False
     failures: int = 0
     not_before: int = 0  # the end of an attempt's lease, or of the pause after a failure
-    first_attempt_at: int = 0  # release 1.1 ignores this, and drops it if it makes an attempt
+    first_attempt_at: int = 0  # 0 until then
 
 
 class Progress(Struct, frozen=True, array_like=True, omit_defaults=True):

@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 
-from msgspec import Struct
+from msgspec import UNSET, Struct
+from msgspec.structs import replace
 
 from startable_engine import InvalidSetup
 from startable_engine.hosting import GAMES, BaseOptions, fresh_options
 from startable_service.sessions.commands.draft import Draft
 from startable_service.sessions.commands.requests import AppSetup, Move, Rematch, Setup
 from startable_service.sessions.commands.seats import bot_name, check_bot
-from startable_service.sessions.model.callers import needs_an_app
+from startable_service.sessions.model.idempotency import fingerprint_of
+from startable_service.sessions.model.log import Rematched
+from startable_service.sessions.model.permissions import check_app
 from startable_service.sessions.model.refusal import Refusal
 from startable_service.sessions.model.session import App, Seat, Session
 from startable_service.sessions.model.tokens import Tokens, digest, mint
@@ -21,6 +24,16 @@ class Randomness(Struct, frozen=True):
     id: str
     seed: str
     salt: bytes
+
+
+def fingerprint(setup: Setup, by_app: bool) -> bytes:
+    """The same for all the ways of writing one Setup."""
+    return fingerprint_of(replace(setup, private=setup.is_private(by_app)))
+
+
+def fingerprint_before_format_4(setup: Setup) -> bytes:
+    """What a receipt in an earlier format holds for this Setup."""
+    return fingerprint_of(replace(setup, private=setup.private or UNSET), sort_keys=False)
 
 
 def first_tokens(setup: Setup, secret: str, salt: bytes) -> Tokens:
@@ -49,8 +62,8 @@ def create(
     )
     for number, seat in enumerate(setup.seats):
         check_bot(GAMES[setup.game], seat.bot, f"seats[{number}].bot")
-    if app is None and (setup.app or any(seat.player for seat in setup.seats)):
-        raise needs_an_app("`app`" if setup.app else "`player`")
+    if setup.app or any(seat.player for seat in setup.seats):
+        check_app(app is not None, "`app`" if setup.app else "`player`")
     if reason := _why_invalid(setup, seats):
         raise Refusal("invalid_setup", reason)
     asked = setup.app or AppSetup()
@@ -70,8 +83,8 @@ def create(
         app=App(app, asked.group, asked.metadata or {}, asked.language, asked.remind_seconds)
         if app
         else None,
-        created_at=now if app else 0,
-        private=bool(setup.private),
+        created_at=now,
+        private=setup.is_private(by_app=app is not None),
         replace_after=setup.replace_after or None,
     )
     # With a seed the options are dealt as sent, so that a record reopens as it was played.
@@ -114,7 +127,7 @@ def rematch(
         trusted=old.trusted,
         bot_after_timeouts=old.bot_after_timeouts,
         app=old.app,
-        created_at=now if old.app else 0,
+        created_at=now,
         private=old.private,
         replace_after=old.replace_after,
     )
@@ -123,6 +136,11 @@ def rematch(
     draft = Draft(session, now, old.game.tidy(options))
     draft.start()
     return draft
+
+
+def link_to_rematch(draft: Draft, id: str) -> None:
+    if draft.session.rematch is None:
+        draft.change(Rematched(id), rematch=id)
 
 
 def _why_invalid(setup: Setup, seats: tuple[Seat, ...]) -> str | None:

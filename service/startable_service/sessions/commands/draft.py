@@ -9,13 +9,11 @@ from msgspec.structs import replace
 import startable_engine
 from startable_engine import IllegalMove
 from startable_engine.hosting import BaseAction, BaseOptions, BaseState
-from startable_service.sessions.model.formats import needs_format_3
 from startable_service.sessions.model.log import Began, Entry, Note
 from startable_service.sessions.model.refusal import Refusal
 from startable_service.sessions.model.session import OpenDecision, Session
 
-# A session outlives its last deadline by this much, so that a replica has time to fire it.
-_DEADLINE_GRACE_MS = 60_000
+_SHORTEST_PAUSED_LIFE_MS = 30 * 24 * 60 * 60 * 1000
 
 
 class Draft:
@@ -27,26 +25,30 @@ class Draft:
         self.options = options  # needed only by a change that may start the game
         self.entries: list[Entry] = []
 
+    def amend(self, **fields: Any) -> None:
+        """Change fields of the session without making a version."""
+        self.session = replace(self.session, **fields)
+
     def change(self, *notes: Note, **fields: Any) -> None:
         """Make a version that is not a move. If it leaves no seat open, it starts the game."""
-        session = replace(self.session, version=self.session.version + 1, **fields)
-        if session.state is None and not any(seat.open for seat in session.seats):
-            self.start(*notes, **fields)
+        self.amend(**fields)
+        if self.session.state is None and not any(seat.open for seat in self.session.seats):
+            self.start(*notes)
         else:
-            self.session = session
-            self._log_change(Entry(notes=notes))
+            self.amend(version=self.session.version + 1)
+            self.entries.append(Entry(notes=notes))
 
-    def start(self, *notes: Note, **fields: Any) -> None:
+    def start(self, *notes: Note) -> None:
         """Make the version that deals the game to the seats that are taken."""
-        session = replace(self.session, **fields)
+        session = self.session
         kept = tuple(number for number, seat in enumerate(session.seats) if not seat.open)
         seats = tuple(session.seats[number] for number in kept)
         first_seat = session.first_seat % len(seats)
         state, facts = session.game.start(len(seats), session.seed, self.options, first_seat)
-        self.session = replace(session, seats=seats, first_seat=first_seat)
+        self.amend(seats=seats, first_seat=first_seat)
         self._advance(state, mover=None)
         began = Began(kept, tuple((seat.name, seat.bot) for seat in seats))
-        self._log_change(Entry(facts, notes=(*notes, began)))
+        self.entries.append(Entry(facts, notes=(*notes, began)))
 
     def move(self, seat: int, action: BaseAction, *notes: Note) -> None:
         try:
@@ -54,7 +56,9 @@ class Draft:
         except IllegalMove as error:
             raise Refusal(error.code, error.detail) from None
         self._advance(state, mover=seat)
-        self.entries.append(Entry(facts, (seat, action), notes, final=not self.session.decisions))
+        if final := not self.session.decisions:
+            self.amend(finished_at=self.now, paused_at=None)
+        self.entries.append(Entry(facts, (seat, action), notes, final))
 
     def move_by_bot(self, seat: int, bot: str, *notes: Note) -> None:
         session = self.session
@@ -69,44 +73,39 @@ class Draft:
             self.move_by_bot(*turn)
             yield
 
-    def renew(self, ttl_ms: int) -> None:
-        """Put off the session's expiry."""
-        session, idle_from = self.session, self.now
-        if session.format_3:  # a slow game must not expire while it waits for a player
-            idle_from = max(idle_from, session.deadline or 0, session.replaceable_at or 0)
-        expires_at = idle_from + ttl_ms
-        for decision in session.decisions:
-            if decision.deadline:
-                expires_at = max(expires_at, decision.deadline + _DEADLINE_GRACE_MS)
-        self.session = replace(session, expires_at=expires_at)
-
-    def after(self, seconds: int | None) -> int | None:
-        """The time that is this many seconds from now, or `None` for never."""
-        return self.now + seconds * 1000 if seconds else None
-
     def bot_to_move(self) -> tuple[int, str] | None:
         for decision in self.session.decisions:
             if bot := self.session.seats[decision.seat].bot:
                 return decision.seat, bot
         return None
 
-    def _log_change(self, entry: Entry) -> None:
-        """Add the entry for a version that is not a move. Only those can need a newer format."""
-        self.entries.append(entry)
-        if needs_format_3(self.session, entry.notes, self.options):
-            self.session = replace(self.session, format_3=True)
+    def renew(self, life_ms: int) -> None:
+        """Put off the session's expiry. Its life begins when the table has finished waiting."""
+        session = self.session
+        waits = [max(d.deadline or 0, d.replaceable_at or 0) for d in session.decisions]
+        if session.paused_at:
+            life_ms = max(life_ms, _SHORTEST_PAUSED_LIFE_MS)
+        self.amend(expires_at=max(session.expires_at, max([self.now, *waits]) + life_ms))
+
+    def timed_from_now(self, seat: int, opened: int) -> OpenDecision:
+        """A decision with both of its waits starting now. A pause has neither."""
+        session = self.session
+        if session.paused_at:
+            return OpenDecision(seat, opened, None)
+        deadline, replaceable_at = map(self._after, (session.move_seconds, session.replace_after))
+        return OpenDecision(seat, opened, deadline, replaceable_at)
+
+    def _after(self, seconds: int | None) -> int | None:
+        return self.now + seconds * 1000 if seconds else None
 
     def _advance(self, state: BaseState, mover: int | None) -> None:
         session = self.session
         version = session.version + 1
-        times = self.after(session.move_seconds), self.after(session.replace_after)
         # A seat that was already waiting still faces the same decision, unless it just moved.
         unchanged = {d.seat: d for d in session.decisions if d.seat != mover}
         decisions = [
-            unchanged.get(seat) or OpenDecision(seat, version, *times)
+            unchanged.get(seat) or self.timed_from_now(seat, version)
             for seat in session.game.waiting_on(state)
         ]
         moves = session.moves + (mover is not None)
-        self.session = replace(
-            session, version=version, state=state, decisions=tuple(decisions), moves=moves
-        )
+        self.amend(version=version, state=state, decisions=tuple(decisions), moves=moves)

@@ -1,14 +1,12 @@
 """What users send. Each game's Setup is derived from the registry.
 
-A keyed request is recognised by a digest of its body as JSON, defaults included. So each field that
-was added after release 1.0 defaults to `UNSET`, which is left out of the JSON. A retry then has the
-same digest on replicas of different releases.
+A keyed request is recognised by a digest of its body as JSON, defaults included, and those digests
+are stored. So a new field of a Setup or a Join defaults to `UNSET`, which is left out of the JSON.
 """
 
 from typing import TYPE_CHECKING, Annotated, Any
 
 from msgspec import UNSET, Meta, Struct, UnsetType
-from msgspec.structs import force_setattr
 
 from startable_engine.hosting import (
     GAMES,
@@ -37,6 +35,7 @@ Bot = Annotated[
 SeatNumber = Annotated[int, Meta(ge=0)]
 Seed = Annotated[str, plain_text(128)]
 Seconds = Annotated[int, Meta(ge=1, le=LONGEST_WAIT_SECONDS)]
+AbsenceSeconds = Annotated[int, Meta(ge=30, le=LONGEST_WAIT_SECONDS)]
 AppDefinedId = Annotated[str, plain_text(128)]
 Metadata = Annotated[
     dict[Annotated[str, Meta(min_length=1, max_length=40)], Annotated[str, Meta(max_length=500)]],
@@ -45,27 +44,25 @@ Metadata = Annotated[
 
 
 class SeatSetup(Strict, frozen=True):
-    """With a `bot`, the server plays the seat; with only a `name`, a person does; `{}` is open.
-
-    `player` is an app's own id for the person.
-    """
+    """With a `bot`, the server plays the seat; with only a `name`, a person does; `{}` is open."""
 
     name: Name | None = None
     bot: Bot | None = None
     player: AppDefinedId | UnsetType = UNSET
+    """An app's own id for the person. It needs an app's key and a `name`."""
 
 
 class AppSetup(Strict, frozen=True):
-    """For an app's key alone.
-
-    `group` is the app's own id for where the table is, such as a channel. `language` is that of the
-    webhooks. `remind_seconds` asks for a reminder this long before each deadline.
-    """
+    """What an app keeps with its session. Only an app's key may send it, or see it."""
 
     group: AppDefinedId | None = None
+    """The app's own id for where the table is, such as a channel. Listings can filter by it."""
     metadata: Metadata | None = None
+    """Anything that the app wants back in its Views and webhooks."""
     language: Language = "en"
+    """The language of the session's webhooks."""
     remind_seconds: Seconds | None = None
+    """Asks for a reminder this long before each deadline. It needs a longer `move_seconds`."""
 
 
 class Move(Strict, frozen=True):
@@ -76,53 +73,58 @@ class Move(Strict, frozen=True):
 
 
 class Setup(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, tag_field="game"):
-    """How to set the table. The game starts as soon as no seat is open.
-
-    `move_seconds` is the time for each decision, after which a bot makes that one move; after
-    `bot_after_timeouts` of those in a row, it takes the seat over. Once a decision has been open
-    for `replace_after` seconds, any other player may hand that seat to a bot. A `private` session
-    cannot be watched without a token. `seed` fixes the deal, and every player is told that you
-    chose it. `moves` are played at creation, and need a `seed` and no open seat.
-    """
+    """How to set the table. The game starts as soon as no seat is open."""
 
     seats: tuple[SeatSetup, ...]
+    """The seats in the order of play. They are numbered from 0."""
     options: BaseOptions
+    """The game's variants."""
     first_seat: SeatNumber = 0
+    """The seat that starts."""
     move_seconds: Seconds | None = None
+    """The time for each decision, after which a bot makes that one move. `null` is no clock."""
     seed: Seed | None = None
+    """Fixes the deal. You may then know every hand, so all the players are told that you did."""
     moves: tuple[Move, ...] = ()
+    """Moves to play at creation, before any bot moves. They need a `seed` and no open seat."""
     bot_after_timeouts: Annotated[int, Meta(ge=1, le=20)] | UnsetType = UNSET
+    """After this many time-outs in a row, a bot takes the seat over. It needs `move_seconds`."""
     app: AppSetup | UnsetType = UNSET
     private: bool | UnsetType = UNSET
-    replace_after: Annotated[int, Meta(ge=30, le=LONGEST_WAIT_SECONDS)] | UnsetType = UNSET
-
-    def __post_init__(self) -> None:
-        if self.private is False:  # the same request as one that leaves it out
-            force_setattr(self, "private", UNSET)
+    """Whether watching needs a token. The default is `true` for an app, and otherwise `false`."""
+    replace_after: AbsenceSeconds | UnsetType = UNSET
+    """After a decision has been open for this many seconds, others may hand its seat to a bot."""
 
     @property
     def game(self) -> str:
         return str(self.__struct_config__.tag)
 
+    def is_private(self, by_app: bool) -> bool:
+        return by_app if self.private is UNSET else self.private
+
 
 class Join(Strict, frozen=True):
-    """Who takes the seat. `player` is an app's own id for them."""
+    """Who takes the seat."""
 
     name: Name
     player: AppDefinedId | UnsetType = UNSET
+    """An app's own id for the person. It needs an app's key."""
 
 
 class BotChoice(Strict, frozen=True):
-    """The bot that takes the seat over, or `null` to give it back to its person."""
+    """Who plays the seat from now on."""
 
     bot: Bot | None
+    """The bot that takes the seat over, or `null` to give it back to its person."""
 
 
 class NewPlayer(Strict, frozen=True):
-    """Who gets the seat. With no `name` it keeps the one it has; with no `player` it has none."""
+    """Who gets the seat."""
 
     name: Name | None = None
+    """With none, the seat keeps the name that it has."""
     player: AppDefinedId | None = None
+    """An app's own id for the person. With none, the seat loses the id that it has."""
 
 
 class NewName(Strict, frozen=True):
@@ -132,30 +134,39 @@ class NewName(Strict, frozen=True):
 
 
 class Clock(Strict, frozen=True):
-    """The time for each decision from now on, or `null` for no clock."""
+    """How long the table waits for a player from now on."""
 
     move_seconds: Seconds | None
+    """The time for each decision, or `null` for no clock."""
+    replace_after: AbsenceSeconds | None = None
+    """The seconds after which others may hand a seat to a bot. With none, it stays as it is."""
+
+
+class Pause(Strict, frozen=True):
+    """Whether to pause the game, or to resume it."""
+
+    paused: bool
 
 
 class Start(Strict, frozen=True):
-    """The bot that gets the open seats. With none, they are dropped."""
+    """What to do with the open seats."""
 
     bot: Bot | None = None
+    """The bot that gets them. With none, they are dropped."""
 
 
 class Rematch(Strict, frozen=True):
-    """With `return_seats`, people whose seats bots were playing have them back.
-
-    With `fresh`, Stella avoids the pictures and words that it has already dealt.
-    """
+    """How the next game differs from the last."""
 
     return_seats: bool = False
+    """Whether people whose seats bots were playing have them back."""
     fresh: bool = False
+    """Whether Stella avoids the pictures and words that it has dealt. Startups ignores it."""
 
 
-def seats_type(game: AnyGame) -> Any:
+def seats_type(game: AnyGame, seat: Any) -> Any:
     count = Meta(min_length=game.INFO.min_players, max_length=game.INFO.max_players)
-    return Annotated[tuple[SeatSetup, ...], count]
+    return Annotated[tuple[seat, ...], count]
 
 
 def moves_type(game: AnyGame) -> Any:
@@ -167,7 +178,7 @@ _MOVES = per_game(Move, lambda game: [("action", game.Action)])
 SETUPS = per_game(
     Setup,
     lambda game: [
-        ("seats", seats_type(game)),
+        ("seats", seats_type(game, SeatSetup)),
         ("options", game.Options, game.Options()),
         ("moves", moves_type(game), ()),
     ],

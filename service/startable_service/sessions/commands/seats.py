@@ -3,9 +3,11 @@
 from msgspec.structs import replace
 
 from startable_engine.hosting import AnyGame, listed, with_item
+from startable_service.sessions.commands.allowances import spend_change
 from startable_service.sessions.commands.draft import Draft
 from startable_service.sessions.commands.requests import Join, NewPlayer
-from startable_service.sessions.model.callers import Viewer, needs_an_app
+from startable_service.sessions.model import permissions
+from startable_service.sessions.model.callers import Viewer
 from startable_service.sessions.model.log import Renamed, Reseated
 from startable_service.sessions.model.refusal import Refusal
 from startable_service.sessions.model.session import Seat, Session
@@ -13,37 +15,35 @@ from startable_service.sessions.model.tokens import digest
 from startable_service.sessions.words import saying
 from startable_service.sessions.words.labels import looks_like_another_seat
 
-MAX_CHANGES = 1000
-
 
 def bot_name(number: int) -> str:
     return f"Bot {number + 1}"
 
 
 def join(draft: Draft, by: Viewer, who: Join, token: str) -> None:
+    """This spends no allowance, since a seat is open again only after a change that did."""
     seats, player = draft.session.seats, who.player or None
     _check_player(by, player, seats)
     if draft.session.status != "lobby":
         raise Refusal("session_full", "The game has begun. Its host can still give you a seat.")
     number = next(number for number, seat in enumerate(seats) if seat.open)
-    _change(draft, number, Seat(who.name, token=digest(token), player=player))
+    _reseat(draft, number, Seat(who.name, token=digest(token), player=player))
 
 
 def set_bot(draft: Draft, by: Viewer, number: int, bot: str | None) -> None:
     session = draft.session
     check_bot(session.game, bot)
-    if _replaces_absent_player(draft, by, number, bot):
-        # Exempt from the limit on changes, as is the return, or a table could be stuck for good.
+    check_number(session, number)
+    # Replacing an absent player is free, as is their return, or a table could be stuck for good.
+    if permissions.may_replace(session, by, number, bot, draft.now):
         return _reseat(draft, number, replace(session.seats[number], bot=bot, replaced=True))
-    if session.replace_after and not _is_own_seat_or_host(by, number):
-        check_number(session, number)
-        raise _cannot_replace(session.replace_after)
+    permissions.check_hand_over(session, by, number)
     seat = _changeable_seat(session, by, number)
     if bot is None and seat.token is None:
         raise Refusal("no_player", f"Nobody holds seat {number}'s token. The host can issue one.")
     if bot is None and seat.replaced:
         return _reseat(draft, number, replace(seat, bot=None, replaced=False))
-    return _change(draft, number, replace(seat, name=seat.name or bot_name(number), bot=bot))
+    return _change(draft, by, number, replace(seat, name=seat.name or bot_name(number), bot=bot))
 
 
 def rename(draft: Draft, by: Viewer, number: int, name: str) -> None:
@@ -56,31 +56,41 @@ def rename(draft: Draft, by: Viewer, number: int, name: str) -> None:
         return
     if looks_like_another_seat(name, number, session.names):
         raise Refusal("name_taken", "Another seat's label reads the same as this name.")
-    check_change_limit(session)
+    spend_change(draft, by)
     draft.change(
         Renamed(number, name, seat.bot, seat.name),
         seats=with_item(session.seats, number, replace(seat, name=name)),
-        changes=session.changes + 1,
     )
 
 
 def vacate(draft: Draft, by: Viewer, number: int) -> None:
     seat = _changeable_seat(draft.session, by, number)
+    _shut_out(draft, by, seat)
     # In a game the app's id for the player stays, so that nobody can hide a loss by leaving.
     left = Seat(seat.name, bot="standard", player=seat.player)
-    _change(draft, number, Seat() if draft.session.status == "lobby" else left)
+    _change(draft, by, number, Seat() if draft.session.status == "lobby" else left)
 
 
 def replace_token(draft: Draft, by: Viewer, number: int, who: NewPlayer, token: str) -> None:
     seat = _changeable_seat(draft.session, by, number)
     _check_player(by, who.player, with_item(draft.session.seats, number, Seat()))
+    _shut_out(draft, by, seat)
+    # The newcomer gets the whole wait before they can be replaced, but the clock runs on.
+    decisions = (
+        replace(draft.timed_from_now(number, d.opened), deadline=d.deadline)
+        if d.seat == number
+        else d
+        for d in draft.session.decisions
+    )
+    draft.amend(decisions=tuple(decisions))
     name = who.name or seat.name or f"Player {number + 1}"
-    _change(draft, number, Seat(name, token=digest(token), player=who.player), token_replaced=True)
+    newcomer = Seat(name, token=digest(token), player=who.player)
+    _change(draft, by, number, newcomer, token_replaced=True)
 
 
-def replace_invite(draft: Draft, token: str) -> None:
-    check_change_limit(draft.session)
-    draft.change(invite=digest(token), changes=draft.session.changes + 1)
+def replace_invite(draft: Draft, by: Viewer, token: str) -> None:
+    spend_change(draft, by)
+    draft.change(invite=digest(token))
 
 
 def start(draft: Draft, bot: str | None) -> None:
@@ -94,7 +104,7 @@ def start(draft: Draft, bot: str | None) -> None:
             Seat(bot_name(number), bot) if seat.open else seat
             for number, seat in enumerate(session.seats)
         )
-        draft.start(*(Reseated(n, bot_name(n), bot, False, None) for n in empty), seats=seats)
+        draft.change(*(Reseated(n, bot_name(n), bot, False, None) for n in empty), seats=seats)
         return
     taken, needed = len(session.seats) - len(empty), session.game.INFO.min_players
     if taken < needed:
@@ -113,7 +123,7 @@ def count_timeouts(draft: Draft, number: int, in_a_row: int) -> None:
         return
     seat = replace(session.seats[number], timeouts=in_a_row)
     if in_a_row < session.bot_after_timeouts:
-        draft.session = replace(session, seats=with_item(session.seats, number, seat))
+        draft.amend(seats=with_item(session.seats, number, seat))
     else:
         _reseat(draft, number, replace(seat, bot="standard"))
 
@@ -129,67 +139,44 @@ def check_bot(game: AnyGame, bot: str | None, field: str = "bot") -> None:
         raise Refusal("invalid_request", f"`{field}` must be {bots}.")
 
 
-def check_change_limit(session: Session) -> None:
-    if session.changes >= MAX_CHANGES:
-        detail = f"A session allows {MAX_CHANGES} changes to its seats, invite and clock."
-        raise Refusal("too_many_changes", detail)
-
-
-def _replaces_absent_player(draft: Draft, by: Viewer, number: int, bot: str | None) -> bool:
-    """Whether `replace_after` entitles the caller to this change."""
-    decision = draft.session.decision_of(number)
-    if not (decision and decision.replaceable_at and decision.replaceable_at <= draft.now):
-        return False
-    is_present = by.seat is None or draft.session.seats[by.seat].bot is None
-    return bot == "standard" and by.seat != number and is_present
-
-
-def _cannot_replace(replace_after: int) -> Refusal:
-    return Refusal(
-        "forbidden",
-        f"Another player's seat can be handed only to the `standard` bot, once its decision has "
-        f"been open for {replace_after} seconds, and not while a bot is playing your own seat.",
-        for_player=saying("cannot_replace"),
-    )
-
-
-def _is_own_seat_or_host(by: Viewer, number: int) -> bool:
-    return by.seat == number or by.role == "host"
-
-
 def _changeable_seat(session: Session, by: Viewer, number: int) -> Seat:
     check_number(session, number)
-    if not _is_own_seat_or_host(by, number):
-        detail = f"This needs the token of seat {number}, or the host token."
-        raise Refusal("forbidden", detail, for_player=saying("own_seat"))
+    permissions.check_own_seat(by, number)
     if session.status == "finished":
         raise Refusal("game_over", "The game is over, so its seats no longer change.")
     return session.seats[number]
 
 
 def _check_player(by: Viewer, player: str | None, others: tuple[Seat, ...]) -> None:
-    if player and not by.app:
-        raise needs_an_app("`player`")
-    if player and any(seat.player == player for seat in others):
-        raise Refusal("already_seated", "That `player` already has a seat in this session.")
+    if player:
+        permissions.check_app(by.app, "`player`")
+        if any(seat.player == player for seat in others):
+            raise Refusal("already_seated", "That `player` already has a seat in this session.")
 
 
-def _change(draft: Draft, number: int, seat: Seat, *, token_replaced: bool = False) -> None:
-    """Apply a change that somebody asked for, within the limit. A repeat changes nothing."""
+def _shut_out(draft: Draft, by: Viewer, seat: Seat) -> None:
+    """A person whom the host takes out of a private game could watch on through the invite.
+
+    A lobby keeps its invite, since others are still to join by it.
+    """
+    session = draft.session
+    if by.role == "host" and seat.token and session.private and session.status == "active":
+        draft.amend(invite=None)
+
+
+def _change(
+    draft: Draft, by: Viewer, number: int, seat: Seat, *, token_replaced: bool = False
+) -> None:
+    """Apply a change that somebody asked for. A repeat changes nothing, and costs nothing."""
     if seat != draft.session.seats[number]:
-        check_change_limit(draft.session)
+        spend_change(draft, by)
         _reseat(draft, number, seat, token_replaced)
 
 
 def _reseat(draft: Draft, number: int, seat: Seat, token_replaced: bool = False) -> None:
     session = draft.session
-    note = Reseated(number, seat.name, seat.bot, token_replaced, session.seats[number].name)
-    seats = with_item(session.seats, number, replace(seat, timeouts=0))
-    decisions = tuple(
-        # Whoever has just been given a seat gets the whole wait before they can be replaced.
-        replace(decision, replaceable_at=draft.after(session.replace_after))
-        if token_replaced and decision.seat == number
-        else decision
-        for decision in session.decisions
+    draft.change(
+        Reseated(number, seat.name, seat.bot, token_replaced, session.seats[number].name),
+        seats=with_item(session.seats, number, replace(seat, timeouts=0)),
+        seat_changes=session.seat_changes + 1,
     )
-    draft.change(note, seats=seats, decisions=decisions, changes=session.changes + 1)

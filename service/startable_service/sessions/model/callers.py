@@ -1,4 +1,7 @@
-"""Who is making a request, and which role and seat they have in a session."""
+"""Who is making a request, and which role and seat they have in a session.
+
+What each may do is in `permissions.py`.
+"""
 
 from collections.abc import Iterable, Mapping
 
@@ -19,7 +22,6 @@ class Caller(Struct):
     app: str | None = None  # the app whose key the token is, if it is one
     player: str | None = None  # the player for whom the app acts
     language: Language | None = None
-    needs: tuple[Role, ...] = ()  # the route admits any one of these roles; with none, anybody
     ticket: Ticket | None = None  # what the token claims, if it is a ticket
     keys_by_app: Mapping[str, Iterable[str]] | None = None  # to check a ticket's signature
     token_digest: bytes = b""  # made once, since a token may be checked many times
@@ -38,26 +40,9 @@ class Viewer(Struct, frozen=True):
 
 
 def identify(session: Session, caller: Caller) -> Viewer:
-    """Find who the caller is at this table, and refuse them unless the route admits that role."""
-    if session.private and caller.token is None:
-        detail = "This session is private. Send its token as `Authorization: Bearer <token>`."
-        raise Refusal("invalid_token", detail)
+    """Raises `Refusal` if the caller's credentials are not this session's."""
     role, seat = _role_and_seat(session, caller)
-    if caller.needs and role not in caller.needs:
-        wanted = f"This needs the {' or '.join(caller.needs)} token"
-        if caller.token is None:
-            raise Refusal("invalid_token", f"{wanted}, sent as `Authorization: Bearer <token>`.")
-        given = f"not a {role}'s ticket" if caller.ticket else f"not the {role} token"
-        if caller.app:
-            given = f"which an app's key is only {'without' if caller.player else 'with'} `player`"
-        raise Refusal(
-            "forbidden", f"{wanted}, {given}.", for_player=saying(f"needs:{caller.needs[0]}")
-        )
     return Viewer(role, seat, caller.app is not None, caller.language)
-
-
-def needs_an_app(what: str) -> Refusal:
-    return Refusal("forbidden", f"{what} needs an app's key.", for_player=saying("needs:app"))
 
 
 def seat_of(session: Session, player: str) -> int | None:
@@ -75,7 +60,7 @@ def _role_and_seat(session: Session, caller: Caller) -> tuple[Role, int | None]:
     if session.app is None or session.app.name != caller.app:
         raise Refusal("invalid_token", "An app's key works only on the sessions that it made.")
     if caller.player is None:
-        return "invite" if "invite" in caller.needs else "host", None
+        return "host", None
     if (seat := seat_of(session, caller.player)) is None:
         raise _not_seated(caller.player)
     return "seat", seat

@@ -12,8 +12,9 @@ from startable_service.sessions.model.log import Entry
 from startable_service.sessions.model.refusal import Refusal
 from startable_service.sessions.model.session import Session
 
-# The newest format of a session. Log entries, receipts and options are all still in format 1.
-FORMAT = 3
+# Everything is written in this format. Earlier ones only lack fields at the end, and so still
+# decode. A server refuses a later one, since it would drop the new fields when it next wrote.
+FORMAT = 4
 
 T = TypeVar("T")
 S = TypeVar("S", bound=Struct)
@@ -41,12 +42,8 @@ _ENTRIES = {
 _OPTIONS: "dict[str, Decoder[BaseOptions]]" = {id: Decoder(g.Options) for id, g in GAMES.items()}
 
 
-def pack(value: Entry | Receipt | BaseOptions) -> bytes:
-    return b"\x01" + _ENCODER.encode(value)
-
-
-def pack_session(session: Session) -> bytes:
-    return session.format.to_bytes() + _ENCODER.encode(session)
+def pack(value: Session | Entry | Receipt | BaseOptions) -> bytes:
+    return FORMAT.to_bytes() + _ENCODER.encode(value)
 
 
 def unpack_session(data: bytes) -> Session:
@@ -74,7 +71,11 @@ def _unpack(decoder: "Decoder[T]", data: bytes) -> T:
     try:
         return decoder.decode(data[1:])
     except (msgspec.DecodeError, UnicodeDecodeError):
-        raise Refusal("unreadable_session", "This session's stored data is damaged.") from None
+        raise unreadable("is damaged") from None
+
+
+def unreadable(reason: str) -> Refusal:
+    return Refusal("unreadable_session", f"This session's stored data {reason}.")
 
 
 def _too_new(reason: str) -> Refusal:

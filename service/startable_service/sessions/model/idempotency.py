@@ -1,6 +1,7 @@
 """Idempotency keys, and the receipts that show that a keyed request was already applied."""
 
 from hashlib import sha256
+from typing import Literal
 
 import msgspec
 from msgspec import Struct
@@ -37,8 +38,9 @@ class KeyedRequest(Struct, frozen=True):
             )
 
 
-def fingerprint_of(body: Struct) -> bytes:
-    return sha256(msgspec.json.encode(body)).digest()[:6]
+def fingerprint_of(body: Struct, *, sort_keys: bool = True) -> bytes:
+    order: Literal["deterministic"] | None = "deterministic" if sort_keys else None
+    return sha256(msgspec.json.encode(body, order=order)).digest()[:6]
 
 
 def app_scope(route: str, app: str, player: str | None = None) -> str:

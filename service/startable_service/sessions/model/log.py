@@ -39,7 +39,7 @@ class Rematched(Struct, frozen=True, array_like=True, tag=3):
 
 
 class Renamed(Struct, frozen=True, array_like=True, tag=4):
-    """A seat got another name, and kept everything else. Added in format 3."""
+    """A seat got another name, and kept everything else."""
 
     seat: int
     name: str
@@ -48,13 +48,28 @@ class Renamed(Struct, frozen=True, array_like=True, tag=4):
 
 
 class ClockChanged(Struct, frozen=True, array_like=True, tag=5):
-    """The host changed the time for each decision. Added in format 3."""
+    """The host changed the time for each decision, or the wait before a player can be replaced.
+
+    The previous values let history show the earlier clock.
+    """
 
     move_seconds: int | None
-    previous_seconds: int | None  # so that history can show the earlier clock
+    previous_seconds: int | None
+    replace_after: int | None = None  # `None` if it stayed as it was
+    previous_replace_after: int | None = None
 
 
-Note = Reseated | Began | RanOut | Rematched | Renamed | ClockChanged
+class Paused(Struct, frozen=True, array_like=True, tag=6):
+    """The host paused the game."""
+
+    at: int
+
+
+class Resumed(Struct, frozen=True, array_like=True, tag=7):
+    """The pause was ended."""
+
+
+Note = Reseated | Began | RanOut | Rematched | Renamed | ClockChanged | Paused | Resumed
 
 
 class Entry(Struct, frozen=True, array_like=True, omit_defaults=True):

@@ -26,6 +26,14 @@ class Refusal(Exception):
         self.for_player = for_player
 
 
+class NotFound(Refusal):
+    """There is no such session."""
+
+    def __init__(self) -> None:
+        detail = "No session has this id. It may have expired or been deleted."
+        super().__init__("not_found", detail)
+
+
 class Overloaded(Refusal):
     """Nothing is wrong with the request, but it must come back later."""
 

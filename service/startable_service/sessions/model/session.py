@@ -1,4 +1,8 @@
-"""A session's present state. Fields are stored by position, less any defaults at the end."""
+"""A session's present state.
+
+Fields are stored by position, less any defaults at the end. So a new field goes last, with a
+default, and raises `codec.FORMAT`. Times are milliseconds since the epoch.
+"""
 
 from typing import Literal
 
@@ -13,10 +17,8 @@ class Seat(Struct, frozen=True, array_like=True, omit_defaults=True):
     name: str | None = None
     bot: str | None = None
     token: bytes | None = None  # a digest
-    # Added in format 2.
     player: str | None = None  # the app's id for the person, kept after they leave a game
     timeouts: int = 0  # in a row; counted only for `bot_after_timeouts`
-    # Added in format 3.
     replaced: bool = False  # a bot has it because its person was absent for `replace_after`
 
     @property
@@ -25,12 +27,11 @@ class Seat(Struct, frozen=True, array_like=True, omit_defaults=True):
 
 
 class OpenDecision(Struct, frozen=True, array_like=True, omit_defaults=True):
-    """A decision that a seat faces."""
+    """A seat that must move, and for how long the table will wait."""
 
     seat: int
     opened: int  # the version that opened it
     deadline: int | None
-    # Added in format 3.
     replaceable_at: int | None = None  # from then on, other players may hand the seat to a bot
 
 
@@ -48,8 +49,8 @@ class Session(Struct, frozen=True, array_like=True, kw_only=True, omit_defaults=
     game_id: str  # first, because it decides the type of `state`
     id: str
     seats: tuple[Seat, ...]
-    host: bytes  # a digest, like `invite`
-    invite: bytes
+    host: bytes  # a digest
+    invite: bytes | None  # a digest, or `None` while it is revoked
     salt: bytes  # tokens are derived from it, so that a retry gets the same ones
     seed: str
     seed_supplied: bool
@@ -61,21 +62,18 @@ class Session(Struct, frozen=True, array_like=True, kw_only=True, omit_defaults=
     state: BaseState | None = None
     decisions: tuple[OpenDecision, ...] = ()
     moves: int = 0
-    changes: int = 0  # to seats, the invite and the clock
+    seat_changes: int = 0  # with none, no bot can have finished the game for a person
     rematch: str | None = None
-    # Added in format 2.
     bot_after_timeouts: int | None = None
     app: App | None = None
-    created_at: int = 0  # set only for an app's session, to order its listing
-    # Added in format 3.
-    format_3: bool = False  # never unset, since the log may hold what only format 3 has
+    created_at: int = 0  # 0 if it was stored without one
+    unused: bool = False  # holds its place, since stored sessions have a value here
     private: bool = False
     replace_after: int | None = None
-
-    @property
-    def format(self) -> int:
-        """The oldest format that can hold this session, so that the most releases can read it."""
-        return 3 if self.format_3 else 2 if self.app or self.bot_after_timeouts else 1
+    paused_at: int | None = None
+    finished_at: int | None = None
+    # Those who have asked for changes, and how many each: a seat's number, or `None` for the host.
+    changes_asked: tuple[tuple[int | None, int], ...] = ()
 
     @property
     def game(self) -> AnyGame:
@@ -87,14 +85,10 @@ class Session(Struct, frozen=True, array_like=True, kw_only=True, omit_defaults=
 
     @property
     def deadline(self) -> int | None:
-        if self.move_seconds is None:
-            return None
         return min([d.deadline for d in self.decisions if d.deadline], default=None)
 
     @property
     def replaceable_at(self) -> int | None:
-        if self.replace_after is None:
-            return None
         return min([d.replaceable_at for d in self.decisions if d.replaceable_at], default=None)
 
     @property

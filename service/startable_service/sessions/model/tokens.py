@@ -10,11 +10,17 @@ Role = Literal["spectator", "host", "invite", "seat"]
 
 
 class Tokens(Struct, frozen=True):
-    """The session's tokens. `seats` has one for each person, and `null` for the rest."""
+    """The session's tokens. Send one as `Authorization: Bearer <token>`."""
 
     host: str
+    """It manages the table, and sees what a spectator sees."""
     invite: str
+    """It takes an open seat, and can watch."""
     seats: tuple[str | None, ...]
+    """For each seat, the token that shows its secrets and makes its moves. Give it to that person.
+
+    A bot's seat and an open one have `null`.
+    """
 
 
 def mint(role: Role, secret: str, salt: bytes = b"", number: int | None = None) -> str:

@@ -1,8 +1,9 @@
 """From log entries to the events that one viewer is told."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, get_args
+from typing import Annotated, Any, get_args
 
+from msgspec import Meta
 from msgspec.structs import asdict
 
 from startable_engine import Event, Outcome
@@ -10,24 +11,29 @@ from startable_engine.hosting import GAMES, AnyGame, Language, with_item
 from startable_service.sessions.model import log
 from startable_service.sessions.model.per_game import subclass, union
 from startable_service.sessions.model.session import Session
-from startable_service.sessions.words import bot_title, duration, say, together
+from startable_service.sessions.words import bot_title, duration, say, sentences, together
 from startable_service.sessions.words.labels import Names, labels
 
 
 class SeatChanged(Event, frozen=True, tag="seat_changed"):
-    """A seat changed hands or names. `token_replaced` means that the host gave it a new token."""
+    """A seat changed hands or names."""
 
     seat: int
     name: str | None
+    """The seat's name now, or `null` if it is open."""
     bot: str | None
+    """The bot that plays the seat now, or `null` if none does."""
     open: bool
+    """Whether someone may now take the seat."""
     token_replaced: bool
+    """Whether the host gave the seat a new token."""
 
 
 class Started(Event, frozen=True, tag="started"):
-    """The game began. `previous_seats` has each seat's number in the lobby."""
+    """The game began."""
 
     previous_seats: tuple[int, ...]
+    """The number that each seat had in the lobby. It differs only if open seats were dropped."""
 
 
 class TimedOut(Event, frozen=True, tag="timed_out"):
@@ -37,31 +43,45 @@ class TimedOut(Event, frozen=True, tag="timed_out"):
 
 
 class Finished(Event, frozen=True, tag="finished"):
-    """The game ended. `finished_by_bot` has the seats whose game a bot finished for a person."""
+    """The game ended."""
 
     outcome: Outcome
-    finished_by_bot: tuple[int, ...] = ()
+    finished_by_bot: tuple[int, ...]
+    """The seats that a person had played, and whose last move a bot made."""
 
 
 class RematchCreated(Event, frozen=True, tag="rematch_created"):
     """The host made a rematch, where the same tokens work."""
 
     id: str
+    """The new session's id."""
 
 
 class ClockChanged(Event, frozen=True, tag="clock_changed"):
-    """The host changed the clock, or turned it off. Each open decision's time starts again."""
+    """The host changed the clock, or turned it off. Both waits start again for each decision."""
 
     move_seconds: int | None
+    """The time for each decision, or `null` for no clock."""
+    replace_after: int | None
+    """The new wait, in seconds, before a player can be replaced. `null` means that it stayed."""
+
+
+class Paused(Event, frozen=True, tag="paused"):
+    """The host paused the game. Nobody times out or can be replaced, and moves are still taken."""
+
+
+class Resumed(Event, frozen=True, tag="resumed"):
+    """The pause ended. Both waits start again for each decision."""
 
 
 def _versioned(prefix: str, *events: type[Event]) -> dict[type[Event], Any]:
     """The engine knows nothing of versions, so each event gets a subclass with that field."""
-    return {e: subclass(e, f"{prefix}{e.__name__}Event", [("version", int)]) for e in events}
+    version = Annotated[int, Meta(description="The session's version that this event belongs to.")]
+    return {e: subclass(e, f"{prefix}{e.__name__}Event", [("version", version)]) for e in events}
 
 
 _OF_SESSIONS = _versioned(
-    "", SeatChanged, Started, TimedOut, Finished, RematchCreated, ClockChanged
+    "", SeatChanged, Started, TimedOut, Finished, RematchCreated, ClockChanged, Paused, Resumed
 )
 _VERSIONED = {
     id: _OF_SESSIONS | _versioned(id.title(), *get_args(game.Event) or [game.Event])
@@ -128,7 +148,7 @@ def worded(
             names = _names_before(note, names, game)
             earlier = labels(names, language)
             if wanted:
-                yield completed(*_of_note(note, earlier, shown, language))
+                yield completed(*_of_note(session, note, earlier, shown, language))
             shown = earlier
 
 
@@ -143,7 +163,11 @@ def _names_before(note: log.Note, names: Names, game: AnyGame) -> Names:
 
 
 def _of_note(
-    note: log.Note, before: Sequence[str], after: Sequence[str], language: Language
+    session: Session,
+    note: log.Note,
+    before: Sequence[str],
+    after: Sequence[str],
+    language: Language,
 ) -> tuple[Event, str]:
     match note:
         case log.Reseated(seat, name, bot, token_replaced):
@@ -154,17 +178,30 @@ def _of_note(
         case log.Renamed(seat, name, bot):
             text = say(language, "renamed", name=after[seat], previous=before[seat])
             return SeatChanged(seat, name, bot, False, False, text=""), text
-        case log.ClockChanged(seconds):
-            time = seconds and duration(language, seconds)
-            text = say(language, "clock_set" if seconds else "clock_off", time=time)
-            return ClockChanged(seconds, text=""), text
+        case log.ClockChanged(seconds, replace_after=wait):
+            return ClockChanged(seconds, wait, text=""), _clock_change(note, language)
+        case log.Paused():
+            return Paused(text=""), say(language, "paused")
+        case log.Resumed():
+            return Resumed(text=""), say(language, "resumed")
         case log.Began(previous_seats):
             text = say(language, "started", names=together(language, after))
-            return Started(previous_seats, text=""), text
+            warning = say(language, "deal_chosen") if session.seed_supplied else ""
+            return Started(previous_seats, text=""), sentences(language, text, warning)
         case log.RanOut(seat):
             return TimedOut(seat, text=""), say(language, "timed_out", name=after[seat])
         case log.Rematched(id):
             return RematchCreated(id, text=""), say(language, "rematch")
+
+
+def _clock_change(change: log.ClockChanged, language: Language) -> str:
+    said = []
+    if (seconds := change.move_seconds) != change.previous_seconds:
+        time = seconds and duration(language, seconds)
+        said.append(say(language, "clock_set" if seconds else "clock_off", time=time))
+    if change.replace_after:
+        said.append(say(language, "wait_set", time=duration(language, change.replace_after)))
+    return sentences(language, *said)
 
 
 def _seat_phrase(change: log.Reseated) -> str:
@@ -184,8 +221,5 @@ def _ending(
         return say(language, phrase, names=together(language, [shown[seat] for seat in seats]))
 
     text = about("wins" if len(outcome.winners) == 1 else "share_the_win", outcome.winners)
-    return (
-        text + say(language, "space") + about("bot_finished", bot_finished_seats)
-        if bot_finished_seats
-        else text
-    )
+    by_bots = about("bot_finished", bot_finished_seats) if bot_finished_seats else ""
+    return sentences(language, text, by_bots)

@@ -4,8 +4,17 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from startable_engine.hosting import BaseOptions, with_item
-from startable_service.sessions.model.log import ClockChanged, Entry, Rematched, Renamed, Reseated
+from startable_engine.hosting import BaseOptions, BaseState, with_item
+from startable_service.sessions.model.log import (
+    ClockChanged,
+    Entry,
+    Note,
+    Paused,
+    Rematched,
+    Renamed,
+    Reseated,
+    Resumed,
+)
 from startable_service.sessions.model.played_by import beginning
 from startable_service.sessions.model.session import OpenDecision, Session
 
@@ -17,36 +26,52 @@ def past(present: Session, log: Sequence[Entry], options: BaseOptions) -> Iterat
     """
     if present.status == "lobby":
         return
-    game, (dealt, began) = present.game, beginning(log)
-    state, _ = game.start(len(began.seats), present.seed, options, present.first_seat)
+    then = _when_dealt(present, log, options)
+    for entry in log[then.version :]:
+        yield then
+        state = present.game.play(then.dealt, *entry.move)[0] if entry.move else then.dealt
+        for note in entry.notes:
+            then = _after_note(then, note)
+        then = _at(then, then.version + 1, state)
+        if entry.final:
+            then = replace(then, finished_at=present.finished_at, paused_at=None)
+    yield present
+
+
+def _when_dealt(present: Session, log: Sequence[Entry], options: BaseOptions) -> Session:
+    dealt, began = beginning(log)
     seats = tuple(
         replace(seat, name=name, bot=bot)
         for seat, (name, bot) in zip(present.seats, began.seats, strict=True)
     )
-    later_notes = (note for entry in log[dealt + 1 :] for note in entry.notes)
-    earlier_clocks = (n.previous_seconds for n in later_notes if isinstance(n, ClockChanged))
-    move_seconds, rematch = next(earlier_clocks, present.move_seconds), None
-    for version in range(dealt + 1, present.version):
-        # The log keeps no times, so past decisions have no `deadline` or `replaceable_at`.
-        decisions = tuple([OpenDecision(seat, version, None) for seat in game.waiting_on(state)])
-        yield replace(
-            present,
-            version=version,
-            seats=seats,
-            state=state,
-            decisions=decisions,
-            move_seconds=move_seconds,
-            rematch=rematch,
-        )
-        following = log[version]
-        if following.move:
-            state, _ = game.play(state, *following.move)
-        for note in following.notes:
-            match note:
-                case Reseated(number, name, bot) | Renamed(number, name, bot):
-                    seats = with_item(seats, number, replace(seats[number], name=name, bot=bot))
-                case ClockChanged(seconds):
-                    move_seconds = seconds
-                case Rematched(id):
-                    rematch = id
-    yield present
+    then = replace(present, seats=seats, rematch=None, paused_at=None, finished_at=None)
+    later_notes = [note for entry in log[dealt + 1 :] for note in entry.notes]
+    for note in reversed(later_notes):
+        if isinstance(note, ClockChanged):
+            wait = note.previous_replace_after if note.replace_after else then.replace_after
+            then = replace(then, move_seconds=note.previous_seconds, replace_after=wait)
+    state, _ = present.game.start(len(seats), present.seed, options, present.first_seat)
+    return _at(then, dealt + 1, state)
+
+
+def _at(session: Session, version: int, state: BaseState) -> Session:
+    """The log keeps no deadlines, so past decisions have none."""
+    decisions = [OpenDecision(seat, version, None) for seat in session.game.waiting_on(state)]
+    return replace(session, version=version, state=state, decisions=tuple(decisions))
+
+
+def _after_note(session: Session, note: Note) -> Session:
+    match note:
+        case Reseated(number, name, bot) | Renamed(number, name, bot):
+            seat = replace(session.seats[number], name=name, bot=bot)
+            return replace(session, seats=with_item(session.seats, number, seat))
+        case ClockChanged(seconds, replace_after=wait):
+            wait = wait or session.replace_after
+            return replace(session, move_seconds=seconds, replace_after=wait)
+        case Paused(at):
+            return replace(session, paused_at=at)
+        case Resumed():
+            return replace(session, paused_at=None)
+        case Rematched(id):
+            return replace(session, rematch=id)
+    return session

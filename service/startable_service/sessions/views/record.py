@@ -1,7 +1,7 @@
 """The Record of a finished game, and its replay."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
@@ -9,6 +9,7 @@ from startable_engine import IllegalMove, InvalidSetup, Outcome
 from startable_engine.hosting import GAMES, BaseOptions
 from startable_service.sessions.commands.requests import (
     Move,
+    Name,
     SeatNumber,
     Seed,
     moves_type,
@@ -23,34 +24,48 @@ from startable_service.sessions.model.session import Session
 RECORD_FORMAT: Literal[1] = 1
 
 
+class RecordSeat(Struct, frozen=True):
+    """A seat as it was at the start."""
+
+    name: Name | None = None
+    bot: str | None = None
+    """The bot that played the seat, or `null` for a person."""
+
+
 class RecordSetup(Struct, frozen=True, kw_only=True, tag_field="game"):
     """A Setup, ready to post to create, with the seats as they were at the start."""
 
-    seats: Sequence[Any]
+    seats: Sequence[RecordSeat]
     options: BaseOptions
     first_seat: SeatNumber
+    """The seat that started."""
     seed: Seed
+    """What every shuffle came from."""
 
 
 class Record(Struct, frozen=True, kw_only=True, tag_field="game"):
     """A whole game, with the bots' and clocks' moves.
 
     Create a session from `setup` and any prefix of `moves` to reopen the game at that position.
-    `played_by` says who made each move.
     """
 
     format: Literal[1]
+    """The version of the record's own layout."""
     setup: RecordSetup
     moves: Sequence[Move]
+    """Every move, in the order in which they were made."""
     outcome: Outcome
-    played_by: Sequence[Mover] = ()
+    played_by: Sequence[Mover] = ()  # a record that someone saved may lack it
+    """Who made each of `moves`. One supplied at creation counts as made by whoever had the seat."""
 
 
 class Mismatch(Exception):
     """A record's moves are illegal, or do not give its outcome."""
 
 
-_SETUPS = per_game(RecordSetup, lambda g: [("seats", seats_type(g)), ("options", g.Options)])
+_SETUPS = per_game(
+    RecordSetup, lambda g: [("seats", seats_type(g, RecordSeat)), ("options", g.Options)]
+)
 RECORDS = per_game(Record, lambda g: [("setup", _SETUPS[g.INFO.id]), ("moves", moves_type(g))])
 if TYPE_CHECKING:
     AnyRecord = Record
@@ -63,7 +78,7 @@ def record(session: Session, log: Sequence[Entry], options: BaseOptions) -> Reco
     if outcome is None:
         raise Refusal("not_finished", "The record shows every secret, so it waits for the end.")
     setup = _SETUPS[session.game_id](
-        seats=[{"name": name, "bot": bot} for name, bot in beginning(log)[1].seats],
+        seats=[RecordSeat(name, bot) for name, bot in beginning(log)[1].seats],
         options=options,
         first_seat=session.first_seat,
         seed=session.seed,

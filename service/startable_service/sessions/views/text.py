@@ -12,25 +12,29 @@ from startable_service.sessions.words.labels import labels
 
 
 class Text(Struct, frozen=True):
-    """The View in words, unescaped. Only `table` may be shown to everyone.
-
-    `table` fits one chat message. `private` is what only the caller's seat knows, and `prompt` is
-    what they must do or whom the table waits for. `labels` has a button's words for each of
-    `legal_actions`, or of `pick.options`, in order.
-    """
+    """The View in words. Nothing in it is escaped, and only `table` may be shown to everyone."""
 
     table: str
+    """The lobby, the position, or the result and its reasons, in at most 1,900 characters."""
     private: str | None
+    """What only the caller's seat knows. It is `null` in the lobby, and for anyone with no seat."""
     prompt: str
+    """What the caller must do, or whom the table is waiting for."""
     labels: Sequence[str]
+    """A button's words for each of `legal_actions`, or of `pick.options`, in the same order.
+
+    They differ from each other, and have at most 20 characters.
+    """
 
 
 def text(session: Session, seat: int | None, language: Language) -> Text:
     game, state, shown = session.game, session.state, labels(session.names, language)
     words = game.WORDS[language]
     if state is None:
-        return _lobby(words.NAME, shown, language)
+        return _lobby(session, shown, language)
     table = words.table(game.view(state), shown, game.outcome(state))
+    if session.paused_at:
+        table += "\n" + say(language, "paused")
     if seat is None:
         return Text(table, None, _waiting(session, "waiting", language), ())
     known = decision(game, state, seat)
@@ -50,10 +54,12 @@ def illegal_move(
     return game.WORDS[language].refusal(code, game.view(session.dealt, seat), seat, own, shown)
 
 
-def _lobby(title: str, shown: Sequence[str], language: Language) -> Text:
-    empty = shown.count("")
+def _lobby(session: Session, shown: Sequence[str], language: Language) -> Text:
+    title, empty = session.game.WORDS[language].NAME, shown.count("")
     lines = [say(language, "lobby", game=title, taken=len(shown) - empty, seats=len(shown))]
     lines += [f"{n}. {label or say(language, 'open_seat')}" for n, label in enumerate(shown, 1)]
+    if session.seed_supplied:
+        lines.append(say(language, "deal_chosen"))
     prompt = say(language, "one_to_come" if empty == 1 else "more_to_come", count=empty)
     return Text("\n".join(lines), None, prompt, ())
 
@@ -62,6 +68,5 @@ def _waiting(session: Session, phrase: str, language: Language) -> str:
     if not session.decisions:
         return say(language, "game_over")
     shown = labels(session.names, language)
-    return say(
-        language, phrase, names=together(language, [shown[d.seat] for d in session.decisions])
-    )
+    awaited = [shown[decision.seat] for decision in session.decisions]
+    return say(language, phrase, names=together(language, awaited))

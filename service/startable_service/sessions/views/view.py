@@ -21,75 +21,111 @@ from startable_service.sessions.words.labels import labels
 
 
 class Seat(Struct, frozen=True):
-    """Who sits in a seat. An open one has no name.
-
-    `name` is as it was sent. Show `label`: it is trimmed, visible and unlike the other seats'.
-    """
+    """Who sits in a seat."""
 
     seat: int
+    """The seat's number, from 0."""
     name: str | None
+    """The name exactly as it was sent, or `null` if the seat is open. Show `label` instead."""
     bot: str | None
+    """The bot that plays the seat, or `null` if none does. A person may still hold its token."""
     open: bool
-    label: str | None = None
+    """Whether someone may take the seat with the invite."""
+    label: str | None
+    """The name to show: trimmed, visible, and unlike the others. It is `null` if the seat is open.
+
+    A blank name becomes `Player 2`. If names differ only in case, width or spacing, the lowest seat
+    keeps its own and the others are numbered, as in `Aya (2)`.
+    """
 
 
 class Deal(Struct, frozen=True):
-    """Shows that the deal was fixed at creation, though not that it was chosen fairly.
-
-    `commitment` is the hex SHA-256 of the `seed`, which appears once the game is finished. If the
-    creator supplied the seed they know the deal, and there is no commitment.
-    """
+    """Shows that the deal was fixed at creation, though not that it was chosen fairly."""
 
     seed_supplied: bool
+    """Whether the creator chose the deal, and so may know every hand. Tell the players if so."""
     commitment: str | None
+    """The hex SHA-256 of the seed. A supplied seed has `null`, since a short one can be guessed."""
     seed: str | None
+    """It is `null` until the game is finished."""
 
 
 class AppView(Struct, frozen=True):
-    """What an app keeps with its session. Only its key and its webhooks see this.
-
-    `players` has the app's own id for each seat's person. `language` is that of its webhooks.
-    """
+    """What an app keeps with its session."""
 
     name: str
+    """The app's name in the operator's settings."""
     group: str | None
+    """The app's own id for where the table is, or `null` if it gave none."""
     metadata: Mapping[str, str]
+    """What the app sent at creation."""
     players: Sequence[str | None]
-    language: Language = "en"
+    """The app's own id for each seat's person, or `null`. It stays after they leave a game."""
+    language: Language
+    """The language of the session's webhooks."""
 
 
 class View(Struct, frozen=True, kw_only=True, tag_field="game"):
-    """The session as the caller may see it, what they may do now, and what they have missed.
-
-    `you` is the caller's seat, and `waiting_on` lists the seats that may move. Post any of
-    `legal_actions` as it is, or compose the move that `pick` describes. `version` rises by one with
-    each change: send the last that you have as `seen`, and `events` holds all that came after it.
-    `text` comes only with `language`. `rewound` is true on a stream's first message after the store
-    has lost a version that the stream had sent: read again with `seen=0`. From `replaceable_at` on,
-    a player may hand a seat that the table is waiting for to a bot.
-    """
+    """The session as the caller may see it, what they may do now, and what they have missed."""
 
     id: str
     status: Status
     version: int
+    """It is 1 at creation, and rises by one with each move or other change. Send it as `seen`."""
     seats: Sequence[Seat]
     you: int | None
+    """The caller's seat, or `null` if they have none."""
     waiting_on: Sequence[int]
+    """The seats that may move."""
     legal_actions: Sequence[BaseAction]
+    """The caller's moves, any of which can be posted as it is. They keep their order in a decision.
+
+    It is empty if the caller may not move, or if `pick` describes the move.
+    """
     pick: Pick | None
+    """The move that the caller must compose, or `null` if there is none."""
     state: BaseTable | None
+    """The table, with the secrets of the caller's own seat alone. It is `null` in the lobby."""
     events: Sequence[Event]
+    """What happened after the version `seen`, oldest first.
+
+    Without `seen`, a read has none, and a change has those that it caused.
+    """
     outcome: Outcome | None
+    """The result, or `null` until the game is finished."""
     deal: Deal
     move_seconds: int | None
+    """The time for each decision, or `null` for no clock. A pause leaves it as it is."""
     deadline: datetime | None
+    """When the first open decision runs out of time. It is `null` while no clock is running."""
     expires_at: datetime
+    """When the session will be deleted, unless a change puts that off. It never moves earlier."""
     rematch: str | None
+    """The id of the next game's session, or `null` until the host makes it."""
     rewound: bool = False
+    """Whether the store has lost a version that the caller had, as after a restore from a backup.
+
+    `events` is then empty. Forget the events that you have, and read again with `seen=0`.
+    """
     text: Text | None = None
+    """It is `null` unless the request has a `language`."""
     app: AppView | None = None
-    private: bool = False
-    replaceable_at: datetime | None = None
+    """Only an app's key and its webhooks see this. For everyone else it is `null`."""
+    private: bool
+    """Whether watching needs a token."""
+    replace_after: int | None
+    """After a decision has been open for this many seconds, others may hand its seat to a bot.
+
+    It is `null` if the table does not allow that.
+    """
+    replaceable_at: datetime | None
+    """When `replace_after` first allows that. It is `null` while no such wait is running."""
+    paused_at: datetime | None
+    """When the host paused the game, or `null` if it is not paused."""
+    created_at: datetime | None
+    """It is `null` for a session that was stored without this time."""
+    finished_at: datetime | None
+    """It is `null` until the game ends, and for a game that was stored without this time."""
 
 
 def _fields(game: AnyGame) -> list[Any]:
@@ -114,7 +150,7 @@ def commitment(seed: str) -> str:
 
 def shared_part(session: Session, language: Language | None) -> View:
     """A View with only the fields that are the same for every caller."""
-    status, deadline, replaceable_at = session.status, session.deadline, session.replaceable_at
+    status = session.status
     return VIEWS[session.game_id](
         id=session.id,
         status=status,
@@ -133,11 +169,15 @@ def shared_part(session: Session, language: Language | None) -> View:
             session.seed if status == "finished" else None,
         ),
         move_seconds=session.move_seconds,
-        deadline=None if deadline is None else as_datetime(deadline),
+        deadline=_time(session.deadline),
         expires_at=as_datetime(session.expires_at),
         rematch=session.rematch,
         private=session.private,
-        replaceable_at=None if replaceable_at is None else as_datetime(replaceable_at),
+        replace_after=session.replace_after,
+        replaceable_at=_time(session.replaceable_at),
+        paused_at=_time(session.paused_at),
+        created_at=_time(session.created_at),
+        finished_at=_time(session.finished_at),
     )
 
 
@@ -171,6 +211,10 @@ def _app(session: Session) -> AppView | None:
         return None
     players = [seat.player for seat in session.seats]
     return AppView(app.name, app.group, app.metadata, players, app.language)
+
+
+def _time(milliseconds: int | None) -> datetime | None:
+    return as_datetime(milliseconds) if milliseconds else None
 
 
 def as_datetime(milliseconds: int) -> datetime:

@@ -13,6 +13,11 @@ def say(language: Language, phrase: str, **values: object) -> str:
     return PHRASES[language][phrase].format_map(values)
 
 
+def sentences(language: Language, *each: str) -> str:
+    """Run sentences together, leaving out the empty ones."""
+    return PHRASES[language]["space"].join(filter(None, each))
+
+
 def saying(phrase: str, **values: object) -> Callable[[Language], str]:
     """A phrase that can be put in any language later."""
     return lambda language: say(language, phrase, **values)

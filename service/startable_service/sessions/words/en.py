@@ -17,6 +17,10 @@ PHRASES = {
     "renamed": "{previous} has a new name: {name}.",
     "clock_set": "The clock now allows {time} for each move.",
     "clock_off": "The clock is off.",
+    "wait_set": "A player who keeps the table waiting for {time} can be replaced by a bot.",
+    "paused": "The game is paused.",
+    "resumed": "The game goes on.",
+    "deal_chosen": "Whoever made this table chose the deal, and may know every hand.",
     "is_back": "{name} is back.",
     "started": "The game starts with {names}.",
     "timed_out": "{name} ran out of time.",
@@ -48,6 +52,7 @@ PHRASES = {
     "own_seat": "Only that seat's player or the host can do that.",
     "cannot_replace": "You can hand another player's seat to a bot only while you are playing "
     "yourself, and once they have kept the table waiting for long enough.",
+    "cannot_resume": "Only the host can resume the game, until the pause has lasted for an hour.",
     "not_seated_with_space": "You have no seat at this table. If your id has a +, the app must "
     "encode it as %2B.",
     "not_seated": "You have no seat at this table.",
@@ -63,5 +68,5 @@ PHRASES = {
     "open_seat_has_no_name": "Nobody is in that seat, so it has no name to change.",
     "name_taken": "Someone at this table already has that name.",
     "not_finished": "That has to wait until the game is over.",
-    "too_many_changes": "The seats or the clock here have changed too often to change again.",
+    "too_many_changes": "You have made too many changes at this table to make another.",
 }
