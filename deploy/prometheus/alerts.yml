@@ -37,6 +37,25 @@ groups:
           summary: Replicas are refusing requests that they have no time for.
           action: Add replicas, or find the client that is flooding them in the proxy's log.
 
+      - alert: StartableJobStalled
+        expr: time() - startable_job_last_run_timestamp_seconds > 120
+        for: 3m
+        labels: { severity: critical }
+        annotations:
+          summary: "The background job {{ $labels.name }} has stopped on {{ $labels.instance }}."
+          action: Search that replica's log for job_failed and store_lost. If it has neither, restart it.
+
+      - alert: StartableRedisReplicaLost
+        # A master that never had a replica is no alarm.
+        expr: |
+          min by (master) (startable_redis_awaited_replicas) == 0
+            and max by (master) (max_over_time(startable_redis_awaited_replicas[1d])) > 0
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: "The Redis master of shard {{ $labels.master }} now takes changes with no replica."
+          action: Bring its replica back. Until then, a failover would lose the newest changes.
+
       - alert: StartableSlowMoves
         expr: |
           histogram_quantile(0.99,

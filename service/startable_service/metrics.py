@@ -59,6 +59,12 @@ EVENT_LOOP_LAG = Histogram(
     "How late a worker's event loop ran a timer. Each worker samples it ten times a second.",
     buckets=(0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5),
 )
+JOB_LAST_RUN = Gauge(
+    "startable_job_last_run_timestamp_seconds",
+    "When a background job last finished a round, in the worker where that is longest ago.",
+    ["name"],  # Prometheus keeps `job` for itself
+    multiprocess_mode="livemin",
+)
 CLOCK_LAG = Histogram(
     "startable_clock_lag_seconds",
     "Time from a deadline to the move made for it.",
@@ -92,11 +98,10 @@ WEBHOOK_DROPPED = Counter(
 _LAG_SAMPLE_SECONDS = 0.1
 
 
-async def measure_event_loop_lag() -> None:
-    while True:
-        expected = time.perf_counter() + _LAG_SAMPLE_SECONDS
-        await asyncio.sleep(_LAG_SAMPLE_SECONDS)
-        EVENT_LOOP_LAG.observe(max(0, time.perf_counter() - expected))
+async def sample_event_loop_lag() -> None:
+    expected = time.perf_counter() + _LAG_SAMPLE_SECONDS
+    await asyncio.sleep(_LAG_SAMPLE_SECONDS)
+    EVENT_LOOP_LAG.observe(max(0, time.perf_counter() - expected))
 
 
 def exposition() -> bytes:

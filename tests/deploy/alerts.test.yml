@@ -65,6 +65,38 @@ tests:
           - labels: ALERTS{alertname="StartableSheddingLoad", alertstate="firing", severity="critical"}
             value: 1
 
+  - name: one job stops, while another goes on
+    interval: 1m
+    input_series:
+      - *up
+      - series: startable_job_last_run_timestamp_seconds{instance="a", name="clocks"}
+        values: 0+60x20 1200+0x30
+      - series: startable_job_last_run_timestamp_seconds{instance="a", name="listener"}
+        values: 0+60x51
+    promql_expr_test:
+      - *quiet
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 50m
+        exp_samples:
+          - labels: ALERTS{alertname="StartableJobStalled", alertstate="firing", severity="critical", instance="a", name="clocks"}
+            value: 1
+
+  - name: a Redis master loses its last replica, where one that never had any was no alarm
+    interval: 1m
+    input_series:
+      - *up
+      - series: startable_redis_awaited_replicas{instance="a", master="0"}
+        values: 2+0x10 1+0x9 0+0x30
+      - series: startable_redis_awaited_replicas{instance="a", master="32"}
+        values: 0+0x51
+    promql_expr_test:
+      - *quiet
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 50m
+        exp_samples:
+          - labels: ALERTS{alertname="StartableRedisReplicaLost", alertstate="firing", severity="warning", master="0"}
+            value: 1
+
   - name: moves slow down
     interval: 1m
     input_series:

@@ -6,6 +6,7 @@ import pytest
 
 from startable_service.referee.jobs.expiry import ExpiredSessions
 from startable_service.referee.jobs.leased_worker import LeasedWorker
+from startable_service.referee.jobs.repeat import repeat
 from tests.support.commits import after, first
 
 pytestmark = pytest.mark.anyio
@@ -33,7 +34,8 @@ async def test_a_session_that_hangs_or_fails_holds_up_no_other(store):
             return True
 
     await asyncio.gather(*map(store.commit, made[:2]))
-    running = asyncio.create_task(Worker(ExpiredSessions(store)).run())
+    worker = Worker(ExpiredSessions(store))
+    running = asyncio.create_task(repeat("test", worker.step))
     async with asyncio.timeout(20):
         while begun.count(failing.id) < 2:  # by when both claims have lapsed
             await asyncio.sleep(0.02)
@@ -41,4 +43,5 @@ async def test_a_session_that_hangs_or_fails_holds_up_no_other(store):
         await finished.wait()
         running.cancel()
         await asyncio.wait([running])
+        await worker.close()
     assert begun.count(hanging.id) == 1

@@ -20,10 +20,17 @@ import pathlib, time
 real, ahead = time.time_ns, pathlib.Path("seconds-ahead")
 time.time_ns = lambda: real() + int(float(ahead.read_text()) * 10**9)
 """
+_NO_GRACE = """
+from startable_service.referee.jobs import grace
+grace.LONGEST_GRACE_SECONDS = 0
+"""
 
 
-def with_movable_clock(folder, *flags, code=""):
-    """A server whose wall clock `skip(seconds)` puts forward. Give it a store of its own."""
+def with_movable_clock(folder, *flags, code="", grace=False):
+    """A server whose wall clock `skip(seconds)` puts forward. Give it a store of its own.
+
+    To the server a skip looks like a sleep, but clocks get no grace period unless it is asked for.
+    """
     ahead, draft = folder / "seconds-ahead", folder / "seconds-ahead.new"
     ahead.write_text("0")
 
@@ -31,6 +38,6 @@ def with_movable_clock(folder, *flags, code=""):
         draft.write_text(str(float(ahead.read_text()) + seconds))
         draft.replace(ahead)
 
-    server = patched(folder, _MOVABLE_CLOCK + code, *flags)
+    server = patched(folder, _MOVABLE_CLOCK + ("" if grace else _NO_GRACE) + code, *flags)
     server.skip = skip
     return server

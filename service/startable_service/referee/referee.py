@@ -1,13 +1,12 @@
 """Builds the referee's parts for one process, and runs its background tasks."""
 
-import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 from startable_service.configured_store import open_configured_store
 from startable_service.decks import Decks, read_decks
-from startable_service.referee.jobs.background import run_background_jobs
+from startable_service.referee.jobs.background import background_jobs
 from startable_service.referee.live.feeds import Feeds
 from startable_service.referee.operations.creator import Creator
 from startable_service.referee.rate_limits import RateLimits
@@ -37,14 +36,8 @@ async def running(settings: Settings) -> AsyncIterator[Referee]:
     feeds = Feeds(repository, settings.max_streams)
     limits = RateLimits(store, settings.creates_per_minute)
     creator = Creator(repository, limits, decks)
-    background = [
-        asyncio.create_task(store.listen(feeds.on_change)),
-        asyncio.create_task(run_background_jobs(repository, apps, settings.webhook_proxy)),
-    ]
     try:
-        yield Referee(repository, creator, feeds, keyring, limits, decks)
+        async with background_jobs(repository, settings, feeds.on_change):
+            yield Referee(repository, creator, feeds, keyring, limits, decks)
     finally:
-        for task in background:
-            task.cancel()
-        await asyncio.wait(background, timeout=2)
         await store.close()

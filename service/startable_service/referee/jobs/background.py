@@ -1,45 +1,67 @@
 """Starts the work that a process does between requests."""
 
 import asyncio
-from collections.abc import Mapping
-
-import structlog
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import TYPE_CHECKING
 
 from startable_service import metrics
-from startable_service.app_settings import AppSettings, Webhook
 from startable_service.referee.jobs.clocks import Clocks
 from startable_service.referee.jobs.expiry import ExpiredSessions
+from startable_service.referee.jobs.grace import GracePeriods
+from startable_service.referee.jobs.listener import Listener
+from startable_service.referee.jobs.repeat import Step, repeat
 from startable_service.referee.repository.repository import SessionRepository
 from startable_service.referee.repository.snapshot import Snapshot
+from startable_service.settings import Settings
+from startable_service.store.protocol import ChangeListener
+
+if TYPE_CHECKING:
+    from startable_service.referee.webhooks.sender import WebhookSender
+
+_SECONDS_TO_STOP = 2
 
 
-async def run_background_jobs(
-    repository: SessionRepository, apps: Mapping[str, AppSettings], webhook_proxy: str
-) -> None:
-    expired = ExpiredSessions(repository.store, apps)
+@asynccontextmanager
+async def background_jobs(
+    repository: SessionRepository, settings: Settings, on_change: ChangeListener
+) -> AsyncIterator[None]:
+    expired, grace = ExpiredSessions(repository.store, settings.apps), GracePeriods()
+    listener, clocks = Listener(repository.store, on_change), Clocks(repository, expired, grace)
+    senders = _webhook_senders(repository, expired, settings)
+    steps: dict[str, Step] = {
+        "listener": listener.step,
+        "clocks": clocks.step,
+        "sleep_watch": grace.watch_for_sleep,
+        "event_loop_lag": metrics.sample_event_loop_lag,
+    }
+    for app, sender in senders.items():
+        steps[f"webhooks:{app}"] = sender.step
+        steps[f"webhook_backlog:{app}"] = sender.backlog_gauges.step
+
+    tasks = [asyncio.create_task(repeat(name, step)) for name, step in steps.items()]
     try:
-        async with asyncio.TaskGroup() as jobs:
-            jobs.create_task(metrics.measure_event_loop_lag())
-            jobs.create_task(Clocks(repository, expired).run())
-            if webhooks := {name: app.webhook for name, app in apps.items() if app.webhook}:
-                jobs.create_task(_send_webhooks(repository, expired, webhooks, webhook_proxy))
-    except Exception:
-        # Nothing awaits this task until shutdown, so the error would otherwise go unseen.
-        structlog.get_logger().exception("chores_stopped")
+        yield
+    finally:
+        for task in tasks:
+            task.cancel()
+        closing = [listener.close(), clocks.close(), *(each.close() for each in senders.values())]
+        await asyncio.wait([*tasks, *map(asyncio.create_task, closing)], timeout=_SECONDS_TO_STOP)
 
 
-async def _send_webhooks(
-    repository: SessionRepository,
-    expired: ExpiredSessions,
-    webhooks: dict[str, Webhook],
-    proxy: str,
-) -> None:
+def _webhook_senders(
+    repository: SessionRepository, expired: ExpiredSessions, settings: Settings
+) -> "dict[str, WebhookSender]":
+    """Make a sender for each app that has a webhook, and tell it of that app's commits."""
+    webhooks = {name: app.webhook for name, app in settings.apps.items() if app.webhook}
+    if not webhooks:
+        return {}
     # The HTTP client is slow to import, and most servers have no use for it.
     from startable_service.referee.webhooks.http_client import WebhookClient
     from startable_service.referee.webhooks.sender import WebhookSender
 
     senders = {
-        app: WebhookSender(repository, expired, app, WebhookClient(webhook, proxy))
+        app: WebhookSender(repository, expired, app, WebhookClient(webhook, settings.webhook_proxy))
         for app, webhook in webhooks.items()
     }
 
@@ -48,7 +70,4 @@ async def _send_webhooks(
             senders[app.name].on_commit(after, version_before)
 
     repository.on_commit = on_commit
-    async with asyncio.TaskGroup() as jobs:
-        for sender in senders.values():
-            jobs.create_task(sender.run())
-            jobs.create_task(sender.backlog_gauges.run())
+    return senders

@@ -26,10 +26,12 @@ class Clocks(LeasedWorker):
     poll_seconds = 0.2
     failure_event = "clock_failed"
 
-    def __init__(self, repository: SessionRepository, expired: ExpiredSessions) -> None:
+    def __init__(
+        self, repository: SessionRepository, expired: ExpiredSessions, grace: GracePeriods
+    ) -> None:
         super().__init__(expired)
         self._repository, self._store = repository, repository.store
-        self._grace = GracePeriods()
+        self._grace = grace
         self._in_grace_until = 0.0
         self._store_is_reachable = True
 
@@ -38,8 +40,8 @@ class Clocks(LeasedWorker):
         return self.poll_seconds * random.uniform(0.6, 1)
 
     async def claim(self, now: int, limit: int) -> Claim:
-        # During a grace period this process fires no clock. So it takes no lease either, which
-        # would keep the clock from the replicas that had no outage.
+        # In a grace period this process fires no clock, but a replica that had no outage should.
+        # A lease would hide the clock from that replica, so none is taken.
         lease_ms = 0 if time.monotonic() < self._in_grace_until else CLAIM_MS
         # Every process makes this call all the time, so this is where an outage is logged.
         try:

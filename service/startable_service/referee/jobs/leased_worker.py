@@ -1,4 +1,4 @@
-"""The loop behind all background work: claim the sessions that are due, and process each in a task.
+"""The step behind clocks and webhooks: claim the sessions that are due, and process each in a task.
 
 Every replica runs it. A claim is a short lease that only saves the others some effort. The work
 itself ends in a compare-and-set, so doing it twice is harmless, and if a replica dies its claims
@@ -15,7 +15,7 @@ from startable_service.logs import short_id
 from startable_service.now import now_ms
 from startable_service.referee.jobs.expiry import ExpiredSessions
 from startable_service.sessions.model.refusal import Refusal
-from startable_service.store.protocol import Claim, StoreUnavailable
+from startable_service.store.protocol import Claim
 
 _log = structlog.get_logger()
 
@@ -48,13 +48,18 @@ class LeasedWorker(ABC):
             self._tasks[id] = asyncio.create_task(self._process_safely(id))
         return self._tasks.get(id)
 
-    async def run(self) -> None:
-        try:
-            while True:
-                if not await self._poll():
-                    await asyncio.sleep(self.pause_seconds())
-        finally:
-            await self._shut_down()
+    async def step(self) -> None:
+        if not await self._poll():
+            await asyncio.sleep(self.pause_seconds())
+
+    async def close(self) -> None:
+        """Give the running tasks a moment to finish, so that no other replica must repeat them."""
+        self.capacity = 0
+        if tasks := list(self._tasks.values()):
+            await asyncio.wait(tasks, timeout=1)
+            for task in tasks:
+                task.cancel()
+            await asyncio.wait(tasks)
 
     def _free_slots(self) -> int:
         return self.capacity - len(self._tasks)
@@ -63,10 +68,7 @@ class LeasedWorker(ABC):
         """Start on what is due. Return whether to poll again at once."""
         if (free := self._free_slots()) <= 0:
             return False
-        try:
-            claim = await self.claim(now_ms(), free)
-        except StoreUnavailable:
-            return False
+        claim = await self.claim(now_ms(), free)
         tasks = [task for id in claim.ids if (task := self.start(id))]
         if not (tasks and claim.more):
             return False
@@ -88,15 +90,6 @@ class LeasedWorker(ABC):
             return False
         finally:
             del self._tasks[id]
-
-    async def _shut_down(self) -> None:
-        """Give the running tasks a moment to finish, so that no other replica must repeat them."""
-        self.capacity = 0
-        if tasks := list(self._tasks.values()):
-            await asyncio.wait(tasks, timeout=1)
-            for task in tasks:
-                task.cancel()
-            await asyncio.wait(tasks)
 
 
 @lru_cache(maxsize=1024)

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from startable_service import metrics
 from startable_service.now import now_ms
-from startable_service.store.protocol import Store, StoreUnavailable
+from startable_service.store.protocol import Store
 
 _BUSY_SECONDS = 2
 _IDLE_SECONDS = 30
@@ -21,17 +21,14 @@ class BacklogGauges:
     def note_activity(self) -> None:
         self._active.set()
 
-    async def run(self) -> None:
-        sessions = 0
-        while True:
-            self._active.clear()
-            with suppress(StoreUnavailable):
-                sessions = await self._measure()
-            await asyncio.sleep(max(_BUSY_SECONDS, sessions / _SESSIONS_PER_SECOND))
-            if not sessions:
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(_IDLE_SECONDS):
-                        await self._active.wait()
+    async def step(self) -> None:
+        self._active.clear()
+        sessions = await self._measure()
+        await asyncio.sleep(max(_BUSY_SECONDS, sessions / _SESSIONS_PER_SECOND))
+        if not sessions:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_IDLE_SECONDS):
+                    await self._active.wait()
 
     async def _measure(self) -> int:
         backlog = await self._store.backlog(self._outbox)

@@ -61,11 +61,9 @@ class WebhookSender(LeasedWorker):
         else:
             self._lanes.queue(id, now_ms())
 
-    async def run(self) -> None:
-        try:
-            await super().run()
-        finally:
-            await self._client.close()
+    async def close(self) -> None:
+        await super().close()
+        await self._client.close()
 
     async def claim(self, now: int, limit: int) -> Claim:
         fast, backlog = await self._lanes.choose(now, limit)
