@@ -164,8 +164,10 @@ async def test_an_abandoned_request_never_hands_its_reply_to_another(store):
         assert [stored.head for stored in kept] == [commit.head for commit in made[1::2]]
 
 
-async def test_a_commit_sent_again_to_redis_knows_itself_even_under_later_ones(own_redis, tmp_path):
-    store = open_store(own_redis.url, tmp_path)
+async def test_a_commit_sent_again_to_redis_knows_itself_even_under_later_ones(
+    empty_redis, tmp_path
+):
+    store = open_store(empty_redis.url, tmp_path)
     await store.commit(made := first())
     await store.commit(latest := (lost := after(made)))
     await store.commit(latest := after(latest))

@@ -95,7 +95,7 @@ async def test_a_session_leaves_nothing_behind(store, end, request, tmp_path):
         if "Redis" not in store.description:
             with closing(sqlite3.connect(tmp_path / "startable.sqlite")) as db:
                 return list(db.iterdump())
-        with Redis(port=request.getfixturevalue("own_redis").port) as redis:
+        with Redis(port=request.getfixturevalue("spare_redis").port) as redis:
             read = {b"hash": redis.hgetall, b"zset": lambda key: redis.zrange(key, 0, -1)}
             return {key: read.get(redis.type(key), len)(key) for key in redis.scan_iter()}
 

@@ -8,7 +8,7 @@ Besides sessions, a store keeps three things that a commit updates in the same s
 Indexes and outboxes are named by digests, so the store never holds an app's ids in its keys.
 """
 
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from typing import Protocol
 
 from msgspec import Struct
@@ -117,17 +117,62 @@ class Notification(Struct, frozen=True, array_like=True):
     log: Sequence[bytes]
 
 
+class WholeSession(Struct, frozen=True, kw_only=True):
+    """All that a store keeps of one session."""
+
+    id: str
+    tag: bytes
+    head: bytes
+    log: Sequence[bytes]
+    options: bytes
+    receipts: Mapping[bytes, bytes]  # by the digests of their idempotency keys
+    expires_at: int
+    deadline: int | None
+    index_entries: IndexEntries | None  # its `undelivered_since` is not used: `delivery` has that
+    delivery: Delivery
+    due_in_outbox: int | None
+
+
+class CreateReceipt(Struct, frozen=True):
+    key: bytes
+    receipt: bytes
+    expires_at: int
+
+
+class Contents(Protocol):
+    """Everything in a store, for the operator's commands. Servers may be using it meanwhile.
+
+    A listing comes in batches. It has all that is there from its start to its end, but it may
+    repeat some, and may have some that have expired.
+    """
+
+    def session_ids(self) -> AsyncIterator[list[str]]: ...
+
+    async def read_session(self, id: str) -> WholeSession | None:
+        """Read a session at one moment, even if it has expired. Raises `PartMissing`."""
+
+    async def write_session(self, session: WholeSession, replace: bool) -> bool:
+        """Return whether the store had the session. If so, it is written only with `replace`."""
+
+    def create_receipts(self) -> AsyncIterator[list[CreateReceipt]]: ...
+
+    async def add_create_receipt(self, receipt: CreateReceipt) -> None:
+        """Write the receipt, unless its key has one."""
+
+
 class ChangeListener(Protocol):
     def __call__(self, id: str, notification: Notification | None = None, /) -> None: ...
 
 
 class Store(Protocol):
-    """Any coroutine here may raise `StoreUnavailable`.
+    """Any coroutine here may raise `StoreUnavailable`, and `load` and `commit` `PartMissing`.
 
-    `commit`, `delete` and `save_delivery` return only once the required replicas have the result.
+    `commit`, `delete` and `save_delivery` return only once the result is safe: on the embedded
+    store's disk, or on the required replicas of Redis.
     """
 
     description: str  # for the operator; holds no password
+    contents: Contents
 
     async def load(
         self, id: str, *, after: int | None = None, key: bytes | None = None, options: bool = False

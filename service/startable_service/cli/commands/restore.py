@@ -1,33 +1,23 @@
-"""Put a backup in place of the embedded store. Stop its server first."""
+"""Add a backup's sessions to Redis, or put the backup in place of the embedded store."""
 
-import sys
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
-from startable_service.cli.embedded_store import explaining_errors, refuse_own_file, store_path
-from startable_service.failure import Failure
-from startable_service.settings import HELP
+from startable_service.cli.store_flags import add_store_flags, settings_of
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.epilog = "The store that it replaces is kept, in a new folder inside the data folder."
-    parser.add_argument("file", help="a copy that `startable backup` made; - is standard input")
-    parser.add_argument("--data-dir", help=HELP["data_dir"])
+    parser.epilog = (
+        "Redis may be served meanwhile, and nothing in it is deleted. The embedded store's server "
+        "must be stopped, and the store that is replaced is kept in a new folder beside it."
+    )
+    parser.add_argument("file", help="a file that `startable backup` made; - is standard input")
+    parser.add_argument(
+        "--replace", action="store_true", help="also overwrite the sessions that Redis has"
+    )
+    add_store_flags(parser)
 
 
 def run(arguments: Namespace) -> None:
-    from startable_service.store.sqlite.backups import restore
+    from startable_service.cli.operator.restore import restore
 
-    path, piped = store_path(arguments), arguments.file == "-"
-    name = "standard input" if piped else arguments.file
-    with explaining_errors(f"cannot restore {name} to {path}"):
-        if not piped:
-            if not (source := Path(arguments.file)).is_file():
-                raise Failure(f"there is no file at {source}")
-            refuse_own_file(source, path)
-        elif sys.stdin.isatty():
-            raise Failure("standard input is a terminal; redirect it, or name a file")
-        kept = restore(path, sys.stdin.buffer if piped else source)
-    print(f"Restored {name} to {path}.")
-    if kept:
-        print(f"The store that it replaced is in {kept}.")
+    restore(settings_of(arguments), arguments.file, arguments.replace)

@@ -1,64 +1,92 @@
-"""Copying the embedded store to a backup, and putting a backup in its place."""
+"""Backup files. Whichever store one came from, it is an embedded store's file."""
 
-import shutil
+import os
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import ExitStack, asynccontextmanager, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
-from typing import BinaryIO
 
-from startable_service.store.protocol import StoreUnavailable
+from startable_service.store.protocol import Contents, StoreUnavailable
 from startable_service.store.sqlite import file, tables
-
-# SQLite would apply a log that is left beside the file to whatever takes the file's place.
-_FILE_SUFFIXES = ("", "-wal", "-shm", "-journal")
-
-
-def back_up(path: Path, target: Path | BinaryIO) -> None:
-    """Copy one moment of the store, without holding up its server. A file is never left partial."""
-    if isinstance(target, Path):
-        with _checked_copy(path, "rw", target.parent) as copy:
-            copy.replace(target)
-    else:
-        with _checked_copy(path, "rw", path.parent) as copy, copy.open("rb") as content:
-            shutil.copyfileobj(content, target)
-
-
-def restore(path: Path, source: Path | BinaryIO) -> Path | None:
-    """Put a backup in place of the store. Return the folder that keeps the old one, if any."""
-    with file.locked(path), TemporaryDirectory(dir=path.parent) as folder:
-        if not isinstance(source, Path):
-            with Path(folder, "received").open("wb") as received:
-                shutil.copyfileobj(source, received)
-            source = Path(received.name)
-        with _checked_copy(source, "ro", path.parent) as copy:
-            kept = _move_aside(path)
-            copy.replace(path)
-    return kept
+from startable_service.store.sqlite.contents import SqliteContents
+from startable_service.store.sqlite.database import Database, connect, is_damage
 
 
 @contextmanager
-def _checked_copy(source: Path, mode: str, parent: Path) -> Iterator[Path]:
-    """Make a temporary copy of a store under `parent`, from where it can be renamed into place."""
-    with TemporaryDirectory(dir=parent) as folder:
-        copy = Path(folder, "copy")
-        copy.touch(0o600)  # it holds every hand and seed
-        with closing(sqlite3.connect(f"{source.absolute().as_uri()}?mode={mode}", uri=True)) as db:
-            if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'by_expiry'").fetchone():
-                raise StoreUnavailable("it is not a Startable store")
-            tables.check_layout(db)
-            # Unlike a copy of the pages, this reads each row, and so fails on a damaged file.
-            db.execute("VACUUM INTO ?", (str(copy),))
-        yield copy
+def scratch_file(folder: Path | None) -> Iterator[Path]:
+    """An empty, private file in a folder, or in the system's. It goes unless it has been moved."""
+    with TemporaryDirectory(prefix=".startable-", dir=folder) as own_folder:
+        file.make_private(path := Path(own_folder, "partial"))
+        yield path
 
 
-def _move_aside(path: Path) -> Path | None:
-    names = (path.with_name(path.name + suffix) for suffix in _FILE_SUFFIXES)
-    if not (files := [name for name in names if name.exists()]):
+@asynccontextmanager
+async def writing(path: Path) -> AsyncIterator[Contents]:
+    """Fill an empty file. It passes for a store only once the block has ended without an error."""
+    with connect(path) as db:
+        # Nobody needs a part of the file, so `move_into_place` syncs it once, as a whole.
+        db.executescript("PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF")
+        tables.create_tables(db)
+        async with _contents_of(db) as contents:
+            yield contents
+        tables.create_indexes(db)
+
+
+@asynccontextmanager
+async def reading(path: Path) -> AsyncIterator[Contents]:
+    """Check the whole of a backup, and open it. The file is not changed."""
+    with connect(path, "ro") as db:
+        if not _is_sound(db, path.stat().st_size):
+            raise StoreUnavailable("it is cut short or damaged")
+        async with _contents_of(db) as contents:
+            yield contents
+
+
+def move_into_place(finished: Path, target: Path) -> None:
+    """After a power cut, `target` is either what it was or the whole new file."""
+    with finished.open("r+b") as content:
+        os.fsync(content)
+    finished.replace(target)
+    if os.name == "posix":  # Windows cannot open a folder
+        folder = os.open(target.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+def move_aside(store: Path) -> Path | None:
+    """Put a store's files, if there are any, in a new folder beside them, and return the folder.
+
+    SQLite would apply a write-ahead log that is left behind to whatever takes the store's place.
+    """
+    if not (files := [each for each in file.with_side_files(store) if each.exists()]):
         return None
-    kept = Path(mkdtemp(prefix=f"replaced-{datetime.now(UTC):%Y%m%d-%H%M%S}-", dir=path.parent))
+    kept = Path(mkdtemp(prefix=f"replaced-{datetime.now(UTC):%Y%m%d-%H%M%S}-", dir=store.parent))
     for each in files:
         each.rename(kept / each.name)
     return kept
+
+
+def _is_sound(db: sqlite3.Connection, file_size: int) -> bool:
+    try:
+        tables.open_as_it_is(db)
+        (page_size,) = db.execute("PRAGMA page_size").fetchone()
+        (verdict,) = db.execute("PRAGMA quick_check(1)").fetchone()
+    except sqlite3.DatabaseError as error:
+        if not is_damage(error):
+            raise
+        return False
+    # SQLite takes the missing part of a last page for zeros, so its check may pass.
+    return bool(verdict == "ok" and file_size % page_size == 0)
+
+
+@asynccontextmanager
+async def _contents_of(db: sqlite3.Connection) -> AsyncIterator[Contents]:
+    database = Database(db, db, ExitStack())
+    try:
+        yield SqliteContents(database)
+    finally:
+        await database.close()

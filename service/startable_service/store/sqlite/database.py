@@ -8,15 +8,13 @@ from pathlib import Path
 from typing import Self
 
 from startable_service import metrics
-from startable_service.store.protocol import StoreUnavailable
+from startable_service.store.protocol import PartMissing, StoreUnavailable
 from startable_service.store.sqlite import file, tables
 from startable_service.store.sqlite.writer import Statements, T, Writer, error_name
 
 _DURABLE = """
-PRAGMA journal_mode = WAL;
 PRAGMA synchronous = FULL;
 PRAGMA fullfsync = ON;  -- on macOS, a plain sync does not flush the disk's own cache
-PRAGMA foreign_keys = ON;
 """
 
 
@@ -40,13 +38,22 @@ class Database:
             opened.enter_context(file.locked(path))
             file.make_private(path)
             writing = opened.enter_context(connect(path))
-            writing.executescript(_DURABLE)
+            writing.executescript(f"PRAGMA journal_mode = WAL; {_DURABLE}")
             with writing:
                 writing.execute("BEGIN IMMEDIATE")
                 tables.create_tables(writing)
                 tables.create_indexes(writing)
-            writing.execute("PRAGMA busy_timeout = 0")
             return cls(opened.enter_context(connect(path)), writing, opened.pop_all())
+
+    @classmethod
+    def for_operator(cls, path: Path) -> Self:
+        """Open a file that exists, whether or not it has a server."""
+        with ExitStack() as opened:
+            reading, writing = (opened.enter_context(connect(path)) for _ in range(2))
+            for db in (reading, writing):
+                tables.open_as_it_is(db)
+            writing.executescript(_DURABLE)
+            return cls(reading, writing, opened.pop_all())
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
@@ -61,6 +68,15 @@ class Database:
         finally:
             metrics.STORE_SECONDS.observe(time.monotonic() - began)
 
+    @contextmanager
+    def reading_a_session(self) -> Iterator[sqlite3.Connection]:
+        """Like `reading`, but damage counts as that session's fault, and not as an outage."""
+        try:
+            with self.reading() as db:
+                yield db
+        except Damaged as error:
+            raise PartMissing("it is on a damaged page of the file") from error
+
     async def write(self, statements: Statements[T], then: Callable[[T], None] | None = None) -> T:
         """See `Writer.write`."""
         try:
@@ -73,11 +89,15 @@ class Database:
         self._opened.close()
 
     def _as_store_error(self, error: sqlite3.Error) -> StoreUnavailable:
-        if error_name(error).startswith("SQLITE_CORRUPT"):
+        if is_damage(error):
             return Damaged(str(error))
         if isinstance(error, sqlite3.OperationalError):  # full or locked, which stops every game
             self.available_since = time.monotonic()
         return StoreUnavailable(str(error))
+
+
+def is_damage(error: sqlite3.Error) -> bool:
+    return error_name(error).startswith("SQLITE_CORRUPT")
 
 
 def connect(path: Path, mode: str = "rw") -> closing[sqlite3.Connection]:
@@ -85,4 +105,5 @@ def connect(path: Path, mode: str = "rw") -> closing[sqlite3.Connection]:
     db = sqlite3.connect(address, uri=True, isolation_level=None, check_same_thread=False)
     # One damaged id must not fail a query that finds other sessions too.
     db.text_factory = lambda text: text.decode(errors="replace")
+    db.execute("PRAGMA foreign_keys = ON")
     return closing(db)

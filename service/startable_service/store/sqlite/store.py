@@ -1,9 +1,11 @@
 """The store protocol on SQLite. Nothing is answered, read or announced before it is on the disk."""
 
 import asyncio
+import json
 import math
 import shutil
 import sqlite3
+from contextlib import suppress
 from pathlib import Path
 
 from startable_service.now import now_ms
@@ -13,6 +15,7 @@ from startable_service.store.protocol import (
     ChangeListener,
     Claim,
     Commit,
+    Contents,
     Delivery,
     IndexPosition,
     Notification,
@@ -22,6 +25,7 @@ from startable_service.store.protocol import (
 )
 from startable_service.store.sqlite import file
 from startable_service.store.sqlite.commits import write_commit
+from startable_service.store.sqlite.contents import SqliteContents
 from startable_service.store.sqlite.database import Database
 from startable_service.store.sqlite.due_rows import DueRows
 from startable_service.store.sqlite.loads import read_log, read_options
@@ -29,24 +33,31 @@ from startable_service.store.sqlite.tables import INDEX_ENTRIES, UNDELIVERED_SIN
 
 # New sessions leave this much room to the games in progress.
 _RESERVED_MIB = 64
+# How often a server looks for sessions that an operator's command has deleted.
+_DELETIONS_POLL_SECONDS = 0.5
 
 
 class SqliteStore:
-    def __init__(self, data_dir: Path) -> None:
+    def __init__(self, data_dir: Path, *, serving: bool = True) -> None:
+        """A store has one server, and the operator's commands may open it at the same time."""
         self._path = file.path_in(data_dir)
         self.description = f"the embedded store at {self._path}"
         try:
-            self._database = Database.for_serving(self._path)
+            self._database = (Database.for_serving if serving else Database.for_operator)(
+                self._path
+            )
         except (OSError, sqlite3.Error, StoreUnavailable) as error:
             raise StoreUnavailable(f"cannot open {self.description}: {error}") from error
+        self.contents: Contents = SqliteContents(self._database)
         self._due_rows = DueRows(self._database)
         self._watched: set[str] = set()
+        self._data_version: int | None = None
         self._wake: ChangeListener = lambda id, notification=None: None
 
     async def load(
         self, id: str, *, after: int | None = None, key: bytes | None = None, options: bool = False
     ) -> Stored | None:
-        with self._database.reading() as db:
+        with self._database.reading_a_session() as db:
             row = db.execute(
                 """SELECT tag, head, (SELECT receipt FROM receipts WHERE id = :id AND key = :key)
                 FROM sessions WHERE id = :id AND expires_at > :now""",
@@ -162,7 +173,11 @@ class SqliteStore:
 
     async def listen(self, wake: ChangeListener) -> None:
         self._wake = wake
-        await asyncio.Event().wait()
+        while True:
+            await asyncio.sleep(_DELETIONS_POLL_SECONDS)
+            if self._watched:
+                with suppress(StoreUnavailable):
+                    await self._announce_deletions()
 
     def watch(self, id: str) -> None:
         self._watched.add(id)
@@ -173,6 +188,20 @@ class SqliteStore:
 
     async def close(self) -> None:
         await self._database.close()
+
+    async def _announce_deletions(self) -> None:
+        # On the connection that writes, this number changes only if another process has written.
+        (version,) = await self._database.write(
+            lambda db: db.execute("PRAGMA data_version").fetchone()
+        )
+        if version == self._data_version:
+            return
+        with self._database.reading() as db:
+            query = "SELECT value FROM json_each(?) WHERE value NOT IN (SELECT id FROM sessions)"
+            gone = db.execute(query, (json.dumps([*self._watched]),)).fetchall()
+        self._data_version = version
+        for (id,) in gone:
+            self._wake(id)
 
 
 def _notification(commit: Commit) -> Notification | None:

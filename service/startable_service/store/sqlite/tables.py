@@ -37,7 +37,7 @@ _INDEXES = {
 
 
 def create_tables(db: sqlite3.Connection) -> None:
-    check_layout(db)
+    _check_layout(db)
     for name, columns in _TABLES.items():
         db.execute(f"CREATE TABLE IF NOT EXISTS {name} {columns}")
     db.execute(f"PRAGMA user_version = {LAYOUT}")
@@ -48,6 +48,17 @@ def create_indexes(db: sqlite3.Connection) -> None:
         db.execute(f"CREATE INDEX IF NOT EXISTS {name} ON {columns}")
 
 
-def check_layout(db: sqlite3.Connection) -> None:
+def open_as_it_is(db: sqlite3.Connection) -> None:
+    """Check that a file is a store, and make it ready to read without writing to it."""
+    names = {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
+    if "by_expiry" not in names:
+        raise StoreUnavailable("it is not a Startable store")
+    _check_layout(db)
+    # A stored file may lack the tables for apps. Empty ones that are not in the file stand in.
+    for name in _TABLES.keys() - names:
+        db.execute(f"CREATE TEMP TABLE {name} {_TABLES[name]}")
+
+
+def _check_layout(db: sqlite3.Connection) -> None:
     if db.execute("PRAGMA user_version").fetchone()[0] > LAYOUT:
         raise StoreUnavailable("it was written by a newer release of Startable")

@@ -29,6 +29,7 @@ class _Write(NamedTuple):
 
 class Writer:
     def __init__(self, db: sqlite3.Connection) -> None:
+        db.execute("PRAGMA busy_timeout = 0")  # SQLite's own wait would block the event loop
         self._db = db
         self._thread = ThreadPoolExecutor(1, "sync")
         self._queued: list[_Write] = []
@@ -97,7 +98,6 @@ class Writer:
         return results
 
     async def _begin(self, give_up_at: float) -> None:
-        """SQLite's own wait for the lock would block the event loop."""
         while True:
             try:
                 self._db.execute("BEGIN IMMEDIATE")

@@ -1,0 +1,1 @@
+"""What the operator's commands do to a store: back it up, restore it, list, delete and export."""
