@@ -126,14 +126,14 @@ def test_a_file_that_was_cut_short_is_named(tmp_path, name):
     assert name in why_refused(tmp_path)
 
 
-@pytest.mark.parametrize("side", [5001, 12_000, 60_000])
+@pytest.mark.parametrize("side", [5500, 12_000, 60_000])
 def test_too_many_pixels_are_refused_from_the_header_alone(tmp_path, side):
     path = save(make_deck(tmp_path) / "vast.png")
     small = path.read_bytes()
     header = b"IHDR" + struct.pack(">II", side, side) + small[24:29]
     path.write_bytes(small[:12] + header + struct.pack(">I", zlib.crc32(header)) + small[33:])
     assert "vast.png" in why_refused(tmp_path)
-    assert "too large. A JPEG may have 70 megapixels, and a PNG or WebP 25" in why_refused(tmp_path)
+    assert "too many pixels. The limit in megapixels is 70 for a JPEG" in why_refused(tmp_path)
 
 
 @pytest.mark.parametrize("count", [29, 201])

@@ -13,9 +13,11 @@ from typing import BinaryIO
 import structlog
 from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 
+from startable_engine.hosting import listed
+
 LONGEST_SIDE = 960
-# A JPEG can be decoded at a fraction of its size, while the others take their full size in memory.
-MOST_MEGAPIXELS = {"JPEG": 70, "PNG": 25, "WEBP": 25}
+# At each limit, decoding takes 250 MiB at most. An ordinary JPEG is decoded already scaled down.
+MOST_MEGAPIXELS = {"JPEG": 70, "progressive JPEG": 40, "PNG": 30, "WebP": 16}
 
 _SUFFIXES = {".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".webp"}
 # These are refused, since to pass over them would leave pictures out of a deck without a word.
@@ -23,6 +25,8 @@ _UNSUPPORTED_SUFFIXES = {
     *(".heic", ".heif", ".avif", ".jxl", ".gif", ".bmp", ".tif", ".tiff", ".svg", ".psd"),
     *(".dng", ".cr2", ".cr3", ".nef", ".arw", ".raf", ".orf", ".rw2"),
 }
+# By Pillow's names. An MPO is a phone's JPEG with a depth map or a preview after it.
+_FORMATS = {"JPEG": "JPEG", "MPO": "JPEG", "PNG": "PNG", "WEBP": "WebP"}
 _END_MARKERS = {"JPEG": b"\xff\xd9", "PNG": b"IEND"}  # opening a WebP already checks its length
 
 _log = structlog.get_logger()
@@ -53,7 +57,7 @@ class Picture:
                 f"{suffix[1:].upper()} is not supported. Save it as JPEG, PNG or WebP."
             )
         with self.path.open("rb") as file, _opened(file) as image:
-            if marker := _END_MARKERS.get(_format(image)):
+            if marker := _END_MARKERS.get(_FORMATS[str(image.format)]):
                 with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
                     if data.rfind(marker, file.tell()) < 0:  # a thumbnail in the header has one too
                         raise BadPicture("The file is cut short. Copy it again.")
@@ -76,15 +80,15 @@ class Picture:
 @contextmanager
 def _opened(file: BinaryIO) -> Iterator[Image.Image]:
     """Read the header, and refuse a picture that is too large before its pixels are decoded."""
-    limits = "A JPEG may have {JPEG} megapixels, and a PNG or WebP {PNG}.".format(**MOST_MEGAPIXELS)
     try:
         with warnings.catch_warnings(action="ignore"):  # of odd metadata, which is dropped anyway
-            image = Image.open(file, formats=list(MOST_MEGAPIXELS))
-        if image.width * image.height > MOST_MEGAPIXELS[_format(image)] * 1_000_000:
-            raise BadPicture(f"At {image.width} by {image.height} it is too large. {limits}")
+            image = Image.open(file, formats=("JPEG", "PNG", "WEBP"))
+        kind = "progressive JPEG" if "progressive" in image.info else _FORMATS[str(image.format)]
+        if image.width * image.height > MOST_MEGAPIXELS[kind] * 1_000_000:
+            raise _too_large()
         yield image
     except Image.DecompressionBombError:
-        raise BadPicture(f"It is too large. {limits}") from None
+        raise _too_large() from None
     except UnidentifiedImageError:
         raise BadPicture(
             "It is not a JPEG, PNG or WebP picture. Other formats, such as HEIC, are not supported."
@@ -93,9 +97,9 @@ def _opened(file: BinaryIO) -> Iterator[Image.Image]:
         raise BadPicture(f"The file is damaged: {error}.") from None
 
 
-def _format(image: Image.Image) -> str:
-    """Pillow's name for a phone's JPEG with a depth map or a preview after it is MPO."""
-    return "JPEG" if image.format == "MPO" else str(image.format)
+def _too_large() -> BadPicture:
+    limits = listed([f"{most} for a {kind}" for kind, most in MOST_MEGAPIXELS.items()])
+    return BadPicture(f"It has too many pixels. The limit in megapixels is {limits}.")
 
 
 def _scale(path: Path) -> bytes:

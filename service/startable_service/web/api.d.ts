@@ -124,6 +124,26 @@ export interface components {
       seed: string | null;
     };
     /**
+     * DeckList
+     * @description Every deck that this server offers.
+     */
+    DeckList: {
+      /** @description The built-in deck, and then the operator's in the order of their ids. */
+      decks: components["schemas"]["DeckSummary"][];
+    };
+    /**
+     * DeckSummary
+     * @description A deck that a game of Stella can be played with.
+     */
+    DeckSummary: {
+      /** @description What `options.deck` takes. */
+      id: string;
+      /** @description A name to show to players. */
+      name: string;
+      /** @description How many cards it has. */
+      size: number;
+    };
+    /**
      * FinishedEvent
      * @description The game ended.
      */
@@ -1634,6 +1654,8 @@ export type Clock = components["schemas"]["Clock"];
 export type ClockChangedEvent = components["schemas"]["ClockChangedEvent"];
 export type Created = components["schemas"]["Created"];
 export type Deal = components["schemas"]["Deal"];
+export type DeckList = components["schemas"]["DeckList"];
+export type DeckSummary = components["schemas"]["DeckSummary"];
 export type FinishedEvent = components["schemas"]["FinishedEvent"];
 export type Game = components["schemas"]["Game"];
 export type Games = components["schemas"]["Games"];

@@ -1,5 +1,6 @@
-"""Stella's built-in deck and its pictures."""
+"""Stella's decks and their pictures."""
 
+from hashlib import sha256
 from typing import Annotated
 
 from litestar.datastructures import Accept
@@ -14,18 +15,20 @@ from startable_service.api.content.grid_image import Composer
 from startable_service.api.http.call import Call
 from startable_service.api.http.contract import Contract
 from startable_service.api.http.parameters import LANGUAGE, Parameter
-from startable_service.api.http.responses import content
+from startable_service.api.http.responses import content, no_content
+from startable_service.decks import DeckList, FolderDeck
 from startable_service.sessions.model.refusal import Refusal
 
 _LANGUAGE = Parameter[Language](
-    "language", "query", Language, "For words and descriptions. Default: `en`."
+    "language", "query", Language, "For the built-in name, words and descriptions. Default: `en`."
 )
+_DECK = Parameter[str]("deck", "query", str, "The deck that has the cards. Default: `base-1`.")
 _CARDS = Parameter[str](
     "cards",
     "query",
     Annotated[str, Meta(pattern=r"^[^,]+(,[^,]+){0,14},?$", examples=["sky-whale,caged-sun"])],
-    "The ids of 1 to 15 built-in cards, with commas between them.",
-    "the ids of 1 to 15 built-in cards, with commas between them",
+    "The ids of 1 to 15 cards, with commas between them.",
+    "the ids of 1 to 15 cards, with commas between them",
     required=True,
 )
 # Some client generators can read no image type.
@@ -36,7 +39,9 @@ _PICTURE_HEADERS = (
     (b"cache-control", b"public, max-age=86400"),
     (b"content-security-policy", b"default-src 'none'"),
 )
-_GRID_HEADERS = ((b"vary", b"Accept"), (b"cache-control", b"public, max-age=31536000, immutable"))
+_FOR_EVER = ((b"vary", b"Accept"), (b"cache-control", b"public, max-age=31536000, immutable"))
+# The operator may replace a picture at any time, so a cache must ask before it uses its copy.
+_UNTIL_REPLACED = ((b"vary", b"Accept"), (b"cache-control", b"no-cache"))
 
 PICTURE_PATHS = ("/v1/games/stella/cards/", "/v1/games/stella/grid.jpg")
 
@@ -49,16 +54,23 @@ async def get_stella(call: Call[None]) -> Game:
     return described(stella.INFO.id, call[LANGUAGE])
 
 
+@Contract("GET", "/v1/games/stella/decks", "Games", parameters=(_LANGUAGE,))
+async def list_decks(call: Call[None]) -> DeckList:
+    """List Stella's decks.
+
+    The built-in deck comes first, and then any that the operator has added.
+    """
+    return call.referee.decks.listed(call[_LANGUAGE] or "en")
+
+
 @Contract("GET", "/v1/games/stella/decks/{deck:str}", "Games", parameters=(_LANGUAGE,))
 async def get_deck(call: Call[None]) -> stella.Deck:
-    """Get a built-in Stella deck.
+    """Get a Stella deck.
 
-    Its cards and words come in the order from which they are shuffled, which never changes.
+    Its cards and words come in the order from which they are shuffled. In the built-in deck, that
+    never changes.
     """
-    try:
-        return stella.built_in_deck(call.path["deck"], call[_LANGUAGE] or "en")
-    except KeyError:
-        raise Refusal("not_found", "There is no such deck. The built-in one is `base-1`.") from None
+    return call.referee.decks.contents(call.path["deck"], call[_LANGUAGE] or "en")
 
 
 @Contract(
@@ -81,25 +93,51 @@ async def get_picture(call: Call[None]) -> ASGIApp:
     "GET",
     "/v1/games/stella/grid.jpg",
     "Games",
-    parameters=(_CARDS,),
+    parameters=(_CARDS, _DECK),
     media=dict.fromkeys(_GRID_TYPES, bytes),
     refusals=("not_found", "overloaded"),
 )
 async def get_grid(call: Call[None]) -> ASGIApp:
-    """Get built-in cards as one image.
+    """Get cards as one image.
 
     A JPEG with the cards in rows of five, numbered from 1, that looks the same on every device.
-    One card alone is 480 by 720 pixels, with no number or border. It may be cached for ever.
+    One card alone has no number or border. A built-in one is 480 by 720 pixels, and may be cached
+    for ever. One of the operator's keeps its shape, at up to 960 pixels a side, and has an `ETag`.
     """
-    ids = call[_CARDS] or ""
-    cards = []
-    for number, card in enumerate(ids.removesuffix(",").split(","), 1):
+    ids = [id.strip() for id in (call[_CARDS] or "").removesuffix(",").split(",")]
+    media_type = _best_type(call, _GRID_TYPES)
+    if (deck := call[_DECK] or stella.BUILT_IN_DECK) == stella.BUILT_IN_DECK:
+        return content(await _composer.grid(_built_in_pictures(ids)), media_type, _FOR_EVER)
+
+    pictures = await _folder_pictures(call.referee.decks.folder(deck), ids)
+    etag = f'"{sha256(b"".join(pictures)).hexdigest()[:16]}"'
+    headers = (*_UNTIL_REPLACED, (b"etag", etag.encode()))
+    if etag in call.headers.get("if-none-match", ""):
+        return no_content(304, headers)
+    return content(await _composer.grid(pictures), media_type, headers)
+
+
+def _built_in_pictures(ids: list[str]) -> list[bytes]:
+    pictures = []
+    for number, id in enumerate(ids, 1):
         try:
-            cards.append(rendered(card.strip()))
+            pictures.append(rendered(id))
         except KeyError:
-            detail = f"Card {number} of `cards` is not a built-in one. The deck route lists them."
-            raise Refusal("not_found", detail) from None
-    return content(await _composer.grid(cards), _best_type(call, _GRID_TYPES), _GRID_HEADERS)
+            raise _no_picture(number) from None
+    return pictures
+
+
+async def _folder_pictures(deck: FolderDeck, ids: list[str]) -> list[bytes]:
+    pictures = []
+    for number, id in enumerate(ids, 1):
+        if id not in deck.pictures or not (jpeg := await deck.pictures[id].jpeg()):
+            raise _no_picture(number)
+        pictures.append(jpeg)
+    return pictures
+
+
+def _no_picture(number: int) -> Refusal:
+    return Refusal("not_found", f"Card {number} of `cards` has no picture in this deck.")
 
 
 def _best_type(call: Call[None], offered: tuple[str, ...]) -> str:
@@ -107,4 +145,4 @@ def _best_type(call: Call[None], offered: tuple[str, ...]) -> str:
     return Accept(accepted).best_match(list(offered)) or offered[0]
 
 
-ROUTES = [get_stella, get_deck, get_picture, get_grid]
+ROUTES = [get_stella, list_decks, get_deck, get_picture, get_grid]
