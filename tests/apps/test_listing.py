@@ -117,7 +117,8 @@ def test_the_listing_filters_by_game(apps):
     assert '"stella"' in refused(apps.get("/v1/sessions", KEY, game="go"), 400, "invalid_request")
 
 
-def test_an_unknown_filter_is_refused_and_the_real_ones_are_named(apps):
+def test_an_unknown_filter_is_refused_and_the_nearest_is_named(apps):
     detail = refused(apps.get("/v1/sessions", KEY, player_id="U1"), 400, "invalid_request")
-    assert all(f"`{name}`" in detail for name in ("player_id", "player", "game", "cursor"))
+    assert "`player_id`. The nearest is `player`" in detail
+    refused(apps.get("/v1/sessions", KEY, seat=1), 400, "invalid_request")  # another route's
     ok(apps.get("/v1/sessions", KEY, _="1700000000", _nocache=""))

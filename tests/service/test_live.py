@@ -1,3 +1,5 @@
+import itertools
+import json
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -218,3 +220,12 @@ def test_a_stream_follows_notifications_and_reads_the_log_only_after_a_gap(serve
         stream.until(change())
         assert log_reads() > before
     assert stream.events == table.view(seen=1)["events"]
+
+
+def test_a_stream_gets_past_compressors_and_line_readers(api):
+    name = "A\u2028y\u2029a"
+    table = api.create(seats=[{"name": name}, {}, {}])
+    with api.http.stream("GET", f"{api.urls[0]}{table.path}/stream") as response:
+        assert "no-transform" in response.headers["cache-control"]
+        _, data = itertools.islice(response.iter_lines(), 2)
+    assert json.loads(data.removeprefix("data: "))["seats"][0]["name"] == name

@@ -38,8 +38,11 @@ def test_a_stream_is_told_once_that_a_version_it_sent_is_lost(api, redis, true_v
     assert [view["rewound"] for view in stream.views].count(True) == 1
 
 
-def test_a_stream_that_resumes_past_the_present_is_told_too(api):
+@pytest.mark.parametrize(("seen", "rewound"), [(1, False), (2, True)])
+def test_whoever_has_seen_past_the_present_is_told_too(api, seen, rewound):
     table = api.create()
-    for last, rewound in (("1", False), ("2", True)):
-        with table.stream(headers={"Last-Event-ID": last}) as stream:
+    for resuming in ({"headers": {"Last-Event-ID": str(seen)}}, {"seen": seen}):
+        with table.stream(**resuming) as stream:
             assert stream.next()["rewound"] is rewound
+    for wait in (None, 0.05):
+        assert table.view(seen=seen, wait=wait)["rewound"] is rewound

@@ -9,7 +9,7 @@ from startable_engine.hosting import LANGUAGES
 from startable_service.api.http.problems import CODES, GAME_CODES
 from startable_service.sessions.words import PHRASES
 from startable_service.sessions.words.labels import labels
-from tests.support.client import BOT, ok, refused
+from tests.support.client import BOT, ok, people, refused
 
 FAMILY = "👨\u200d👩\u200d👧"
 SCOTLAND = "🏴\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f"
@@ -140,3 +140,15 @@ def test_a_client_with_no_words_of_its_own_plays_in_japanese_and_replays(either,
     said += ok(either.get(f"/v1/games/{game}", language="ja"))["rules"]
     assert [text for text in said if not is_japanese(text)] == []
     assert table.view(language="ja")["text"]["private"] is None
+
+
+@pytest.mark.parametrize(
+    ("language", "warning"), [("en", "chose the deal"), ("ja", "配札を決めた")]
+)
+@pytest.mark.parametrize("seed", ["mine", None])
+def test_players_are_told_if_the_creator_chose_the_deal(api, language, warning, seed):
+    table = api.create(seats=[*people(2), {}], seed=seed)
+    lobby = table.view(language=language)["text"]["table"]
+    events = ok(table.join("Cho", language=language), 201)["session"]["events"]
+    [started] = [event["text"] for event in events if event["type"] == "started"]
+    assert (warning in lobby) == (warning in started) == bool(seed)

@@ -146,7 +146,7 @@ class Table:
         return self.put("/pause", token, {"paused": paused}, **rest)
 
     def history(self, token=None, **rest):
-        return ok(self.api.get(f"{self.path}/history", token, **rest))["views"]
+        return ok(self.api.get(f"{self.path}/history", token or self.spectator, **rest))["views"]
 
     def delete(self, token=None):
         return self.api.request("DELETE", self.path, token or self.host)

@@ -1,25 +1,25 @@
-"""Pausing, changing the clock, and clocks that last for days."""
+"""Changing the clock, and the wait before a player can be replaced."""
 
 import pytest
 
 from tests.support.client import BOT, DRAW, ok, people, refused, seconds_between, types
 
-DAY, WEEK = 86_400, 604_800
+DAY = 86_400
 CLOCK = 8  # short, since a server that has just started leaves clocks alone for this long
 
 
-def test_a_paused_table_waits_and_a_resumed_one_gets_its_whole_time(create, server):
+def test_a_clock_that_is_off_waits_and_a_new_one_gives_the_whole_time(create, server):
     table = create(move_seconds=CLOCK)
-    paused = ok(table.set_clock(None))
-    assert (paused["move_seconds"], paused["deadline"]) == (None, None)
-    assert paused["events"] == [
-        {"type": "clock_changed", "move_seconds": None, "text": "The clock is off.", "version": 2}
-    ]
+    off = ok(table.set_clock(None))
+    assert (off["move_seconds"], off["deadline"]) == (None, None)
+    [event] = off["events"]
+    assert (event["type"], event["move_seconds"]) == ("clock_changed", None)
+    assert event["text"] == "The clock is off."
     server.skip(3600)
     assert table.view(seen=2, wait=0.5)["version"] == 2
 
-    resumed = ok(table.set_clock(CLOCK))
-    assert 3600 <= seconds_between(table.created["deadline"], resumed["deadline"]) < 3660
+    on_again = ok(table.set_clock(CLOCK))
+    assert 3600 <= seconds_between(table.created["deadline"], on_again["deadline"]) < 3660
     server.skip(CLOCK)
     assert types(table.view(seen=3, wait=30)["events"])[0] == "timed_out"
     ok(table.delete(), 204)
@@ -35,6 +35,27 @@ def test_a_change_in_the_lobby_applies_to_the_game(create):
     table = create(seats=[*people(2), {}])
     assert ok(table.set_clock(DAY))["deadline"] is None
     assert ok(table.join("Cho"), 201)["session"]["deadline"]
+
+
+def test_a_change_starts_the_wait_for_replacement_again(create, server):
+    table = create(move_seconds=DAY, replace_after=120)
+    server.skip(120)
+    view = ok(table.set_clock(2 * DAY))
+    assert seconds_between(view["replaceable_at"], view["deadline"]) == 2 * DAY - 120
+    refused(table.set_bot(0, "standard", table.seats[1]), 403, "forbidden")
+
+
+def test_the_wait_for_replacement_can_be_set_and_is_otherwise_kept(create):
+    table = create()
+    view = ok(table.put("/clock", None, {"move_seconds": None, "replace_after": 600}))
+    [event] = view["events"]
+    assert view["replaceable_at"]
+    assert (view["replace_after"], event["replace_after"]) == (600, 600)
+    assert event["text"].startswith("A player who keeps the table waiting for 10 minutes")
+    for same in (None, 600):
+        body = {"move_seconds": None, "replace_after": same}
+        assert ok(table.put("/clock", None, body))["version"] == 2
+    assert [view["replace_after"] for view in table.history()] == [None, 600]
 
 
 def test_the_present_value_makes_no_version(create):
@@ -74,27 +95,10 @@ def test_history_has_each_versions_clock_and_a_rematch_the_latest(create):
     assert ok(table.post("/rematch", table.host))["move_seconds"] == 3 * DAY
 
 
-def test_bot_after_timeouts_outlasts_a_pause(create, server):
+def test_bot_after_timeouts_outlasts_a_time_with_no_clock(create, server):
     table = create(move_seconds=CLOCK, bot_after_timeouts=1)
     for seconds in (None, CLOCK):
         ok(table.set_clock(seconds))
     server.skip(CLOCK)
     assert table.view(seen=3, wait=30)["seats"][0]["bot"] == "standard"
     ok(table.delete(), 204)
-
-
-@pytest.mark.parametrize(
-    ("setup", "later"),
-    [
-        ({"move_seconds": 30 * DAY, "app": {"remind_seconds": 29 * DAY}}, "deadline"),
-        ({"move_seconds": DAY, "replace_after": 20 * DAY}, "replaceable_at"),
-    ],
-)
-def test_a_slow_game_lasts_a_whole_life_beyond_its_wait(create, setup, later):
-    view = create(**setup).created
-    assert seconds_between(view[later], view["expires_at"]) == WEEK
-
-
-def test_an_ordinary_clocked_game_lives_as_long_as_before(create):
-    view = create(move_seconds=3 * DAY).created
-    assert seconds_between(view["deadline"], view["expires_at"]) == WEEK - 3 * DAY

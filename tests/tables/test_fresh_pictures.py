@@ -1,13 +1,11 @@
 import json
 
-import pytest
-
 from tests.support.client import BOT, ok, people, refused
 from tests.support.shell import run
 
 
 def pictures(table):
-    views = table.history(table.host)
+    views = table.history()
     while views[-1]["status"] != "finished":
         views += table.history(table.host, seen=views[-1]["version"])
     return {card["id"] for view in views for card in view["state"]["grid"]}
@@ -59,11 +57,11 @@ def test_an_ordinary_record_has_no_avoid_and_startups_ignores_fresh(create):
     assert table.record()["setup"]["options"] == {"rounds": 1}
 
 
-@pytest.mark.parametrize("body", [{"fresh": "yes"}, b"fresh=true", b"{'fresh': true}"])
-def test_a_malformed_request_for_fresh_pictures_is_refused(create, body):
+def test_a_rematchs_body_is_checked_like_any_other(create):
     table = create("stella", [BOT] * 3)
-    refused(table.post("/rematch", table.host, body), 400, "invalid_request")
-    ok(table.post("/rematch", table.host, {"note": "a fresh start"}))  # as it always was
+    for body in ({"fresh": "yes"}, {"returnSeats": True}, b"fresh=true", b"again, please"):
+        refused(table.post("/rematch", table.host, body), 400, "invalid_request")
+    assert table.view()["rematch"] is None
 
 
 def test_avoid_is_stellas_alone(api):

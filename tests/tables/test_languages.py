@@ -9,7 +9,8 @@ TAGS = [("ja-JP", "ja"), ("JA", "ja"), ("ja_JP", "ja"), ("en_US", "en"), ("En-La
 
 @pytest.mark.parametrize(("tag", "language"), TAGS)
 def test_case_and_region_are_ignored(create, api, tag, language):
-    table = create("stella", [BOT] * 3, options={"language": tag}, app={"language": tag})
+    tagged = {"language": tag}
+    table = create("stella", [BOT] * 3, options=tagged, app=tagged, private=False)
     assert table.created["app"]["language"] == language
     assert table.record()["setup"]["options"]["language"] == language
     for path in (table.path, "/v1/games", "/v1/games/stella/decks/base-1"):

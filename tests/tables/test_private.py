@@ -2,7 +2,7 @@ from uuid import uuid4
 
 import pytest
 
-from tests.support.client import BOT, ok, people, refused
+from tests.support.client import BOT, Api, ok, people, refused
 
 READS = ["", "?seen=1&wait=5", "/history", "/history?seat=0", "/record", "/stream"]
 
@@ -28,7 +28,7 @@ def test_a_stranger_can_read_nothing_and_the_tables_own_people_everything(create
 
 
 def test_an_open_sessions_record_ignores_credentials(create):
-    table = create(seats=[BOT] * 3)
+    table = create(seats=[BOT] * 3, private=False)
     assert table.created["private"] is False
     for header in ("Bearer wrong", "Basic YTpi", "Bearer other-key"):
         ok(table.api.get(f"{table.path}/record", headers={"Authorization": header}, player="U1"))
@@ -41,10 +41,37 @@ def test_a_rematch_is_private_too(create):
     refused(table.through(table.api, rematch["id"]).get(), 401, "invalid_token")
 
 
-def test_saying_that_a_new_field_is_unused_is_the_same_request(api):
+def test_an_apps_session_is_private_unless_it_says_otherwise(create, replicas):
+    assert create().created["private"] is create(private=None).created["private"] is True
+    assert Api(replicas[0].url).create().created["private"] is False
+
+
+def test_stating_a_default_is_the_same_request(api):
     setup, key = {"game": "stella", "seats": people(3)}, str(uuid4())
-    unused = {"private": False, "replace_after": None, "options": {"avoid": {"cards": []}}}
+    defaults = {"private": True, "replace_after": None, "options": {"avoid": {"cards": []}}}
     ok(api.post_setup(setup, "site-key", key=key), 201)
-    assert api.post_setup(setup | unused, "site-key", key=key).headers["idempotent-replayed"]
-    different = api.post_setup(setup | {"private": True}, "site-key", key=key)
+    assert api.post_setup(setup | defaults, "site-key", key=key).headers["idempotent-replayed"]
+    different = api.post_setup(setup | {"private": False}, "site-key", key=key)
     refused(different, 422, "idempotency_mismatch")
+
+
+@pytest.mark.parametrize("route", ["/invite", "/seats/1/vacate", "/seats/1/token"])
+def test_the_invite_and_its_streams_end_with_a_new_invite_or_a_removal(create, route):
+    table = create()
+    with table.stream(table.invite) as stream:
+        stream.until(table.play(1)["version"])
+        assert table.post(route, table.host).is_success
+        assert stream.until_end()[-1]["version"] == 2
+    refused(table.get(table.invite), 401, "invalid_token")
+    ok(table.get(ok(table.post("/invite", table.host))["invite"]))
+
+
+def test_the_invite_stays_where_it_lets_nobody_back_in(create):
+    lobby, public = create(seats=[*people(2), {}]), create(private=False)
+    left, with_a_bot = create(), create(seats=[*people(1), BOT, BOT])
+    for table in (lobby, public):
+        ok(table.post("/seats/1/vacate", table.host), 204)
+    ok(left.post("/seats/1/vacate", left.seats[1]), 204)
+    ok(with_a_bot.post("/seats/1/token", with_a_bot.host))
+    for table in (lobby, public, left, with_a_bot):
+        ok(table.get(table.invite))
