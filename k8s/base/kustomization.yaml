@@ -16,7 +16,7 @@ resources:
 images:
   - name: startable
     newName: startable # where you pushed the image
-    newTag: 1.2.0
+    newTag: 2.0.0
 
 # A change here renames the ConfigMap, and so rolls the pods.
 configMapGenerator:
