@@ -10,7 +10,7 @@ from redis import Redis
 
 from harness.processes import Process, free_port, wait_until
 from harness.proxy import Proxy, nginx_command, running_stack
-from tests.support.client import Api, ok, people, refused
+from tests.support.client import BOT, Api, any_move, ok, people, refused
 
 SETUP = {"game": "startups", "seats": people(3)}
 MIB = 2**20
@@ -63,10 +63,11 @@ def logged(proxy, containing):
 
 @pytest.mark.parametrize("game", ["startups", "stella"])
 def test_a_stream_shows_each_move_before_the_next_is_made(api, game):
-    table = api.create(game)
+    table = api.create(game, [*people(1), BOT, BOT])
     with table.stream(access_token=table.seats[0], seen=0) as stream:
-        while (view := stream.next())["status"] != "finished":
-            table.play(moves=1, seed=view["version"])
+        view = stream.next()
+        while view["status"] != "finished":
+            view = stream.until(ok(table.act(0, any_move(view)))["version"])
     assert stream.events == table.view(0, seen=0)["events"]
 
 
