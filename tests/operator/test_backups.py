@@ -176,15 +176,16 @@ def test_a_damaged_page_costs_a_backup_only_the_sessions_on_it(
     assert len(sql(tmp_path / "backup", IDS)) >= 18
 
 
-def test_a_restore_that_filled_redis_can_be_run_again(
+def test_a_restore_leaves_room_for_play_and_can_be_run_again(
     startable, make_backup, sql, own_redis, tmp_path
 ):
     expired, *ids = make_backup(backup := tmp_path / "backup", 150)
     sql(backup, "UPDATE sessions SET expires_at = 1 WHERE id = ?", expired)
     restore = ("restore", backup, "--redis-url", own_redis.url)
     with Redis(port=own_redis.port) as redis:
-        redis.config_set("maxmemory", redis.info("memory")["used_memory"] + 700_000)
-        assert "full" in startable(*restore, status=1).err
+        redis.config_set("maxmemory", limit := redis.info("memory")["used_memory"] + 1_500_000)
+        assert "raise its maxmemory" in startable(*restore, status=1).err
+        assert redis.info("memory")["used_memory"] < limit
         redis.config_set("maxmemory", 0)
         done = redis.exists(*map(keys.session, ids))
     assert 0 < done < 149

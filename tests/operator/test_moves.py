@@ -134,6 +134,13 @@ def test_every_master_of_a_cluster_and_a_sentinels_master_are_backed_up(
         startable("backup", backup, "--redis-url", url)
         assert sql(backup, "SELECT id FROM sessions ORDER BY id") == [(id,) for id in ids]
         assert sql(backup, "SELECT key FROM creates") == [(b"\xab\x01",)]
+
+    slot = nodes[0].ask("CLUSTER", "KEYSLOT", keys.session("00"))
+    source, target = nodes[2], nodes[0]
+    target.ask("CLUSTER", "SETSLOT", slot, "IMPORTING", source.id)
+    source.ask("CLUSTER", "SETSLOT", slot, "MIGRATING", target.id)
+    moving = f"redis+cluster://127.0.0.1:{source.public_port}"
+    assert "slot is moving" in startable("sessions", "list", "--redis-url", moving, status=1).err
     for node in nodes:  # one node, taken for a whole Redis, would give a third of the sessions
         assert "Cluster" in startable("backup", backup, "--redis-url", node.url, status=1).err
 

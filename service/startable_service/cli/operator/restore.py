@@ -40,6 +40,7 @@ def restore(settings: Settings, name: str, replace: bool) -> None:
 
 async def _add_to_redis(path: Path, settings: Settings, replace: bool, walk: Walk) -> None:
     async with opened(settings) as store, backups.reading(path) as backup:
+        await store.check()  # like `serve`, it refuses a Redis that would lose the sessions
         outcomes = await _copy(backup, store.contents, walk, replace)
     counts = ", ".join(f"{outcomes[outcome]:,} {outcome}" for outcome in get_args(Outcome))
     tell(f"Restored to {store.description}: {counts}.")

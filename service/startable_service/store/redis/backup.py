@@ -11,6 +11,7 @@ from startable_service.store.protocol import (
     Delivery,
     IndexEntries,
     PartMissing,
+    StoreRefused,
     StoreUnavailable,
     WholeSession,
 )
@@ -66,15 +67,17 @@ return {{
 }}
 """)
 
-# The log's entries follow the named arguments, and then each receipt's key and value.
+# The log's entries follow the named arguments, and then each receipt's key and value. It replies
+# whether the session existed, or with nothing if it is new and there is no room.
 _WRITE_SESSION = Script(f"""
 {ALL_KEYS}
-local id, publish, channel, replace, tags, head, options, expires_at, due = unpack(ARGV, 1, 9)
-local entries, progress, undelivered_since, due_in_outbox, log_length = unpack(ARGV, 10, 14)
+local id, publish, channel, replace, room, tags, head, options, expires_at = unpack(ARGV, 1, 9)
+local due, entries, progress, undelivered_since, due_in_outbox, log_length = unpack(ARGV, 10, 15)
 {WHOLENESS}
 {INDEXING}
 local existed = redis.call('HGET', session, 'tags') and 1 or 0
 if existed == 1 and replace == '' then return existed end
+if existed == 0 and room == '' then return false end
 
 -- Lua can unpack only a few thousand values at once.
 local function call_with_arguments(command, key, first, last)
@@ -90,8 +93,8 @@ end
 redis.call('HSET', session, 'tags', tags, 'head', head, 'options', options, 'progress', progress)
 redis.call('DEL', log, receipts)
 mark_whole()
-call_with_arguments('RPUSH', log, 15, 14 + log_length)
-call_with_arguments('HSET', receipts, 15 + log_length, #ARGV)
+call_with_arguments('RPUSH', log, 16, 15 + log_length)
+call_with_arguments('HSET', receipts, 16 + log_length, #ARGV)
 for i = 1, 3 do redis.call('PEXPIREAT', KEYS[i], expires_at) end
 
 schedule(timers, due)
@@ -116,6 +119,9 @@ return receipt and {{receipt, expiry_of(KEYS[1])}}
 _ADD_CREATE_RECEIPT = Script("""
 if redis.call('SET', KEYS[2], ARGV[1], 'NX') then redis.call('PEXPIREAT', KEYS[2], ARGV[2]) end
 """)
+
+# Given several keys that do not exist, a Cluster refuses even this while their slot is moving.
+_DO_NOTHING = Script("return 0")
 
 
 class RedisContents:
@@ -159,6 +165,7 @@ class RedisContents:
             id,
             *self._redis.publishing(id),
             b"1" if replace else b"",
+            b"1" if await self._redis.has_room(keys.session(id)) else b"",
             session.tag + _TAG_OF_NO_COMMIT,
             session.head,
             session.options,
@@ -172,7 +179,13 @@ class RedisContents:
             *session.log,
             *chain.from_iterable(session.receipts.items()),
         )
-        return bool(await self._redis.write(_WRITE_SESSION, _keys_of(id, outbox), arguments))
+        existed = await self._redis.write(_WRITE_SESSION, _keys_of(id, outbox), arguments)
+        if existed is None:
+            raise StoreRefused(
+                "Redis is nearly full, and keeps its room for the games in progress; "
+                "raise its maxmemory, and run this again"
+            )
+        return bool(existed)
 
     async def create_receipts(self) -> AsyncIterator[list[CreateReceipt]]:
         async for digests in self._scan(keys.ANY_CREATE):
@@ -208,9 +221,10 @@ class RedisContents:
             raise StoreUnavailable("sessions moved to another master meanwhile; try again")
 
     async def _available_since(self) -> list[float]:
-        """Reach every shard, so that one whose master is missing or has changed is noticed."""
+        """Reach every shard, so that one that is down, is moving or has moved is noticed."""
         shards = range(SHARDS)
-        await asyncio.gather(*(self._redis.get(keys.session(f"{shard:02x}")) for shard in shards))
+        absent = (keys.of_session(f"{shard:02x}") for shard in shards)
+        await asyncio.gather(*(self._redis.run(_DO_NOTHING, names, ()) for names in absent))
         return [self._redis.available_since(shard) for shard in shards]
 
 
