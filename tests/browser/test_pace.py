@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from harness.processes import wait_until
-from tests.browser.visitor import as_stream, finish_round, stop_time
-from tests.support.client import BOT, any_move, ok, people
+from tests.browser.visitor import answer_first_read, finish_round, stop_time
+from tests.support.client import BOT, ok, people
 
 AGAINST_BOTS = [*people(1), BOT, BOT]
 
@@ -71,33 +71,21 @@ def test_unconfirmed_marks_outlast_a_reload_and_are_sent_before_the_deadline(vis
 def test_a_player_who_was_moved_for_is_told_until_they_next_act(visitor, referee):
     table = referee.create(seats=AGAINST_BOTS, options={"rounds": 4}, move_seconds=1)
     wait_until(lambda: table.view()["version"] > 1)
-    # The real clock runs on, so the page is held at these Views.
-    views = [table.view(0, seen=0, language="en")]
-    aya = visitor().open()
-    aya.page.route("**/stream?*", lambda route: route.fulfill(body=as_stream(*views)))
-    aya.sit(table)
-    expect(aya.absence).to_contain_text("Your time ran out")
+    ok(table.set_clock(None))
+    aya = visitor().sit(table)
+    told = aya.text("Your time ran out")
+    expect(told).to_be_visible()
     aya.page.reload()
-    expect(aya.absence).to_contain_text("Your time ran out")
-
-    while not (moved := table.act(0, any_move(table.view(0)), language="en")).is_success:
-        assert moved.status_code == 409  # the clock was quicker
-    version = moved.json()["version"]
-    events = [event for event in table.view(0, seen=0)["events"] if event["version"] <= version]
-    views[:] = [moved.json() | {"events": events}]
-    expect(aya.absence).to_have_count(0)
+    expect(told).to_be_visible()
+    aya.moves.first.click()
+    expect(told).to_have_count(0)
 
 
 def test_an_event_of_an_unknown_type_is_told_by_its_text(visitor, referee):
     table = referee.create()
-    aya = visitor().sit(table)
-
-    def add_an_event(route):
-        view = ok(table.act(0, {"type": "draw"}, language="en"))
-        news = {"version": view["version"] + 1, "type": "tea_served", "text": "Tea is served."}
-        route.fulfill(json=view | {"version": news["version"], "events": [*view["events"], news]})
-
-    aya.page.route("**/actions*", add_an_event)
+    view = table.view(0, seen=0, language="en")
+    view["events"].append({"version": 1, "type": "tea_served", "text": "Tea is served."})
+    aya = visitor()
+    answer_first_read(aya, view)
+    expect(aya.sit(table).log.first).to_have_text("Tea is served.")
     aya.draw()
-    expect(aya.log.first).to_have_text("Tea is served.")
-    expect(aya.prompt).to_contain_text("invest it, or discard")

@@ -4,7 +4,7 @@ import time
 
 from playwright.sync_api import expect
 
-from tests.browser.visitor import ON_A_PHONE, as_stream, finish_round, stop_time
+from tests.browser.visitor import ON_A_PHONE, answer_first_read, finish_round, stop_time
 from tests.support.client import BOT, people
 
 COVERING_BUTTON = """((sheet) => (sheet.replaceSync(`
@@ -41,10 +41,8 @@ def test_a_double_click_on_skip_leaves_the_recap_to_be_read(visitor, referee):
     table = referee.create(seats=[*people(1), BOT, BOT], options={"rounds": 4})
     aya = stop_time(visitor(pace="steady"))
     # The whole round reaches the page in one View.
-    dealt = table.view(0, seen=0, language="en")
+    answer_first_read(aya, table.view(0, seen=0, language="en"))
     finish_round(table)
-    body = as_stream(dealt, table.view(0, seen=1, language="en"))
-    aya.page.route("**/stream?*", lambda route: route.fulfill(body=body), times=1)
     aya.sit(table)
     tap_twice(aya, aya.button("Skip"), aya.button("Next round"))
     expect(aya.prompt).to_have_text("Round 1 is over")

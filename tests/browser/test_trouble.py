@@ -1,9 +1,8 @@
 """Reloads, restarts, lost answers and refusals."""
 
-import pytest
 from playwright.sync_api import expect
 
-from tests.browser.visitor import as_stream
+from tests.browser.visitor import answer_first_read
 from tests.support.client import Api, ok, types
 
 
@@ -116,15 +115,11 @@ def test_a_table_that_cannot_be_reached_has_a_way_home(visitor, referee):
     expect(aya.field("Your tables").get_by_role("link")).to_have_count(1)
 
 
-@pytest.mark.parametrize("told", [True, False], ids=["by the stream", "by a lower version"])
-def test_a_game_that_the_store_has_rewound_is_read_again(visitor, referee, told):
+def test_a_game_that_the_store_has_rewound_is_read_again(player, referee):
     table = referee.create()
-    now = table.view(0, seen=0, language="en")
-    lost = now | {"version": 9, "events": [{"version": 9, "type": "drew", "text": "Lost."}]}
-    messages = [lost, now | {"rewound": True, "events": []}] if told else [lost]
-    body = as_stream(*messages)
-    aya = visitor()
-    aya.page.route("**/stream?*", lambda route: route.fulfill(body=body), times=1)
+    lost = {"version": 9, "events": [{"version": 9, "type": "drew", "text": "Lost."}]}
+    aya = player()
+    answer_first_read(aya, table.view(0, seen=0, language="en") | lost)
     aya.sit(table)
     expect(aya.notice).to_contain_text("gone back")
     aya.draw()

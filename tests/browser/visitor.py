@@ -50,8 +50,10 @@ def stop_time(visitor, ahead=60):
     return visitor
 
 
-def as_stream(*views):
-    return "".join(f"data: {json.dumps(view)}\n\n" for view in views)
+def answer_first_read(visitor, view):
+    """Have the page start from this View, and hear of the real table only after it."""
+    read = f"**/sessions/{view['id']}?*seen=0"
+    visitor.page.route(read, lambda route: route.fulfill(json=view), times=1)
 
 
 def finish_round(table):

@@ -1,12 +1,13 @@
 // Picks the screen for the address. Routes are in the fragment, which no server is sent.
 
-import { Problem } from "./client/api.js";
+import { Problem } from "./client.js";
 import { describeGames } from "./games/index.js";
 import { home } from "./screens/home.js";
 import { join, takeSeat } from "./screens/join.js";
 import { message, waiting } from "./screens/page.js";
 import { replayScreen } from "./screens/replay.js";
 import { table } from "./screens/table.js";
+import { explain } from "./server.js";
 import { render } from "./ui/dom.js";
 import { clearNotices } from "./ui/notices.js";
 import { language, t } from "./words/index.js";
@@ -39,7 +40,7 @@ async function route() {
     clearNotices();
     if (problem.code === "not_found") show(message(t.noTable, t.noTableWhy));
     else if (problem.code === "invalid_token") show(message(t.privateTable, t.privateNeedsInvite));
-    else show(message(t.failed, problem.message, problem.temporary ? arrive : undefined));
+    else show(message(t.failed, explain(problem), problem.temporary ? arrive : undefined));
   }
 }
 

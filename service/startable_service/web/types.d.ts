@@ -1,6 +1,6 @@
 // The names that the JSDoc comments use. `Api` is generated from the OpenAPI document.
 
-type Api = import("startable-api").components["schemas"];
+type Api = import("./api.js").components["schemas"];
 type View = Api["View"];
 type Action = Api["Action"];
 type Bot = NonNullable<Api["Start"]["bot"]>;
@@ -16,12 +16,12 @@ type Stella = Scene<Api["StellaView"]>;
 /** What one browser holds for a table. */
 type Tokens = { seat?: string | null; host?: string | null; invite?: string | null };
 
-/** What a request is sent with. */
-type Token = string | null | undefined | RenewableToken;
-interface RenewableToken {
-  /** Runs `attempt` with the present token, and again with the next one if that is refused. */
-  use<T>(attempt: (token: string) => Promise<T>): Promise<T>;
-}
+type Token = string | null | undefined;
+
+/** The client's hold on one session. A `Table` is what draws it. */
+type Connection = import("./client.js").Table;
+/** Makes a request of a table's session, given the path that follows its id. */
+type Call = Connection["request"];
 
 /** What the table keeps for its player between redraws and visits. Both are keyed by seat. */
 type Notes = {
@@ -80,7 +80,7 @@ type Drawing<V extends View = View, E = V["events"][number]> = {
   cover(): Child;
   /** Its part of the set-up form. It calls `redraw` when what it would draw has changed. */
   optionFields(redraw: () => void): Child;
-  /** Those fields as the API's `options`. Throws a Problem that says what to mend. */
+  /** Those fields as the API's `options`. Throws an `objection` that says what to mend. */
   options(fields: FormData): V extends { game: infer G } ? OptionsOf<G> : never;
   board(scene: Scene<V>): Child;
   /** What to say under the server's prompt, if not the last event. */

@@ -1,7 +1,7 @@
 // What surrounds the table in a frame. It has no links and no host, and stores no secret.
 
-import { read, write } from "../client/storage.js";
 import { h } from "../ui/dom.js";
+import { read, write } from "../ui/storage.js";
 import { button, primary } from "../ui/widgets.js";
 import { t } from "../words/index.js";
 import { tellSite } from "./site.js";

@@ -1,26 +1,22 @@
-// Keeps one player's requests going while the site replaces their ticket.
+// Gives the client the site's tickets, for as long as they are the same player's.
 
-import { isProblem, viewFor } from "../client/api.js";
+import { viewFor } from "../server.js";
 
-/**
- * The tickets of one player at one session. A request that is refused waits here for the next
- * ticket, and is repeated only if that one is the same player's.
- * @implements {RenewableToken}
- */
 export class Tickets {
   /** The site's latest ticket. */
   #ticket = "";
+  /** Whether the server has refused it. */
+  refused = false;
   /** Resolves once `#ticket` is known to be this player's. */
   #usable = Promise.resolve();
   /** Resolves `#usable`, while that is pending. @type {(() => void) | null} */
-  #resume = null;
-  #refused = new Set();
+  #release = null;
 
   /**
    * @param {string} session @param {string} ticket
    * @param {object} visit
    * @param {() => View | undefined} visit.latest the player's newest View, if there is one yet
-   * @param {(paused: boolean) => void} visit.onPause requests have stopped, or go on again
+   * @param {(held: boolean) => void} visit.onHold requests are held back, or go on again
    * @param {(ticket: string) => void} visit.onRefused
    * @param {() => void} visit.onOtherPlayer the new ticket is someone else's
    */
@@ -30,57 +26,48 @@ export class Tickets {
     this.#ticket = ticket;
   }
 
-  /** Whether the server has refused the site's latest ticket. */
-  get refused() {
-    return this.#refused.has(this.#ticket);
-  }
-
-  /** @template T @param {(token: string) => Promise<T>} attempt @returns {Promise<T>} */
-  async use(attempt) {
-    for (;;) {
-      while (this.#resume) await this.#usable;
-      const ticket = this.#ticket;
-      try {
-        return await attempt(ticket);
-      } catch (problem) {
-        if (!isProblem(problem, "invalid_token")) throw problem;
-        this.#refuse(ticket);
-      }
-    }
-  }
+  /** @type {import("../client.js").TicketSource} */
+  source = async (refused) => {
+    if (refused !== undefined) this.#refuse(refused);
+    while (this.#release) await this.#usable;
+    return this.#ticket;
+  };
 
   /** Takes the site's new ticket. A ticket is opaque, so the server is asked whose it is. @param {string} ticket */
   async replace(ticket) {
     const before = this.visit.latest();
     if (!before) return this.visit.onOtherPlayer();
     this.#ticket = ticket;
-    this.#pause();
-    const wanted = () => this.#ticket === ticket;
-    const view = await viewFor(this.session, ticket, { retryWhile: wanted }).catch(() => undefined);
-    if (!wanted()) return;
+    this.refused = false;
+    this.#hold();
+    const outdated = new AbortController();
+    const onRetry = () => this.#ticket === ticket || outdated.abort();
+    const retrying = { attempts: Infinity, onRetry, signal: outdated.signal };
+    const view = await viewFor(this.session, ticket, retrying).catch(() => undefined);
+    if (this.#ticket !== ticket) return;
     if (view === null) return this.#refuse(ticket);
     // After any other failure, the new visit meets the same one, and explains it.
     if (!view || playerOf(view) !== playerOf(before)) return this.visit.onOtherPlayer();
-    this.#resume?.();
-    this.#resume = null;
-    this.visit.onPause(false);
+    this.#release?.();
+    this.#release = null;
+    this.visit.onHold(false);
   }
 
   /** @param {string} ticket */
   #refuse(ticket) {
     // A slow answer may refuse a ticket that has been replaced since.
     if (ticket !== this.#ticket) return;
-    this.#refused.add(ticket);
-    this.#pause();
+    this.refused = true;
+    this.#hold();
     this.visit.onRefused(ticket);
   }
 
-  #pause() {
-    if (this.#resume) return;
+  #hold() {
+    if (this.#release) return;
     this.#usable = new Promise((resolve) => {
-      this.#resume = resolve;
+      this.#release = resolve;
     });
-    this.visit.onPause(true);
+    this.visit.onHold(true);
   }
 }
 

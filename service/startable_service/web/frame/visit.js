@@ -1,12 +1,12 @@
 // One player's stay at one session, in a frame. It outlasts new tickets and a change of language.
 
-import { isProblem, Problem } from "../client/api.js";
-import { follow } from "../client/stream.js";
+import { Problem } from "../client.js";
 import { describeGames } from "../games/index.js";
+import { explain, isProblem, server } from "../server.js";
+import { followTable } from "../table/follow.js";
 import { replay } from "../table/replay.js";
-import { Table } from "../table/table.js";
 import { h, render } from "../ui/dom.js";
-import { attempt, clearNotices, notify, showConnection } from "../ui/notices.js";
+import { attempt, clearNotices, showConnection } from "../ui/notices.js";
 import { button } from "../ui/widgets.js";
 import { t } from "../words/index.js";
 import { frameShell } from "./shell.js";
@@ -44,7 +44,7 @@ export class Visit {
     this.settings = settings;
     this.tickets = new Tickets(session, ticket, {
       latest: () => this.#table?.playback.latest,
-      onPause: (paused) => this.#onPause(paused),
+      onHold: (held) => this.#onHold(held),
       onOtherPlayer: () => this.#ended || startAfresh(),
       onRefused: (once) => {
         if (once && !this.#ended) tellSite({ type: "event", name: "expired", session, once });
@@ -68,7 +68,9 @@ export class Visit {
     this.settings = settings;
     if (settings.language !== before.language) this.#follow();
     else if (settings.rematch !== before.rematch) this.#table?.redraw();
-    if (settings.ticket !== before.ticket) this.tickets.replace(settings.ticket);
+    if (settings.ticket === before.ticket) return;
+    this.#table?.connection.forgetTicket();
+    this.tickets.replace(settings.ticket);
   }
 
   end() {
@@ -82,28 +84,21 @@ export class Visit {
     this.end();
     this.#following = new AbortController();
     const { signal } = this.#following;
-    const { session: id } = this.settings;
-    const token = this.tickets;
-    /** @param {Child} page */
-    const show = (page) => signal.aborted || this.#showTable(page);
     clearNotices();
     this.#show(waiting());
     try {
       await describeGames();
-      let table;
-      for await (const view of follow(id, { token, onConnection: showConnection, signal })) {
-        if (view.rewound) {
-          this.#reported = 0;
-          this.#follow();
-          return notify(t.rewound);
-        }
-        if (table) table.receive(view);
-        else {
-          table = new Table(view, { token, shell: this.shell, show, signal });
+      await followTable(server().table(this.settings.session, this.tickets.source), {
+        shell: this.shell,
+        show: (page) => this.#showTable(page),
+        signal,
+        onView: (table, { version }) => {
           this.#table = table;
-          table.begin();
-        }
-      }
+          // After a rewind, the site must hear again of versions that it has heard of.
+          if (table.connection.snapshot.rewinds)
+            this.#reported = Math.min(this.#reported, version - 1);
+        },
+      });
     } catch (problem) {
       if (!(problem instanceof Problem)) throw problem;
       if (signal.aborted) return;
@@ -113,9 +108,10 @@ export class Visit {
       }
       clearNotices();
       this.#replay?.abort();
+      this.#table?.end();
       this.#table = undefined;
       const missing = isProblem(problem, "not_found");
-      this.#show(missing ? message(t.noTable, t.noSession) : message(t.failed, problem.message));
+      this.#show(missing ? message(t.noTable, t.noSession) : message(t.failed, explain(problem)));
     }
   }
 
@@ -143,10 +139,10 @@ export class Visit {
       this.#replay = null;
       this.#table?.redraw();
     };
-    const { latest } = this.#table.playback;
+    const { connection, playback } = this.#table;
     const loaded = await attempt(() =>
-      replay(latest, {
-        token: this.tickets,
+      replay(playback.latest, {
+        connection,
         shell: this.shell,
         place: { seat, step: 0 },
         wayBack: button(t.backToTable, close),
@@ -156,11 +152,11 @@ export class Visit {
     if (!loaded && !opened.signal.aborted) close();
   }
 
-  /** A quick renewal goes unnoticed. After a slow one, the hand is no longer shown. @param {boolean} paused */
-  #onPause(paused) {
+  /** A quick renewal goes unnoticed. After a slow one, the hand is no longer shown. @param {boolean} held */
+  #onHold(held) {
     clearTimeout(this.#hiding);
     this.#hidden = false;
-    if (!paused) {
+    if (!held) {
       this.#draw();
       return this.#table?.redraw();
     }

@@ -1,6 +1,6 @@
 // The games that this page can draw. `Drawing`, in types.d.ts, says what each must have.
 
-import { request } from "../client/api.js";
+import { server } from "../server.js";
 import { language } from "../words/index.js";
 import startups from "./startups/index.js";
 import stella from "./stella/index.js";
@@ -17,7 +17,7 @@ export async function describeGames() {
   const wanted = language();
   if (describedIn === wanted) return;
   /** @type {Api["Games"]} */
-  const answer = await request("GET", "games");
+  const answer = await server().request("GET", "games");
   if (wanted !== language()) return;
   for (const info of answer.games) {
     if (info.id in DRAWINGS) games[info.id] = { ...DRAWINGS[info.id], ...info };

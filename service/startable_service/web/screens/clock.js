@@ -1,9 +1,9 @@
 // The host's control of the clock. To pause is to turn it off, and remember what it was.
 
-import { recall, remember } from "../client/memory.js";
 import { h } from "../ui/dom.js";
 import { field, icon, select } from "../ui/widgets.js";
 import { t } from "../words/index.js";
+import { recall, remember } from "./memory.js";
 
 const PAUSE = "M9 5v14M15 5v14";
 const PLAY = "M8 5v14l11-7z";
@@ -15,7 +15,7 @@ export const clockChoices = (present = 0) =>
 /** @param {Table} table @param {number | null} move_seconds @param {number | null} pausedClock */
 const setClock = (table, move_seconds, pausedClock = null) =>
   table.send(async (call) => {
-    await call("PUT", "clock", { body: { move_seconds } });
+    await call("PUT", "clock", { move_seconds });
     remember(table.id, { pausedClock });
   });
 

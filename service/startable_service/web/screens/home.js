@@ -1,16 +1,16 @@
 // The first screen: go back to a table, or choose a game, who plays and how, and deal.
 
-import { isProblem, newKey, Problem, request } from "../client/api.js";
-import { keepTokens } from "../client/memory.js";
-import { prefer, preference } from "../client/storage.js";
 import { games } from "../games/index.js";
+import { isProblem, objection, server } from "../server.js";
 import { botChoices } from "../ui/bots.js";
 import { byId, h } from "../ui/dom.js";
 import { attempt } from "../ui/notices.js";
+import { prefer, preference } from "../ui/storage.js";
 import { button, checkbox, field, form, rules, select, tidy } from "../ui/widgets.js";
 import { t } from "../words/index.js";
 import { clockChoices } from "./clock.js";
 import { nameField } from "./join.js";
+import { keepTokens } from "./memory.js";
 import { watchFromStart } from "./opening.js";
 import { page } from "./page.js";
 import { tableList } from "./tables.js";
@@ -169,9 +169,8 @@ async function create(game, fields, change) {
         replace_after: Math.max(REPLACE_AFTER_SECONDS, move_seconds ?? 0),
         private: fields.has("private"),
       };
-      const post = { ...retrying, token: key, body, key: newKey() };
-      /** @type {Api["Created"]} */
-      const { session, tokens } = await request("POST", "sessions", post);
+      const post = { ...retrying, token: key };
+      const { session, tokens } = await server().create(/** @type {Api["Setup"]} */ (body), post);
       prefer("key", key);
       setup.needsKey = false;
       keepTokens(session.id, { host: tokens.host, invite: tokens.invite, seat: tokens.seats[0] });
@@ -181,7 +180,7 @@ async function create(game, fields, change) {
       if (!isProblem(problem, "invalid_token")) throw problem;
       change({ needsKey: true });
       byId("key")?.focus();
-      throw new Problem("invalid_token", key ? t.keyRefused : t.keyNeeded);
+      throw objection(key ? t.keyRefused : t.keyNeeded);
     }
   });
 }

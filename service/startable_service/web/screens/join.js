@@ -1,15 +1,16 @@
 // Where an invite or a seat's link leads.
 
-import { isTemporary, newKey, Problem, request, viewFor } from "../client/api.js";
-import { keepTokens, recall, remember, sitInTab } from "../client/memory.js";
-import { prefer, preference } from "../client/storage.js";
+import { Problem } from "../client.js";
+import { server, viewFor } from "../server.js";
 import { gameOf } from "../table/games.js";
 import { h } from "../ui/dom.js";
 import { links } from "../ui/links.js";
 import { attempt, notify } from "../ui/notices.js";
 import { nameOf, namesOf } from "../ui/people.js";
+import { prefer, preference } from "../ui/storage.js";
 import { button, field, form, linkButton, tidy } from "../ui/widgets.js";
 import { t } from "../words/index.js";
+import { keepTokens, recall, remember, sitInTab } from "./memory.js";
 import { watchFromStart } from "./opening.js";
 import { message, page } from "./page.js";
 import { table } from "./table.js";
@@ -128,19 +129,21 @@ export async function join(id, invite, show, signal, tooLate = false) {
 /**
  * The request is remembered until it is answered, so even a reload repeats it and gets one seat.
  * @param {string} id @param {string} invite @param {string} name
- * @param {import("../client/api.js").Options} retrying
+ * @param {import("../client.js").RetryOptions} retrying
  */
 async function askForSeat(id, invite, name, retrying) {
-  const joining = recall(id).joining ?? { key: newKey(), name };
+  const joining = recall(id).joining ?? {
+    key: crypto.getRandomValues(new Uint8Array(16)).join("-"),
+    name,
+  };
   remember(id, { joining });
   try {
-    const post = { ...retrying, token: invite, key: joining.key, body: { name: joining.name } };
-    /** @type {Api["Joined"]} */
-    const { token } = await request("POST", `sessions/${id}/seats`, post);
+    const options = { ...retrying, idempotencyKey: joining.key };
+    const { token } = await server().join(id, invite, { name: joining.name }, options);
     keepTokens(id, { seat: token });
     remember(id, { joining: null });
   } catch (problem) {
-    if (!isTemporary(problem)) remember(id, { joining: null });
+    if (!(problem instanceof Problem && problem.temporary)) remember(id, { joining: null });
     throw problem;
   }
 }

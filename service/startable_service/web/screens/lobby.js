@@ -1,15 +1,13 @@
 // The ordinary page's part of the lobby: the invite, and the host's ways to start early.
 
-import { viewFor } from "../client/api.js";
-import { forgetToken, keepTokens, tokensFor } from "../client/memory.js";
+import { viewFor } from "../server.js";
 import { botField } from "../table/seats.js";
 import { h } from "../ui/dom.js";
 import { links } from "../ui/links.js";
 import { qrCode } from "../ui/qr.js";
 import { button, copyable, linkButton, primary } from "../ui/widgets.js";
 import { t } from "../words/index.js";
-
-/** @typedef {import("../table/table.js").Call} Call */
+import { forgetToken, keepTokens, tokensFor } from "./memory.js";
 
 const LOOPBACK = ["localhost", "127.0.0.1", "[::1]"];
 
@@ -50,7 +48,7 @@ export function startControls(table) {
   if (!tokensFor(table.id).host) return null;
   const taken = table.view.seats.filter((seat) => !seat.open).length;
   /** @param {Api["Start"]} body */
-  const start = (body) => table.send((call) => call("POST", "start", { body }));
+  const start = (body) => table.send((call) => call("POST", "start", body));
   return [
     botField(table, t.botForOpenSeats),
     h(

@@ -1,15 +1,14 @@
 // What the ordinary page offers when a game is over: its replay, and a rematch.
 
-import { isProblem, request } from "../client/api.js";
-import * as memory from "../client/memory.js";
-import { follow } from "../client/stream.js";
+import { isProblem, server } from "../server.js";
+import { followViews } from "../table/follow.js";
 import { ask, isLastPerson } from "../table/questions.js";
 import { alertIfAway } from "../ui/alerts.js";
 import { links } from "../ui/links.js";
-import { showConnection } from "../ui/notices.js";
 import { isYourTurn } from "../ui/people.js";
 import { button, linkButton, primary } from "../ui/widgets.js";
 import { t } from "../words/index.js";
+import * as memory from "./memory.js";
 import { watchFromStart } from "./opening.js";
 
 /** Each finished table's rematch as it stands, once it has one. @type {WeakMap<Table, View>} */
@@ -46,7 +45,7 @@ function callRematch(table) {
   const { id, seats, you } = table.playback.latest;
   table.send(async (call) => {
     /** @type {View} */
-    const next = await call("POST", "rematch", { body: { return_seats: true, fresh: true } });
+    const next = await call("POST", "rematch", { return_seats: true, fresh: true });
     memory.passOnTokens(id, next.id);
     const people = next.seats.filter(({ bot }) => !bot);
     const away = people.filter(({ seat }) => seat !== you && seats[seat].bot);
@@ -60,7 +59,7 @@ function callRematch(table) {
 
 /** @param {string} id @param {number} seat @param {string | null} bot @param {Token} token */
 const setBot = (id, seat, bot, token) =>
-  request("PUT", `sessions/${id}/seats/${seat}/bot`, { token, body: { bot } });
+  server().table(id, token).request("PUT", `seats/${seat}/bot`, { bot });
 
 /** @param {Table} table @param {View} rematch @param {Child} leave @returns {Situation} */
 function invitation(table, rematch, leave) {
@@ -82,7 +81,7 @@ function invitation(table, rematch, leave) {
     return now?.you === you && isLastPerson(now, you) === last;
   };
   const vacate = async () => {
-    await request("POST", `sessions/${id}/seats/${you}/vacate`, { token });
+    await server().table(id, token).request("POST", `seats/${you}/vacate`);
     memory.sitInTab(id, token, null);
   };
   const warnings = [t.askLeave, last && t.lastPerson];
@@ -101,7 +100,7 @@ function invitation(table, rematch, leave) {
   };
 }
 
-/** Nothing more can happen at `table`, but its rematch may be waiting. @param {Table} table @param {string} id */
+/** Keeps a finished table's offer of its rematch up to date. @param {Table} table @param {string} id */
 export async function followRematch(table, id) {
   const { signal } = table;
   const { seat, number } = memory.tabSeat(table.id);
@@ -111,16 +110,15 @@ export async function followRematch(table, id) {
     await memory.findSeatAgain(id);
     const token = memory.readingToken(id);
     try {
-      for await (const view of follow(id, { token, onConnection: showConnection, signal })) {
+      await followViews(server().table(id, token), signal, (view) => {
         const before = rematches.get(table);
         if (isYourTurn(view) && !(before && isYourTurn(before))) {
           alertIfAway(table.shell.notifier, t.yourTurn, t.rematchBegun);
         }
         rematches.set(table, view);
         table.redraw();
-      }
+      });
     } catch (problem) {
-      showConnection(true);
       const refused = isProblem(problem, "invalid_token");
       if (!refused && !isProblem(problem, "not_found")) throw problem;
       if (refused && token) memory.forgetToken(id, token);
@@ -128,8 +126,7 @@ export async function followRematch(table, id) {
         // The rematch is gone, or is private and no longer ours to see.
         memory.forgetTable(id);
         rematches.delete(table);
-        table.redraw();
-        await new Promise((resolve) => signal.addEventListener("abort", resolve));
+        return table.redraw();
       }
     }
   }

@@ -1,12 +1,12 @@
 // A replay on the ordinary page, whose address always names the moment on the screen.
 
-import { viewFor } from "../client/api.js";
-import { readingToken } from "../client/memory.js";
+import { server, viewFor } from "../server.js";
 import { gameOf } from "../table/games.js";
 import { replay } from "../table/replay.js";
 import { links } from "../ui/links.js";
 import { button, copyable, dialog, linkButton } from "../ui/widgets.js";
 import { t } from "../words/index.js";
+import { readingToken } from "./memory.js";
 import { pageShell } from "./shell.js";
 
 // Browsers limit how often the address may change.
@@ -27,7 +27,7 @@ export async function replayScreen(id, [seatPart, stepPart], show, signal) {
     scene.open((close) => dialog(t.share, close, copyable(t.replayLink, link)));
   document.title = `${gameOf(last).name} · Startable`;
   await replay(last, {
-    token,
+    connection: server().table(id, token),
     shell: pageShell(id),
     show,
     place: {

@@ -1,20 +1,18 @@
 // The ordinary page's part of the Seats dialog: renaming, leaving, removing someone, and links that
 // carry a seat elsewhere.
 
-import { sitInTab, tabSeat, tokensFor } from "../client/memory.js";
-import { prefer } from "../client/storage.js";
 import { changeSeat, openWhile, watchSeat } from "../table/questions.js";
 import { lastPersonWarning, seatButton, seatChange } from "../table/seats.js";
 import { h } from "../ui/dom.js";
 import { links } from "../ui/links.js";
 import { notify } from "../ui/notices.js";
 import { nameOf } from "../ui/people.js";
+import { prefer } from "../ui/storage.js";
 import { closeDialog, copyable, dialog, field, form, tidy } from "../ui/widgets.js";
 import { t } from "../words/index.js";
 import { clockField } from "./clock.js";
 import { replaceInvite } from "./lobby.js";
-
-/** @typedef {import("../table/table.js").Call} Call */
+import { sitInTab, tabSeat, tokensFor } from "./memory.js";
 
 /** @param {Table} table @param {number} seat */
 export function seatControls(table, seat) {
@@ -38,7 +36,7 @@ export function seatControls(table, seat) {
   /** @param {Call} call */
   async function reissue(call) {
     /** @type {Api["SeatToken"]} */
-    const { token } = await call("POST", `seats/${seat}/token`, { body: {} });
+    const { token } = await call("POST", `seats/${seat}/token`, {});
     const link = links.seat(id, { seat: token });
     table.open((close) => dialog(t.newLink, close, copyable(t.seatLink(name), link)));
   }
@@ -67,7 +65,7 @@ function askForName(table, seat) {
     if (!name) return notify(t.nameNeeded);
     closeDialog(event);
     changeSeat(table, unchanged, async (call) => {
-      await call("PUT", `seats/${seat}/name`, { body: { name } });
+      await call("PUT", `seats/${seat}/name`, { name });
       if (seat === you) prefer("name", name);
     });
   }

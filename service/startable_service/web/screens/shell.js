@@ -1,8 +1,8 @@
 // What surrounds the table on the ordinary page: its links, its storage and the host's controls.
 
-import { recall, remember } from "../client/memory.js";
 import { pauseButton } from "./clock.js";
 import { invitation, startControls } from "./lobby.js";
+import { recall, remember } from "./memory.js";
 import { credits, masthead } from "./page.js";
 import { ending } from "./rematch.js";
 import { seatControls, tableControls } from "./seats.js";

@@ -1,6 +1,13 @@
 // The tables that this browser knows, each with its players and whose turn it is.
 
-import { isProblem, Problem, viewFor } from "../client/api.js";
+import { Problem } from "../client.js";
+import { games } from "../games/index.js";
+import { isProblem, viewFor } from "../server.js";
+import { verdict } from "../table/results.js";
+import { h } from "../ui/dom.js";
+import { links } from "../ui/links.js";
+import { isYourTurn, nameOf, namesOf } from "../ui/people.js";
+import { language, t } from "../words/index.js";
 import {
   forgetTable,
   forgetToken,
@@ -9,13 +16,7 @@ import {
   seatsAt,
   sitInTab,
   tables,
-} from "../client/memory.js";
-import { games } from "../games/index.js";
-import { verdict } from "../table/results.js";
-import { h } from "../ui/dom.js";
-import { links } from "../ui/links.js";
-import { isYourTurn, nameOf, namesOf } from "../ui/people.js";
-import { language, t } from "../words/index.js";
+} from "./memory.js";
 
 /** A seat at a table, or a place to watch from. @typedef {{seat?: string, view?: View}} Place */
 

@@ -1,6 +1,6 @@
 // The lines above the prompt, about interruptions: a pause, and players who are away or were.
 
-import { timeUntil } from "../client/api.js";
+import { timeUntil } from "../server.js";
 import { h } from "../ui/dom.js";
 import { isYourTurn, namesOf } from "../ui/people.js";
 import { button, primary } from "../ui/widgets.js";
@@ -34,10 +34,12 @@ function replacementOffer(table) {
   if (you === null || seats[you].bot || isYourTurn(view)) return null;
   if (timeUntilOffer(view) > 0) return null;
   // With the seat's own token, and not the host's, the server refuses if they have just come back.
-  const options = { token: table.token, body: { bot: "standard" } };
+  const options = { token: null };
   const replace = () =>
     table.send((call) =>
-      Promise.all(waiting_on.map((seat) => call("PUT", `seats/${seat}/bot`, options))),
+      Promise.all(
+        waiting_on.map((seat) => call("PUT", `seats/${seat}/bot`, { bot: "standard" }, options)),
+      ),
     );
   return line(t.seemsAway(namesOf(view, waiting_on)), button(t.letBotPlay, replace));
 }

@@ -32,3 +32,13 @@ export const past = (frame) => ({
   served: frame.view,
   view: { ...frame.view, legal_actions: [], pick: null },
 });
+
+/**
+ * One page of the Views after a version.
+ * @param {Connection} connection @param {import("../client.js").RequestOptions} options
+ */
+export async function history(connection, options) {
+  /** @type {{views: View[]}} */
+  const { views } = await connection.request("GET", "history", null, options);
+  return views;
+}

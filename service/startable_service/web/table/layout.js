@@ -1,8 +1,8 @@
 // The table's screen: the lobby, the game's board or its results, and what surrounds them.
 
-import { prefer } from "../client/storage.js";
 import { alertsAreOn, setAlerts } from "../ui/alerts.js";
 import { h } from "../ui/dom.js";
+import { prefer } from "../ui/storage.js";
 import { button, checkbox, dialog, field, rules, select } from "../ui/widgets.js";
 import { t } from "../words/index.js";
 import { dock } from "./dock.js";

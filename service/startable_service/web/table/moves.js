@@ -1,7 +1,7 @@
 // The player's own moves: the choice that they are making, the move on its way to the server, and
 // those that the clock made for them.
 
-import { newKey, request, timeUntil } from "../client/api.js";
+import { timeUntil } from "../server.js";
 import { after } from "../ui/clock.js";
 import { attempt } from "../ui/notices.js";
 
@@ -36,9 +36,8 @@ export class OwnMoves {
   }
 
   /**
-   * Tries until the server answers, however long that takes. That is safe, because with `seen`
-   * the server refuses a move whose decision has passed, and says why.
-   * @param {object} action
+   * The client tries until the server answers, however long that takes.
+   * @param {Action} action
    */
   async send(action) {
     if (this.sending) return;
@@ -51,16 +50,9 @@ export class OwnMoves {
       table.redraw();
     }
     const timer = setTimeout(showDelay, SLOW_MS);
-    const options = {
-      token: table.token,
-      body: action,
-      key: newKey(),
-      query: { seen: table.view.version },
-      retryWhile: () => true,
-      onRetry: showDelay,
-    };
-    const path = `sessions/${table.id}/actions`;
-    await attempt(async () => table.receive(await request("POST", path, options)));
+    const options = { seen: table.view.version, onRetry: showDelay };
+    await attempt(() => table.connection.act(action, options));
+    await table.playback.arrivals;
     clearTimeout(timer);
     if (this.#request === sent) this.#request = null;
     table.redraw();
@@ -122,7 +114,7 @@ export class OwnMoves {
     const { pick } = this.table.view;
     if (!pick || !this.canConfirm) return;
     this.#keepPick(this.picked, byClock);
-    this.send({ type: pick.type, [pick.field]: this.picked });
+    this.send(/** @type {Action} */ ({ type: pick.type, [pick.field]: this.picked }));
   }
 
   /** Confirms the choice just before time runs out, since it is a better move than a bot's. */

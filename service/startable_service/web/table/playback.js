@@ -1,9 +1,9 @@
 // Plays a game out one version at a time, since bots' moves arrive in a burst. The versions
 // between two Views come from the session's history.
 
-import { timeUntil } from "../client/api.js";
-import { preference } from "../client/storage.js";
+import { timeUntil } from "../server.js";
 import { after } from "../ui/clock.js";
+import { preference } from "../ui/storage.js";
 import { framesOf, past } from "./frames.js";
 
 /** @type {Record<string, number>} */
@@ -17,7 +17,8 @@ export const pace = () => preference("pace") ?? "steady";
 export class Playback {
   /** The frames that are still to be shown. @type {Frame[]} */
   #queue = [];
-  #arrivals = Promise.resolve();
+  /** Resolves once every View so far has been queued. */
+  arrivals = Promise.resolve();
   #seen = 0;
   #timer = 0;
   #due = 0;
@@ -50,18 +51,12 @@ export class Playback {
     this.#pauseOn(frames, unread ? this.#pauseAfter(frames[frames.length - 1]) : 0);
   }
 
-  /**
-   * Queues what is new in a View, and ignores one that has been seen.
-   * @param {View} view
-   */
+  /** Queues the frames up to a newer View. @param {View} view */
   add(view) {
     const seen = this.#seen;
-    if (view.version > seen) {
-      this.#seen = view.version;
-      this.latest = view;
-      this.#arrivals = this.#arrivals.then(() => this.#receive(view, seen));
-    }
-    return this.#arrivals;
+    this.#seen = view.version;
+    this.latest = view;
+    this.arrivals = this.arrivals.then(() => this.#receive(view, seen));
   }
 
   /** Goes to the next frame that needs a pause. With `skip`, only a recap does. */

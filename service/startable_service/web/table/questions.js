@@ -1,11 +1,9 @@
 // Asks before a change that cannot be undone, and makes sure that the change is the one asked about.
 
-import { Problem } from "../client/api.js";
+import { objection } from "../server.js";
 import { h } from "../ui/dom.js";
 import { button, closeDialog, dialog, primary } from "../ui/widgets.js";
 import { t } from "../words/index.js";
-
-/** @typedef {import("./table.js").Call} Call */
 
 /** Whether bots play every other seat. @param {View} view @param {number} seat */
 export const isLastPerson = ({ seats }, seat) =>
@@ -31,12 +29,14 @@ export function watchSeat(table, seat) {
  * @param {Table} table @param {() => boolean} unchanged @param {(call: Call) => Promise<unknown>} change
  */
 export function changeSeat(table, unchanged, change) {
-  async function precondition() {
-    await table.catchUp();
-    if (!unchanged()) throw new Problem("table_changed", t.tableChanged);
+  async function beforeAttempt() {
+    await table.connection.refresh({ attempts: 1 });
+    if (table.signal.aborted || !unchanged()) throw objection(t.tableChanged);
   }
   table.send((call) =>
-    change((method, path, options) => call(method, path, { ...options, precondition })),
+    change((method, path, body, options) =>
+      call(method, path, body, { ...options, beforeAttempt }),
+    ),
   );
 }
 

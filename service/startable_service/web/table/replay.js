@@ -1,12 +1,12 @@
 // A finished game, step by step, as any of its players saw it.
 
-import { history } from "../client/api.js";
+import { server } from "../server.js";
 import { h } from "../ui/dom.js";
 import { attempt } from "../ui/notices.js";
 import { nameOf } from "../ui/people.js";
 import { button, select } from "../ui/widgets.js";
 import { t } from "../words/index.js";
-import { framesOf, past } from "./frames.js";
+import { framesOf, history, past } from "./frames.js";
 import { gameOf } from "./games.js";
 import { layout, play } from "./layout.js";
 import { told } from "./log.js";
@@ -17,7 +17,7 @@ import { Scene } from "./scene.js";
 /**
  * @param {View} last the finished game
  * @param {object} options
- * @param {Token} options.token
+ * @param {Connection} options.connection
  * @param {Shell} options.shell
  * @param {Show} options.show
  * @param {Place} options.place where to start
@@ -25,17 +25,17 @@ import { Scene } from "./scene.js";
  * @param {(scene: Scene) => Child} [options.tool] a control for the masthead
  * @param {(place: Place) => void} [options.onMove]
  */
-export async function replay(last, { token, shell, show, place, wayBack, tool, onMove }) {
+export async function replay(last, { connection, shell, show, place, wayBack, tool, onMove }) {
   /** @type {Scene} */
   const scene = new Scene(gameOf(last), last, shell, () =>
     show(layout(scene, tool?.(scene), play(scene, dock(), wayBack))),
   );
   // Only a request without a seat's token gets the spectator's view, and a private table refuses that.
   const canSpectate = !last.private || last.you === null;
-  const historyToken = last.private ? token : null;
+  const source = last.private ? connection : server().table(last.id);
   let seat = place.seat ?? (canSpectate ? null : last.you);
   let wantedSeat = seat;
-  let frames = await load(last, historyToken, seat);
+  let frames = await load(source, seat);
   let step = 0;
 
   /** @param {number} to */
@@ -55,7 +55,7 @@ export async function replay(last, { token, shell, show, place, wayBack, tool, o
     // The control names the view that is on the screen, until the chosen one has loaded.
     target.value = String(seat ?? "");
     attempt(async ({ onRetry }) => {
-      const theirs = await load(last, historyToken, chosen, onRetry);
+      const theirs = await load(source, chosen, onRetry);
       if (wantedSeat !== chosen) return;
       seat = chosen;
       frames = theirs;
@@ -100,14 +100,14 @@ const choice = (view, seat) => (seat === null ? ["", t.spectator] : [seat, nameO
 
 /**
  * Every frame up to the results.
- * @param {View} last @param {Token} token @param {number | null} seat @param {() => void} [onRetry]
+ * @param {Connection} connection @param {number | null} seat @param {() => void} [onRetry]
  */
-async function load(last, token, seat, onRetry) {
+async function load(connection, seat, onRetry) {
   /** @type {View[]} */
   const views = [];
   while (!views.at(-1)?.outcome) {
     const query = { seat, seen: views.at(-1)?.version ?? 0 };
-    views.push(...(await history(last.id, { token, query, onRetry })));
+    views.push(...(await history(connection, { query, onRetry })));
   }
   return views
     .slice(0, views.findIndex((view) => view.outcome) + 1)

@@ -93,6 +93,6 @@ export class Scene {
   /** @param {number[]} _options */
   pick(_options) {}
 
-  /** @param {object} _action */
+  /** @param {Action} _action */
   act(_action) {}
 }

@@ -51,7 +51,7 @@ export const seatButton = (table, seat, label, onclick) =>
 /**
  * A button that changes a seat. If there is anything to warn of, it asks first.
  * @param {Table} table @param {number} seat @param {string} label @param {Child[]} warnings
- * @param {(call: import("./table.js").Call) => Promise<unknown>} change
+ * @param {(call: Call) => Promise<unknown>} change
  */
 export function seatChange(table, seat, label, warnings, change) {
   const unchanged = watchSeat(table, seat);
@@ -75,10 +75,10 @@ function botControl(table, seat) {
   }
   const warnings = [t.askToBot(nameOf(view, seat)), lastPersonWarning(view, seat)];
   return seatChange(table, seat, t.toBot, warnings, (call) =>
-    call("PUT", `seats/${seat}/bot`, { body: { bot: table.bot } }),
+    call("PUT", `seats/${seat}/bot`, { bot: table.bot }),
   );
 }
 
 /** @param {Table} table @param {number} seat */
 export const takeBack = (table, seat) =>
-  table.send((call) => call("PUT", `seats/${seat}/bot`, { body: { bot: null } }));
+  table.send((call) => call("PUT", `seats/${seat}/bot`, { bot: null }));

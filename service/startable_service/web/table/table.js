@@ -1,19 +1,17 @@
 // A live game: takes in the server's Views, sends what the player does, and redraws.
 
-import { history, request } from "../client/api.js";
 import { alertIfAway } from "../ui/alerts.js";
 import { after } from "../ui/clock.js";
 import { attempt, notify } from "../ui/notices.js";
 import { isYourTurn } from "../ui/people.js";
 import { t } from "../words/index.js";
 import { timeUntilOffer } from "./absences.js";
+import { history } from "./frames.js";
 import { gameOf } from "./games.js";
 import { liveLayout } from "./layout.js";
 import { OwnMoves } from "./moves.js";
 import { Playback } from "./playback.js";
 import { Scene } from "./scene.js";
-
-/** Makes a request of the table's session, given the path that follows its id. @typedef {typeof request} Call */
 
 export class Table extends Scene {
   /** The bot that is chosen for seats that are filled or handed over. @type {Bot} */
@@ -24,22 +22,28 @@ export class Table extends Scene {
   /** The version that was on the screen when `send` began. */
   #sentAt = 0;
   #replaceTimer = 0;
+  #life = new AbortController();
+  /** Aborts when the table leaves the screen. */
+  signal = this.#life.signal;
 
   /**
    * @param {View} view with every event so far
-   * @param {{token: Token, shell: Shell, show: Show, signal: AbortSignal}} visit
+   * @param {{connection: Connection, shell: Shell, show: Show}} visit
    */
-  constructor(view, { token, shell, show, signal }) {
-    super(gameOf(view), view, shell, () => show(liveLayout(this)));
+  constructor(view, { connection, shell, show }) {
+    super(gameOf(view), view, shell, () => this.signal.aborted || show(liveLayout(this)));
     this.id = view.id;
-    this.token = token;
-    this.signal = signal;
+    this.connection = connection;
     this.playback = new Playback(
       this.game,
       view,
-      (seen, limit) => history(view.id, { token, query: { seen, limit } }),
-      (frames) => signal.aborted || this.goThrough(frames),
+      (seen, limit) => history(connection, { query: { seen, limit } }),
+      (frames) => this.signal.aborted || this.goThrough(frames),
     );
+  }
+
+  end() {
+    this.#life.abort();
   }
 
   /** Draws the table as it is now, or plays it out from the deal. */
@@ -50,25 +54,17 @@ export class Table extends Scene {
     else this.playback.resume(this.shell.recall().recaps?.[latest.you] ?? 0);
   }
 
-  /** Takes a View from the stream or from an answer. Either may come first. @param {View} view */
+  /** Takes the next View, whose events are those since the last. @param {View} view */
   receive(view) {
     const before = this.playback.latest;
-    const news = view.events.filter(({ version }) => version > before.version);
-    for (const event of news) {
+    for (const event of view.events) {
       if (event.type === "seat_changed") this.seatChanges[event.seat] = event.version;
     }
-    const moved = news.some((event) => this.game.mover(event) === view.you);
-    if (view.version > before.version && isYourTurn(view) && (moved || !isYourTurn(before))) {
+    const moved = view.events.some((event) => this.game.mover(event) === view.you);
+    if (isYourTurn(view) && (moved || !isYourTurn(before))) {
       alertIfAway(this.shell.notifier, t.yourTurn, this.game.name);
     }
-    return this.playback.add(view);
-  }
-
-  /** Asks the server for anything that the stream has not brought yet. */
-  async catchUp() {
-    const query = { seen: this.playback.latest.version };
-    const options = { token: this.token, query, retryWhile: () => false };
-    await this.receive(await request("GET", `sessions/${this.id}`, options));
+    this.playback.add(view);
   }
 
   /** @param {Frame[]} frames */
@@ -116,10 +112,10 @@ export class Table extends Scene {
     if (this.#sentAt === version) return;
     this.#sentAt = version;
     this.redraw();
-    const token = this.shell.hostToken?.() ?? this.token;
+    const token = this.shell.hostToken?.();
     await attempt((retrying) =>
-      requests((method, path, options) =>
-        request(method, `sessions/${this.id}/${path}`, { token, ...retrying, ...options }),
+      requests((method, path, body, options) =>
+        this.connection.request(method, path, body, { token, ...retrying, ...options }),
       ),
     );
     if (this.#sentAt === version) this.#sentAt = 0;
@@ -153,7 +149,7 @@ export class Table extends Scene {
     this.moves.pick(options);
   }
 
-  /** @param {object} action */
+  /** @param {Action} action */
   act(action) {
     this.moves.send(action);
   }

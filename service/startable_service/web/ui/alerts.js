@@ -1,6 +1,6 @@
 // Tells a player who is looking elsewhere that it is their turn, if they have asked for that.
 
-import { prefer, preference } from "../client/storage.js";
+import { prefer, preference } from "./storage.js";
 
 const CHIME_HERTZ = [660, 880];
 const NOTE_SECONDS = 0.16;

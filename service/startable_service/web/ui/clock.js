@@ -1,6 +1,6 @@
 // The time that is left for a decision.
 
-import { timeUntil } from "../client/api.js";
+import { timeUntil } from "../server.js";
 import { t } from "../words/index.js";
 import { h } from "./dom.js";
 

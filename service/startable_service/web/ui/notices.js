@@ -1,6 +1,6 @@
 // Notices of what went wrong. They sit outside the screens, in regions that screen readers watch.
 
-import { Problem } from "../client/api.js";
+import { explain } from "../server.js";
 import { t } from "../words/index.js";
 import { byId } from "./dom.js";
 
@@ -51,8 +51,7 @@ export async function attempt(requests) {
     if (said.get(notice) === t.retrying) say(notice, "");
     return true;
   } catch (problem) {
-    if (!(problem instanceof Problem)) throw problem;
-    notify(problem.message);
+    notify(explain(problem));
     return false;
   }
 }

@@ -42,10 +42,14 @@ export default {
   privateNeedsTicket: "The site has given no ticket for it. You may need to log in.",
   unknownGame: /** @type {OfText} */ (game) =>
     `This table is for the game “${game}”, which this page cannot draw.`,
-  proxyPassword:
-    "A proxy in front of this server asks for a password, which clashes with the game's own use " +
-    "of the Authorization header. Whoever runs the server will find a fix in docs/table.md.",
-  unreachable: "The server cannot be reached.",
+  /** By the client's code. @type {Record<string, string>} */
+  problems: {
+    proxy_password:
+      "A proxy in front of this server asks for a password, which clashes with the game's own use " +
+      "of the Authorization header. Whoever runs the server will find a fix in docs/table.md.",
+    unreachable: "The server cannot be reached.",
+    stale_view: "The game has moved on, so that was not played.",
+  },
   connectionLost: "Connection lost: the server cannot be reached. Trying again…",
   retrying: "The server is not answering. Trying again…",
   rewound: "The server lost the last moves, so the game has gone back a little.",

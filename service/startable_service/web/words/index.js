@@ -1,6 +1,6 @@
 // The page's language. Rules, prompts and events come from the server, already in it.
 
-import { prefer, preference } from "../client/storage.js";
+import { prefer, preference } from "../ui/storage.js";
 import en from "./en.js";
 import ja from "./ja.js";
 

@@ -37,10 +37,13 @@ export default {
   privateNeedsInvite: "参加者だけが見られます。ホストに招待リンクをもらってください。",
   privateNeedsTicket: "サイトからチケットが渡されていません。ログインが必要かもしれません。",
   unknownGame: (game) => `このテーブルのゲーム「${game}」は、このページでは表示できません。`,
-  proxyPassword:
-    "サーバーの手前のプロキシがパスワードを求めていて、ゲームが使う Authorization ヘッダーと" +
-    "衝突しています。管理者は docs/table.md の設定例をご覧ください。",
-  unreachable: "サーバーに接続できません。",
+  problems: {
+    proxy_password:
+      "サーバーの手前のプロキシがパスワードを求めていて、ゲームが使う Authorization ヘッダーと" +
+      "衝突しています。管理者は docs/table.md の設定例をご覧ください。",
+    unreachable: "サーバーに接続できません。",
+    stale_view: "ゲームが先に進んだため、その手は送られませんでした。",
+  },
   connectionLost: "サーバーに接続できません。再接続しています…",
   retrying: "サーバーが応答しません。もう一度試しています…",
   rewound: "サーバーで直前の手が失われたため、ゲームが少し前に戻りました。",

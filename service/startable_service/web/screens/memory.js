@@ -1,7 +1,7 @@
 // The tables that this browser knows, and its tokens for them. The embedded table never loads this.
 
-import { viewFor } from "./api.js";
-import { erase, read, under, write } from "./storage.js";
+import { viewFor } from "../server.js";
+import { erase, read, under, write } from "../ui/storage.js";
 
 /**
  * What is kept for a table, besides its seat tokens and `Notes`.
