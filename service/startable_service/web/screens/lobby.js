@@ -24,7 +24,7 @@ export function invitation(table) {
     me === null && linkButton(t.takeSeat, link, { "data-primary": true }),
     copyable(t.inviteLink, link),
     LOOPBACK.includes(location.hostname) && h("p.aside", t.loopback),
-    qrCode(link, t.scanToJoin, table.redraw),
+    qrCode(link, t.scanToJoin),
   ];
 }
 
