@@ -84,9 +84,9 @@ class ClusterRedis(ReplicatedRedis):
         self.wait_for_successor(master)
         self.recover(master)
 
-    def recover(self, old_master: Node) -> None:
-        wait_until(lambda: old_master.follows(self._partners[old_master]), FAILOVER_SECONDS)
-        wait_until(lambda: all(node.is_ready(3) for node in self._members), FAILOVER_SECONDS)
+    def recover(self, node: Node) -> None:
+        wait_until(lambda: node.follows(self._partners[node]), FAILOVER_SECONDS)
+        wait_until(lambda: all(each.is_ready(3) for each in self._members), FAILOVER_SECONDS)
 
     def _is_replaced(self, master: Node) -> bool:
         return self._partners[master].is_master()

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Self
 
 _START_SECONDS = 120  # a server on a busy machine can take half a minute
+_SYNC_EVERY_WRITE = ("--appendonly", "yes", "--appendfsync", "always")
 _given_out: set[int] = set()
 
 
@@ -107,15 +108,16 @@ class Process:
 
 class Redis(Process):
     def __init__(self, folder: Path, *options: str, port: int | None = None) -> None:
-        """`options` are redis-server's own; a settings file goes first."""
+        """`options` are redis-server's own.
+
+        It syncs every write, as `serve` demands, unless they say otherwise or start with a file.
+        """
         port = port or free_port()
         self.url = f"redis://127.0.0.1:{port}"
         own = [] if "--tls-port" in options else ["--port", str(port)]
-        super().__init__(
-            ["redis-server", *options, *own, "--bind", "127.0.0.1", "--save", "", "--dir", "."],
-            port,
-            folder,
-        )
+        own += ["--bind", "127.0.0.1", "--save", "", "--dir", "."]
+        defaults = () if options and options[0].endswith(".conf") else _SYNC_EVERY_WRITE
+        super().__init__(["redis-server", *defaults, *options, *own], port, folder)
 
 
 class Server(Process):

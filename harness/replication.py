@@ -1,5 +1,6 @@
 """Redis masters with replicas, and the ways to make one fail over."""
 
+import socket
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -31,6 +32,10 @@ class Node(Redis):
         announced = ["--replica-announce-port", str(self.public_port)]
         return [*announced, "--repl-diskless-sync-delay", "0"]
 
+    def _answers(self, connection: socket.socket) -> bool:
+        connection.sendall(b"PING\r\n")
+        return not connection.recv(8).startswith(b"-LOADING")
+
     def ask(self, *command: object) -> Any:
         """Redis's own reply, unparsed."""
         with redis.Redis("127.0.0.1", self.port, decode_responses=True, protocol=2) as client:
@@ -47,6 +52,12 @@ class Node(Redis):
     def follows(self, master: "Node") -> bool:
         return bool(self.ask("ROLE")[2:4] == [master.public_port, "connected"])
 
+    def follow(self, master: "Node") -> None:
+        """Become a replica, and wait until the master counts this one as in step."""
+        self.ask("REPLICAOF", "127.0.0.1", master.public_port)
+        self.wait_for_copy(master)
+        wait_until(lambda: f"port={self.public_port},state=online" in master.ask("INFO"))
+
     def wait_for_copy(self, master: "Node") -> None:
         """Wait until this replica has all that its master has written so far."""
         wait_until(lambda: self.follows(master))
@@ -55,7 +66,7 @@ class Node(Redis):
 
 
 class ReplicatedRedis(ABC):
-    """Each fault lasts until a replica has taken over, and ends with every node healthy again."""
+    """A master's fault lasts until it has been replaced. Each ends with every node healthy."""
 
     def __init__(self, url: str, nodes: Sequence[Node], network: Network) -> None:
         self.url, self.nodes, self._network = url, nodes, network
@@ -77,6 +88,17 @@ class ReplicatedRedis(ABC):
             self.recover(master)
 
     @contextmanager
+    def without_a_replica(self, master: Node) -> Iterator[None]:
+        """Kill one of a master's replicas, which starts no failover."""
+        replica = self.replicas_of(master)[0]
+        replica.kill()
+        try:
+            yield
+        finally:
+            replica.start()
+            self.recover(replica)
+
+    @contextmanager
     def cut_off(self, master: Node, *with_it: Node) -> Iterator[None]:
         """Partition a master from its peers. Startable can still reach it."""
         try:
@@ -91,11 +113,11 @@ class ReplicatedRedis(ABC):
 
     @abstractmethod
     def hand_over(self, master: Node) -> None:
-        """Make a planned failover, in the way that docs/failures.md gives."""
+        """Make a planned failover, with Redis's one command for that."""
 
     @abstractmethod
-    def recover(self, old_master: Node) -> None:
-        """Wait until the old master is a replica, and another failover could be made."""
+    def recover(self, node: Node) -> None:
+        """Wait until a node that was away is a replica, and another failover could be made."""
 
     @abstractmethod
     def _is_replaced(self, master: Node) -> bool:

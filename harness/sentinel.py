@@ -1,6 +1,5 @@
 """A real master with two replicas and three sentinels, on a network that can be partitioned."""
 
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -45,28 +44,19 @@ class SentinelRedis(ReplicatedRedis):
         ports = [sentinel.master_port() for sentinel in self.sentinels]
         return max(self.nodes, key=lambda node: ports.count(node.public_port))
 
-    def force_failover(self) -> None:
+    def hand_over(self, master: Node) -> None:
         def is_accepted() -> object:
             with suppress(redis.ResponseError):  # until it has fresh news of the replicas
                 return self.sentinels[0].ask("SENTINEL", "FAILOVER", NAME)
             return False
 
         wait_until(is_accepted)
-
-    def hand_over(self, master: Node) -> None:
-        replicas = self.replicas_of(master)
-        master.ask("CLIENT", "PAUSE", 60_000, "WRITE")
-        for replica in replicas:
-            replica.wait_for_copy(master)
-        self.force_failover()
         self.wait_for_successor(master)
-        time.sleep(1)
-        master.ask("CLIENT", "UNPAUSE")
         self.recover(master)
 
-    def recover(self, old_master: Node) -> None:
+    def recover(self, node: Node) -> None:
         # The sentinels would do this too, but only after eight seconds.
-        old_master.ask("REPLICAOF", "127.0.0.1", self.named_master().public_port)
+        node.ask("REPLICAOF", "127.0.0.1", self.named_master().public_port)
         wait_until(self.is_healthy, FAILOVER_SECONDS)
 
     def is_healthy(self) -> bool:

@@ -7,8 +7,10 @@ import pytest
 import redis as redis_py
 
 from harness.processes import Redis, free_port, wait_until
-from startable_service.store.protocol import StoreUnavailable
-from tests.support.gateway import check
+from harness.replication import Node
+from startable_service.store.protocol import StoreRefused, StoreUnavailable
+from tests.support.acl import LOGIN, documented_acl
+from tests.support.gateway import check, with_gateway
 
 
 @pytest.fixture
@@ -29,7 +31,7 @@ def with_rights(redis, rights):
 
 
 def test_a_sound_redis_passes_and_is_left_as_it_was(start):
-    redis = start("--rename-command CONFIG secret")
+    redis = start()
     assert check(redis.url) == []
     assert redis.admin.dbsize() == 0
     wait_until(lambda: len(redis.admin.client_list()) == 1)
@@ -86,11 +88,11 @@ def test_the_wrong_kind_of_server_is_named(start, tmp_path, options, url, line):
 @pytest.mark.parametrize(
     ("options", "rights", "warning"),
     [
-        ("--maxmemory-policy allkeys-lru", "", "change maxmemory-policy allkeys-lru to noeviction"),
         ("--maxmemory 1", "", "too little memory"),
         ("--min-replicas-to-write 1", "", "too few of its replicas"),
         ("--rename-command INFO secret", "", "does not answer INFO"),
-        ("", "-info -config", "does not answer INFO"),
+        ("--appendonly no --maxmemory-policy allkeys-lru", "-info -config", "does not answer INFO"),
+        ("--appendfsync everysec --rename-command CONFIG secret", "", "hides CONFIG"),
     ],
 )
 def test_a_redis_that_can_work_starts_with_a_warning(start, options, rights, warning):
@@ -116,21 +118,56 @@ def test_too_few_replicas_for_the_setting_are_a_warning(start):
     assert "has 0 of the 1 replicas that STARTABLE_REDIS_WAIT_REPLICAS asks for" in warning
 
 
-def test_the_command_exits_with_that_one_line(start):
-    url = with_rights(start(), "~* resetchannels +@all")
-    command = [
-        sys.executable,
-        "-m",
-        "startable_service",
-        "serve",
-        "--port",
-        "0",
-        "--redis-url",
-        url,
-    ]
-    ended = subprocess.run(command, capture_output=True, text=True, timeout=60)
+@pytest.mark.parametrize(
+    ("options", "rights", "cause", "remedy"),
+    [
+        ("--maxmemory-policy allkeys-lru", "", "can evict keys", "maxmemory-policy noeviction"),
+        ("--maxmemory-policy volatile-ttl", "-info", "can evict keys", "noeviction"),
+        ("--maxmemory-policy volatile-lru", "-config", "can evict keys", "noeviction"),
+        ("--appendonly no", "", "no replica", "appendonly yes"),
+        ("--appendonly no", "-config", "no replica", "appendonly yes"),
+        ("--appendfsync everysec", "", "no replica", "appendfsync always"),
+        ("--no-appendfsync-on-rewrite yes", "", "no replica", "no-appendfsync-on-rewrite no"),
+    ],
+)
+def test_a_redis_that_would_lose_games_is_refused(start, options, rights, cause, remedy):
+    url = with_rights(start(options), f"~* &* +@all {rights}")
+    with pytest.raises(StoreRefused, match=f"{cause}.*{remedy}.*STARTABLE_REDIS_ALLOW_LOSS"):
+        check(url)
+    check(url, allow_loss=True)
+
+
+def test_a_master_with_a_replica_needs_an_append_only_file_that_need_not_be_synced(owned, tmp_path):
+    master, replica = (owned(Node(tmp_path / name, "--appendfsync", "everysec")) for name in "ab")
+    replica.follow(master)
+    assert check(master.url) == []
+    master.ask("CONFIG", "SET", "appendonly", "no")
+    with pytest.raises(StoreRefused, match=r"replicas would copy its loss.*appendonly yes"):
+        check(master.url)
+    master.ask(*documented_acl())  # which hides CONFIG, as a provider does
+    assert check(f"redis://{LOGIN}127.0.0.1:{master.port}") == []
+
+
+def test_a_replica_that_is_down_for_now_does_not_keep_the_service_from_starting(owned, tmp_path):
+    master, replica = (owned(Node(tmp_path / name, "--appendfsync", "everysec")) for name in "ab")
+    replica.follow(master)
+    with_gateway(master.url, lambda gateway: gateway.replicas_for("key"))
+    replica.kill()
+    assert check(master.url) == []
+    master.kill()
+    master.start()  # now only the service's mark tells of the replica
+    assert check(master.url) == []
+    master.ask("FLUSHALL")
+    with pytest.raises(StoreRefused, match="no replica"):
+        check(master.url)
+
+
+def test_the_command_exits_with_one_line_on_a_stock_redis(start):
+    url = with_rights(start("--appendonly no --appendfsync everysec"), "~* &* +@all")
+    command = [sys.executable, "-m", "startable_service", "serve", "--port", "0", "--redis-url"]
+    ended = subprocess.run([*command, url], capture_output=True, text=True, timeout=60)
     [line] = ended.stderr.splitlines()
     assert ended.returncode != 0
     assert "cannot use Redis" in line
-    assert "&startable:*" in line
+    assert "`appendonly yes`, `appendfsync always`" in line
     assert "hunter2" not in line

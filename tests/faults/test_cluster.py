@@ -66,7 +66,8 @@ def redis(tmp_path_factory):
 @pytest.fixture(scope="module")
 def servers(redis, tmp_path_factory):
     folder = tmp_path_factory.mktemp("servers")
-    settings = {"redis_url": redis.url}
+    # The servers wait for no replica, so that a failover can take back what a stream has sent.
+    settings = {"redis_url": redis.url, "redis_wait_replicas": 0}
     with Server(folder, **settings) as first, Server(folder, **settings) as second:
         yield first, second
 
@@ -124,7 +125,7 @@ def test_a_frozen_master_stops_only_its_own_sessions(redis, servers, api):
 
 def test_the_service_starts_while_a_master_is_frozen(redis):
     with redis.alone[0].frozen():
-        [warning] = check(redis.url)
+        [warning] = check(redis.url, allow_loss=True)
     assert f"{redis.alone[0].port} could not be checked" in warning
 
 

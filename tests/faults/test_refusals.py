@@ -40,7 +40,8 @@ def table(server):
 
 
 def denied(redis):
-    return {entry["object"] for entry in redis.admin.acl_log()} - {"client", "client|setinfo"}
+    optional = {"client", "client|setinfo", "config|get"}
+    return {entry["object"] for entry in redis.admin.acl_log()} - optional
 
 
 @contextmanager

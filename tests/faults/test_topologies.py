@@ -31,6 +31,8 @@ class Nodes:
         (folder := self._folder / str(port)).mkdir()
         (folder / "redis.conf").write_text(f"""
             port 0
+            appendonly yes
+            appendfsync always
             tls-cert-file {self._certificate}
             tls-key-file {self._certificate}
             tls-ca-cert-file {self.ca}

@@ -17,6 +17,8 @@ def patched(folder, code, *flags):
 
 _MOVABLE_CLOCK = """
 import pathlib, time
+from startable_service import now
+now.correct = lambda *bounds: 0  # or else Redis's clock would undo each skip
 real, ahead = time.time_ns, pathlib.Path("seconds-ahead")
 time.time_ns = lambda: real() + int(float(ahead.read_text()) * 10**9)
 """

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from typing import Any, NamedTuple
+from typing import Any, Literal
 
 from redis.exceptions import ClusterDownError, MovedError, ResponseError
 
@@ -10,8 +10,11 @@ from startable_service.store.protocol import StoreRefused
 from startable_service.store.redis import keys, scripts
 from startable_service.store.redis.client import errors
 from startable_service.store.redis.client.batcher import WAIT_MILLISECONDS, Batcher, Command
+from startable_service.store.redis.client.info import read_info
 from startable_service.store.redis.client.topology import Topology
+from startable_service.store.redis.loss import check_for_loss
 from startable_service.store.redis.memory_reserve import bytes_for_new_sessions, read_memory
+from startable_service.store.redis.options import RedisOptions
 
 _UNKNOWN_SHA = "0" * 40
 # Tries commands on one spare key, and returns each one's error. Redis counts a command's arguments
@@ -33,17 +36,10 @@ return errors
 """
 
 
-class Requirements(NamedTuple):
-    """The settings that decide which commands the service will send."""
-
-    cluster: bool
-    wait_replicas: int
-
-
-async def check_masters(topology: Topology, needs: Requirements) -> list[str]:
+async def check_masters(topology: Topology, cluster: bool, options: RedisOptions) -> list[str]:
     """Return warnings. Raises `StoreUnavailable` if the service cannot work on this Redis."""
     masters = topology.key_on_each_master()
-    checks = (_check_master(topology, node, key, needs) for node, key in masters.items())
+    checks = (_check_master(topology, node, key, cluster, options) for node, key in masters.items())
     results = await asyncio.gather(*checks, return_exceptions=True)
     # A master that is down stops only its own sessions, so the service may start without it.
     some_work = any(isinstance(result, list) for result in results)
@@ -57,15 +53,25 @@ async def check_masters(topology: Topology, needs: Requirements) -> list[str]:
     return warnings
 
 
-async def _check_master(topology: Topology, node: str, key: str, needs: Requirements) -> list[str]:
-    batcher, spare_key = Batcher(topology.connection(node)), f"{key}-check"
+async def _check_master(
+    topology: Topology, node: str, key: str, cluster: bool, options: RedisOptions
+) -> list[str]:
+    batcher, spare_key = Batcher(topology.connection(node)), keys.spare(key)
     try:
-        if not needs.cluster and await _is_cluster_node(batcher, list(topology.masters)):
+        if not cluster and await _is_cluster_node(batcher, list(topology.masters)):
             raise StoreRefused(
                 "it is a node of a Cluster, so the URL must start with redis+cluster://"
             )
         await _check_reading(batcher, spare_key)
-        return await _check_commands(batcher, spare_key, needs)
+        warnings = await _check_commands(batcher, spare_key, cluster)
+        warnings += _memory_warnings(await read_memory(batcher))
+        warnings += await _check_waiting(batcher, options.wait_replicas)
+        if not options.allow_loss:
+            expects_replicas = options.wait_replicas not in ("auto", 0)
+            warnings += await check_for_loss(batcher, key, expects_replicas)
+        return warnings
+    except StoreRefused as error:
+        raise StoreRefused(f"{error} (node {node})" if node else str(error)) from None
     finally:
         await batcher.close()
 
@@ -101,9 +107,9 @@ async def _check_reading(batcher: Batcher, spare_key: str) -> None:
             )
 
 
-async def _check_commands(batcher: Batcher, spare_key: str, needs: Requirements) -> list[str]:
+async def _check_commands(batcher: Batcher, spare_key: str, cluster: bool) -> list[str]:
     """Try every command that the service sends, and return warnings."""
-    commands = _script_commands(needs.cluster)
+    commands = _script_commands(cluster)
     tried = await _ask(batcher, "EVAL", _TRY_COMMANDS, 1, spare_key, *commands)
     _require({"EVAL": tried})
     if isinstance(tried, Exception):
@@ -112,24 +118,32 @@ async def _check_commands(batcher: Batcher, spare_key: str, needs: Requirements)
         command: ResponseError(error.decode())
         for command, error in zip(commands, tried, strict=False)
     }
-    warnings = _memory_warnings(await read_memory(batcher))
-    if refusal := errors.refusal(replies["DEL"]):
-        warnings.insert(0, f"refuses writes for now: {refusal}")
-
-    for command in _direct_commands(spare_key, needs):
+    for command in _direct_commands(spare_key, cluster):
         replies[str(command[0])] = await _ask(batcher, *command)
     # A managed Cluster that has no ASKING never redirects with ASK either.
     if errors.refusal(replies.get("ASKING")) == errors.NO_COMMAND:
         del replies["ASKING"]
     _require(replies)
-    if isinstance(confirmed := replies.get("WAIT"), Exception):
-        raise StoreRefused("it does not allow WAIT, which STARTABLE_REDIS_WAIT_REPLICAS needs")
-    if confirmed is not None and confirmed < needs.wait_replicas:
-        warnings.append(
-            f"has {confirmed} of the {needs.wait_replicas} replicas that "
-            "STARTABLE_REDIS_WAIT_REPLICAS asks for, so changes get 503 for now"
-        )
-    return warnings
+    refusal = errors.refusal(replies["DEL"])
+    return [f"refuses writes for now: {refusal}"] if refusal else []
+
+
+async def _check_waiting(batcher: Batcher, replicas: int | Literal["auto"]) -> list[str]:
+    if replicas == "auto":
+        connected = (await read_info(batcher, "replication")).get("connected_slaves", "0")
+        if connected != "0" and isinstance(await _ask(batcher, "WAIT", 0, 1), Exception):
+            return ["does not allow WAIT, so a failover can lose the latest changes"]
+    elif replicas:
+        confirmed = await _ask(batcher, "WAIT", replicas, WAIT_MILLISECONDS)
+        _require({"WAIT": confirmed})
+        if isinstance(confirmed, Exception):
+            raise StoreRefused("it does not allow WAIT, which STARTABLE_REDIS_WAIT_REPLICAS needs")
+        if confirmed < replicas:
+            return [
+                f"has {confirmed} of the {replicas} replicas that "
+                "STARTABLE_REDIS_WAIT_REPLICAS asks for, so changes get 503 for now"
+            ]
+    return []
 
 
 def _script_commands(cluster: bool) -> list[str]:
@@ -139,14 +153,12 @@ def _script_commands(cluster: bool) -> list[str]:
     return ["DEL", *sorted(names), "SPUBLISH" if cluster else "PUBLISH"]
 
 
-def _direct_commands(channel: str, needs: Requirements) -> list[Command]:
-    """Those that it sends outside scripts. Subscribing goes last, as it limits the connection."""
+def _direct_commands(channel: str, cluster: bool) -> list[Command]:
+    """Those that it sends outside scripts. A subscription limits the connection, until it ends."""
     commands: list[Command] = [("EVALSHA", _UNKNOWN_SHA, 0)]
-    if needs.cluster:
+    if cluster:
         commands.append(("ASKING",))
-    if needs.wait_replicas:
-        commands.append(("WAIT", needs.wait_replicas, WAIT_MILLISECONDS))
-    prefix = "S" if needs.cluster else ""
+    prefix = "S" if cluster else ""
     return [
         *commands,
         (f"{prefix}SUBSCRIBE", channel),
@@ -170,16 +182,11 @@ def _require(replies: dict[str, Any]) -> None:
 
 
 def _memory_warnings(memory: dict[str, str]) -> list[str]:
-    warnings = []
     if not memory:
-        warnings.append(
+        return [
             "does not answer INFO memory, so no room is kept for games in progress: watch its "
             "memory, and see that its maxmemory-policy is noeviction"
-        )
-    elif bytes_for_new_sessions(memory) <= 0:
-        warnings.append("has too little memory left to take new sessions")
-    if (policy := memory.get("maxmemory_policy", "noeviction")) != "noeviction":
-        warnings.append(
-            f"deletes live games when full: change maxmemory-policy {policy} to noeviction"
-        )
-    return warnings
+        ]
+    if bytes_for_new_sessions(memory) <= 0:
+        return ["has too little memory left to take new sessions"]
+    return []

@@ -2,16 +2,16 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Awaitable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from redis.exceptions import NoScriptError, RedisClusterException, RedisError
 
 from startable_service.logs import Throttled
-from startable_service.store.ids import SHARDS
 from startable_service.store.protocol import ChangeListener, StoreRefused, StoreUnavailable
 from startable_service.store.redis import keys, notifications
-from startable_service.store.redis.checkup import Requirements, check_masters
+from startable_service.store.redis.awaited_replicas import AwaitedReplicas
+from startable_service.store.redis.checkup import check_masters
 from startable_service.store.redis.client import errors, urls
 from startable_service.store.redis.client.batcher import TIMEOUT_SECONDS, Command
 from startable_service.store.redis.client.cluster import ClusterTopology
@@ -25,8 +25,6 @@ from startable_service.store.redis.options import RedisOptions
 from startable_service.store.redis.scripts import Script
 
 _TOPOLOGIES = {"sentinel": SentinelTopology, "cluster": ClusterTopology}
-# A key in each shard, which is never written.
-_SHARD_KEYS = [keys.session(f"{shard:02x}") for shard in range(SHARDS)]
 
 
 class RedisGateway:
@@ -36,16 +34,17 @@ class RedisGateway:
         try:
             parsed = urls.parse(url, options.password)
             self._topology: Topology = _TOPOLOGIES.get(parsed.kind, SingleServer)(
-                parsed, _SHARD_KEYS
+                parsed, keys.OF_EACH_SHARD
             )
         except (ValueError, TypeError, RuntimeError, RedisError, RedisClusterException) as error:
             raise StoreUnavailable(f"the Redis URL is not valid: {error}") from None
         self.is_cluster, self._database = parsed.kind == "cluster", parsed.options.get("db", 0)
-        self.wait_replicas = 0 if options.wait_replicas == "auto" else options.wait_replicas
+        self._options = options
         self._router = Router(self._topology)
+        self._replicas = AwaitedReplicas(self._topology, self._router, options.wait_replicas)
         self._subscriber = Subscriber(self._topology, sharded=self.is_cluster)
         self._can_span_shards = False if self.is_cluster else None  # `None`: not yet known
-        self._reserves: dict[str, MemoryReserve] = {}  # by node
+        self._reserves: dict[str, MemoryReserve] = defaultdict(MemoryReserve)  # by node
         self._refusals: dict[str, Throttled] = defaultdict(lambda: Throttled("store_refused"))
 
     async def run(
@@ -58,14 +57,33 @@ class RedisGateway:
             reply = await self._router.call(key, ("EVAL", script.source, *rest), replicas)
         return self._value_of(reply, key)
 
-    def write(self, script: Script, names: Sequence[str], arguments: Command) -> Awaitable[Any]:
-        """Run a script, and wait until `wait_replicas` replicas have all that it wrote or read.
+    async def write(self, script: Script, names: Sequence[str], arguments: Command) -> Any:
+        """Run a script, and wait until enough replicas have all that it wrote or read.
 
         Its first key must be a hash, or absent. If this raises, the master may still have run it.
         """
-        if self.wait_replicas:
-            script = script.with_scratch_write
-        return self.run(script, names, arguments, self.wait_replicas)
+        key = names[0]
+        while True:
+            master, replicas = self._topology.master_of(key), await self.replicas_for(key)
+            sent = script.with_scratch_write if replicas else script
+            try:
+                reply = await self.run(sent, names, arguments, replicas)
+            except errors.NotReplicated:
+                self._replicas.note_unconfirmed(key, replicas)
+                raise
+            # The script may have been sent on to a new master, which needs more replicas.
+            if self._topology.master_of(key) == master or await self.replicas_for(key) <= replicas:
+                return reply
+
+    async def replicas_for(self, key: str) -> int:
+        """How many replicas must confirm a change to a key. Raises if none may be sent now."""
+        await self._find_masters()
+        replicas: int = self._value_of(await self._replicas.needed(key), key)
+        return replicas
+
+    def count_replicas(self) -> None:
+        """A process that has written nothing yet must notice a partition too."""
+        self._replicas.start_counting()
 
     async def read(self, key: str, command: Command) -> Any:
         """Run a plain command on the master of the key that it reads."""
@@ -81,7 +99,7 @@ class RedisGateway:
         A Cluster refuses that, and so does a managed Redis that hides shards behind one address.
         """
         if self._can_span_shards is None:
-            key, other = _SHARD_KEYS[:2]
+            key, other = keys.OF_EACH_SHARD[:2]
             reply = await self._router.call(key, ("EVAL", "return 0", 2, key, other))
             if not errors.is_cross_slot(reply):
                 self._value_of(reply, key)
@@ -93,7 +111,8 @@ class RedisGateway:
 
         Before there has been any, it is the time at which this process started.
         """
-        return self._router.available_since(_SHARD_KEYS[shard])
+        key = keys.OF_EACH_SHARD[shard]
+        return max(self._router.available_since(key), self._replicas.available_since(key))
 
     def publishing(self, id: str) -> tuple[str, str]:
         """The command and the channel with which a script announces a change to a session."""
@@ -133,19 +152,19 @@ class RedisGateway:
 
     async def has_room(self, key: str) -> bool:
         """Whether a key's node may take a new session. Ask just before its commit."""
-        await self._find_masters()
+        replicas = await self.replicas_for(key)
         if (node := self._topology.master_of(key)) is None:
             raise StoreUnavailable(NO_MASTER)
-        return await self._reserve(node).admit()
+        return await self._reserves[node].admit(self._router.batcher(node, replicas))
 
     async def check(self) -> list[str]:
         """Raise if the service cannot work on this Redis, and otherwise return warnings."""
         await self._find_masters()
-        needs = Requirements(self.is_cluster, self.wait_replicas)
-        return await check_masters(self._topology, needs)
+        return await check_masters(self._topology, self.is_cluster, self._options)
 
     async def close(self) -> None:
         await self._topology.close()
+        await self._replicas.close()
         await self._router.close()
 
     def _value_of(self, reply: Any, key: str) -> Any:
@@ -158,7 +177,7 @@ class RedisGateway:
         if isinstance(error, StoreRefused):
             self._refusals[str(error)].warn(reason=str(error), node=node or None)
             if str(error) == errors.FULL and node is not None:
-                self._reserve(node).note_full()
+                self._reserves[node].note_full()
         raise error
 
     async def _find_masters(self) -> None:
@@ -168,10 +187,3 @@ class RedisGateway:
                     await self._topology.discover()
             except (RedisError, RedisClusterException) as error:
                 raise errors.to_store_error(error) from None
-
-    def _reserve(self, node: str) -> MemoryReserve:
-        if node not in self._reserves:
-            self._reserves[node] = MemoryReserve(
-                lambda: self._router.batcher(node, self.wait_replicas)  # the one that commits
-            )
-        return self._reserves[node]

@@ -6,7 +6,7 @@ that created it, and as its deadlines, index and outboxes, so one script can wri
 
 from functools import cache
 
-from startable_service.store.ids import shard_of
+from startable_service.store.ids import SHARDS, shard_of
 
 # Patterns for SCAN.
 ANY_SESSION = "startable:{*}:" + "[0-9a-f]" * 34
@@ -16,6 +16,10 @@ ANY_CREATE = "startable:{*}:create:*"
 def session(id: str) -> str:
     """The session's hash."""
     return f"startable:{{{shard_of(id)}}}:{id}"
+
+
+# A key in each shard, which is never written. It stands for the shard when its master is looked up.
+OF_EACH_SHARD = [session(f"{shard:02x}") for shard in range(SHARDS)]
 
 
 def channel(id: str, database: int) -> str:
@@ -80,6 +84,16 @@ def shared(shard: int, outbox: bytes | None) -> tuple[str, ...]:
 def create(key: bytes) -> str:
     """The receipt of a create."""
     return f"startable:{{{shard_of(key.hex())}}}:create:{key.hex()}"
+
+
+def replica_count(key_on_master: str) -> str:
+    """A master's name, and how many of its replicas were last known to be in step."""
+    return f"{key_on_master}:replicas"
+
+
+def spare(key_on_master: str) -> str:
+    """A key to try commands on, which a script removes before it ends."""
+    return f"{key_on_master}:spare"
 
 
 def hits(key: bytes) -> str:

@@ -1,12 +1,10 @@
 """Keeps the last fifth of a Redis node's memory for the games in progress."""
 
 import asyncio
-import re
 import time
-from collections.abc import Callable
 
-from startable_service.store.redis.client import errors
 from startable_service.store.redis.client.batcher import Batcher
+from startable_service.store.redis.client.info import read_info
 
 _SHARE_FOR_NEW_SESSIONS = 0.8
 # Until it reads the memory again, a process admits one session for each 16 MiB that were free. The
@@ -19,20 +17,18 @@ _PAUSE_WHEN_FULL_SECONDS = 60
 class MemoryReserve:
     """Decides whether one node may take a new session."""
 
-    def __init__(self, batcher: Callable[[], Batcher]) -> None:
-        """`batcher` gives the batcher through which commits go to that node."""
-        self._batcher = batcher
+    def __init__(self) -> None:
         self._allowance: float = 0  # how many sessions the last reading still admits
         self._reading_expires_at = self._paused_until = 0.0
         self._reading: asyncio.Task[bool] | None = None
 
-    async def admit(self) -> bool:
-        """Whether there is room for one more session. If so, its commit must be sent next."""
+    async def admit(self, batcher: Batcher) -> bool:
+        """Whether there is room for one more session. Its commit must go to `batcher` next."""
         if time.monotonic() > self._reading_expires_at:
             self._allowance = 0
         while self._allowance < 1:
             if self._reading is None or self._reading.done():
-                self._reading = asyncio.create_task(self._renew_allowance())
+                self._reading = asyncio.create_task(self._renew_allowance(batcher))
             if not await asyncio.shield(self._reading):
                 return False
         self._allowance -= 1
@@ -42,9 +38,9 @@ class MemoryReserve:
         """Redis has refused a write, being full. Where INFO is forbidden, that is the only sign."""
         self._allowance, self._paused_until = 0, time.monotonic() + _PAUSE_WHEN_FULL_SECONDS
 
-    async def _renew_allowance(self) -> bool:
+    async def _renew_allowance(self, batcher: Batcher) -> bool:
         # INFO is queued behind the commits of the sessions already admitted, so it counts them.
-        memory = await read_memory(self._batcher())
+        memory = await read_memory(batcher)
         now = time.monotonic()
         if not memory:
             self._allowance = float("inf") if now > self._paused_until else 0
@@ -56,12 +52,7 @@ class MemoryReserve:
 
 async def read_memory(batcher: Batcher) -> dict[str, str]:
     """The fields of `INFO memory`, or none where it is forbidden or does not tell the limit."""
-    reply = await batcher.call(("INFO", "memory"))
-    if errors.refusal(reply):
-        return {}
-    if isinstance(reply, Exception):
-        raise errors.to_store_error(reply)
-    fields = dict(re.findall(r"(\w+):(\S+)", reply.decode()))
+    fields = await read_info(batcher, "memory")
     return fields if fields.keys() >= {"maxmemory", "used_memory"} else {}
 
 

@@ -100,13 +100,14 @@ class Schedule:
     def _next_to_check(self) -> list[list[_Set]]:
         """Choose the sets for this poll's checks. Each inner list costs one command."""
         polled_at, self._polled_at = self._polled_at, time.monotonic()
-        budget = max(1, round(min(self._polled_at - polled_at, 1) * self._checks_per_second))
+        budget = round(min(self._polled_at - polled_at, 1) * self._checks_per_second)
         free = [s for s in self._sets.values() if not s.busy]
         empty = self._grouped(s for s in free if s.earliest == _EMPTY)
         in_use = [[s] for s in free if _UNKNOWN < s.earliest < _EMPTY]
         # Where one command can check all the empty sets, every poll sends it.
         always, in_turn = (empty, in_use) if self._can_span else ([], empty + in_use)
-        return (always + sorted(in_turn, key=lambda sets: sets[0].checked_at))[:budget]
+        in_turn.sort(key=lambda sets: sets[0].checked_at)
+        return always + in_turn[: max(1, budget - len(always))]
 
     async def _check(self, sets: list[_Set]) -> list[float]:
         names = [s.name for s in sets]
@@ -119,6 +120,8 @@ class Schedule:
 
     async def _claim(self, sets: list[_Set], now: int, limit: int, lease_ms: int) -> list[float]:
         names, arguments = [s.name for s in sets], (now, limit, now + lease_ms)
+        # This raises while the master gets no changes. Nobody can move then, so no clock may fire.
+        await self._gateway.replicas_for(names[0])
         ids, times = await self._gateway.run(scripts.CLAIM, names, arguments)
         self._claimed += [id.decode() for id in ids]
         self._more |= len(ids) == limit

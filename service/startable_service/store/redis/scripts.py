@@ -246,6 +246,18 @@ end
 return {sessions, oldest}
 """)
 
+# Replies with Redis's time, which it learns from the life that is left to a key, so that its user
+# needs no right to TIME. The first DEL lets the SET through on a full Redis.
+READ_CLOCK = Script("""
+local spare, far_future = KEYS[1], '99999999999999'
+redis.call('DEL', spare)
+redis.call('SET', spare, '')
+redis.call('PEXPIREAT', spare, far_future)
+local left = redis.call('PTTL', spare)
+redis.call('DEL', spare)
+return far_future - left
+""")
+
 COUNT = Script("""
 local hits = redis.call('INCRBY', KEYS[1], ARGV[2])
 if hits == tonumber(ARGV[2]) then redis.call('PEXPIRE', KEYS[1], ARGV[1]) end

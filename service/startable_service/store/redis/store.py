@@ -12,6 +12,7 @@ from startable_service.store.protocol import (
     ChangeListener,
     Claim,
     Commit,
+    Contents,
     Delivery,
     IndexPosition,
     PartMissing,
@@ -20,14 +21,16 @@ from startable_service.store.protocol import (
     Uptime,
 )
 from startable_service.store.redis import index_entries, keys, notifications, scripts
+from startable_service.store.redis.backup import RedisContents
 from startable_service.store.redis.client.urls import without_secrets
+from startable_service.store.redis.clock import RedisClock
 from startable_service.store.redis.gateway import RedisGateway
 from startable_service.store.redis.options import RedisOptions
 from startable_service.store.redis.schedule import Schedule
 
-# With one app, these keep an idle process under 80 commands a second, pings included.
-_DEADLINE_CHECKS_PER_SECOND = 44
-_OUTBOX_CHECKS_PER_SECOND = 18
+# With one app, these keep an idle process under 80 commands a second, all the others included.
+_DEADLINE_CHECKS_PER_SECOND = 34
+_OUTBOX_CHECKS_PER_SECOND = 14
 _PART_MISSING = "Redis has lost the session's log or its receipts"
 
 
@@ -35,6 +38,8 @@ class RedisStore:
     def __init__(self, url: str, options: RedisOptions) -> None:
         self._redis = RedisGateway(url, options)
         self.description = f"Redis at {without_secrets(url)}"
+        self.contents: Contents = RedisContents(self._redis)
+        self._clock = RedisClock(self._redis)
         sets = {key(shard): shard for shard in range(SHARDS) for key in (keys.clocks, keys.timers)}
         self._deadlines = Schedule(self._redis, sets, _DEADLINE_CHECKS_PER_SECOND)
         self._outboxes: dict[bytes, Schedule] = {}
@@ -52,6 +57,7 @@ class RedisStore:
         return Stored(tags, head or b"", log or (), stored_options, receipt)
 
     async def commit(self, commit: Commit) -> bool:
+        await self._clock.require_right()
         shard, entries = shard_of(commit.id), commit.index_entries
         # Redis expires only the session's own keys. So an app's session falls due just after that,
         # and the process that claims it removes it from the shared keys.
@@ -89,9 +95,9 @@ class RedisStore:
         return reply != scripts.CONFLICT
 
     async def confirm(self, id: str, tag: bytes | None) -> None:
-        if self._redis.wait_replicas and not await self._redis.write(
-            scripts.CONFIRM, [keys.session(id)], (tag or b"",)
-        ):
+        if not await self._redis.replicas_for(name := keys.session(id)):
+            return
+        if not await self._redis.write(scripts.CONFIRM, [name], (tag or b"",)):
             raise StoreUnavailable("the session changed before its replicas could confirm it")
 
     async def delete(self, id: str) -> bytes | None:
@@ -126,6 +132,8 @@ class RedisStore:
     async def claim(
         self, now: int, limit: int, outbox: bytes | None = None, lease_ms: int = CLAIM_MS
     ) -> Claim:
+        self._redis.count_replicas()
+        await self._clock.require_right()
         schedule = self._schedule_of(outbox) if outbox else self._deadlines
         return await schedule.claim(now, limit, lease_ms)
 
@@ -140,6 +148,7 @@ class RedisStore:
     async def save_delivery(
         self, id: str, outbox: bytes, tag: bytes, expected: bytes, to: Delivery, due: int | None
     ) -> bool:
+        await self._clock.require_right()
         shard = shard_of(id)
         names = (keys.session(id), *keys.of_outbox(shard, outbox))
         arguments = (id, tag, expected, to.progress, to.undelivered_since or b"", due or b"")
@@ -170,7 +179,8 @@ class RedisStore:
 
     def uptime(self, id: str) -> Uptime:
         shard = shard_of(id)
-        return Uptime(shard if self._redis.is_cluster else 0, self._redis.available_since(shard))
+        since = max(self._redis.available_since(shard), self._clock.settled_at)
+        return Uptime(shard if self._redis.is_cluster else 0, since)
 
     async def ping(self) -> None:
         await self._redis.ping()
@@ -193,6 +203,7 @@ class RedisStore:
     async def close(self) -> None:
         for schedule in (self._deadlines, *self._outboxes.values()):
             schedule.close()
+        self._clock.close()
         await self._redis.close()
 
     def _schedule_of(self, outbox: bytes) -> Schedule:

@@ -11,7 +11,7 @@ from redis.asyncio.connection import Connection, SSLConnection
 from redis.exceptions import MovedError, RedisClusterException, RedisError
 
 from startable_service.store.redis.client.timeout import LoopAwareTimeout
-from startable_service.store.redis.client.topology import REFRESH_SECONDS, Topology
+from startable_service.store.redis.client.topology import REFRESH_SECONDS, Shortfall, Topology
 from startable_service.store.redis.client.urls import RedisUrl
 
 # Short, so that one frozen node leaves time to ask the next.
@@ -52,6 +52,15 @@ class ClusterTopology(Topology):
     def refresh_soon(self, failed_node: str | None = None) -> None:
         if self._refresh is None or self._refresh.done():
             self._refresh = asyncio.create_task(self._refresh_then_pause(failed_node))
+
+    async def rules_out_failover(self, shortfall: Shortfall) -> bool:
+        # A master stops listing a replica only once most masters have told it that it has failed.
+        slot = self._client.keyslot(shortfall.key)
+        ranges = await shortfall.master.call(("CLUSTER", "SLOTS"))
+        return isinstance(ranges, list) and any(
+            first <= slot <= last and len(replicas) <= shortfall.replicas
+            for first, last, _, *replicas in ranges
+        )
 
     async def move_slot(self, moved: MovedError) -> None:
         with suppress(KeyError):  # the slot has left the map meanwhile

@@ -42,7 +42,7 @@ class Router:
         self._started_at = time.monotonic()
         self._failing: set[str | None] = set()
         self._outage_ended_at: dict[str | None, float] = {}
-        topology.on_demotion.append(self._disconnect_from)
+        topology.on_demotion.append(self.disconnect_from)
 
     async def call(self, key: str, command: Command, replicas: int = 0) -> Any:
         """Run a command that is safe to run twice. Errors come back as values.
@@ -88,10 +88,10 @@ class Router:
     async def close(self) -> None:
         self._closed = True
         for node, _ in list(self._batchers):
-            await self._disconnect_from(node)
+            await self.disconnect_from(node)
 
-    async def _disconnect_from(self, node: str) -> None:
-        """Stop waiting for a former master, whose success would mean nothing."""
+    async def disconnect_from(self, node: str) -> None:
+        """Stop waiting for a node that may be a former master, whose success would mean nothing."""
         for name in [name for name in self._batchers if name[0] == node]:
             await self._batchers.pop(name).close()
 

@@ -4,15 +4,28 @@ import asyncio
 import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
+from typing import NamedTuple
 
 import structlog
 from redis.asyncio.connection import AbstractConnection
 
+from startable_service.store.redis.client.batcher import Batcher
 from startable_service.store.redis.client.urls import RedisUrl
 
 REFRESH_SECONDS = 0.25
+# Where we cannot ask whoever decides on a failover, we trust them to have made it in this time.
+FAILOVER_SECONDS = 60
 
 _log = structlog.get_logger()
+
+
+class Shortfall(NamedTuple):
+    """A master takes writes, but fewer of its replicas confirm them than used to."""
+
+    master: Batcher
+    key: str  # one that the master holds
+    replicas: int  # that still confirm
+    since: float  # by `time.monotonic()`
 
 
 class Topology:
@@ -31,8 +44,8 @@ class Topology:
         return self.masters.get(self._tracked_keys[0])
 
     def key_on_each_master(self) -> dict[str, str]:
-        """Each master, with one of the tracked keys that it holds."""
-        return {node: key for key, node in self.masters.items()}
+        """Each master, with the first of the tracked keys that it holds."""
+        return {node: key for key, node in reversed(self.masters.items())}
 
     def connection(self, node: str) -> AbstractConnection:
         """Make a connection to a node, which is not yet connected."""
@@ -44,6 +57,10 @@ class Topology:
 
     def refresh_soon(self, failed_node: str | None = None) -> None:
         """Find out in the background whether another node has taken over from one that failed."""
+
+    async def rules_out_failover(self, shortfall: Shortfall) -> bool:
+        """Whether it is the replicas that have gone, and not the master that is being replaced."""
+        return time.monotonic() - shortfall.since > FAILOVER_SECONDS
 
     async def close(self) -> None:
         pass
