@@ -11,7 +11,11 @@ from msgspec import Struct
 
 SECRET_PREFIX = "whsec_"
 NAME_RULE = "1 to 64 ASCII letters, digits, dots, hyphens or underscores"
+KEY_RULE = "visible ASCII characters, and not a placeholder such as ${KEY} or null"
 URL_RULE = "an http:// or https:// address, with any spaces percent-encoded"
+
+# What a template leaves when it fails to fill in a value. Anyone could guess such a key.
+_PLACEHOLDER = re.compile(r"\$\{.*\}|\$\(.*\)|\$[A-Z_]+|null|None|undefined")
 
 
 class BadApps(Exception):
@@ -53,7 +57,7 @@ def is_name(text: str) -> bool:
 
 
 def is_key(text: str) -> bool:
-    return re.fullmatch("[!-~]+", text) is not None
+    return re.fullmatch("[!-~]+", text) is not None and not _PLACEHOLDER.fullmatch(text)
 
 
 def is_url(text: str) -> bool:
@@ -69,7 +73,7 @@ def is_url(text: str) -> bool:
 
 def _read_app(name: str, raw: dict[str, Any]) -> AppSettings:
     _check_fields(name, raw, "keys", "webhook")
-    keys = _read_strings(f"{name}.keys", raw.get("keys"), is_key, "visible ASCII characters")
+    keys = _read_strings(f"{name}.keys", raw.get("keys"), is_key, KEY_RULE)
     if (webhook := raw.get("webhook")) is None:
         return AppSettings(keys)
     _check_fields(f"{name}.webhook", webhook, "url", "secrets")

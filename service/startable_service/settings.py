@@ -12,13 +12,12 @@ from msgspec import Meta, Struct
 from msgspec.structs import FieldInfo
 from yarl import URL
 
-from startable_service.app_settings import AppSettings, BadApps, is_key, is_url, read_apps
+from startable_service.app_settings import KEY_RULE, AppSettings, BadApps, is_key, is_url, read_apps
 from startable_service.decoding import accepted
 from startable_service.variable_names import PREFIX, intended_setting, set_by_operator
 
 _SHORTEST_SAFE_SECRET_BYTES = 24
-# JSON, a value that kept its quotes, or a `${NAME}` that nothing expanded.
-_NOT_PLAIN_KEYS = re.compile(r"""\[.*\]|\$?\{.*\}|\$\(.*\)|".*"|'.*'|null""", re.DOTALL)
+_JSON_OR_QUOTED = re.compile(r"""\[.*\]|\{.*\}|".*"|'.*'""", re.DOTALL)
 
 
 class BadSetting(Exception):
@@ -174,17 +173,20 @@ def _items(text: str) -> tuple[str, ...]:
 def _folder(text: str) -> str:
     if not text:
         raise ValueError("must name a folder")
+    # Docker's env files keep quotes and expand nothing. The games would go in a stray folder.
+    if text.startswith(("'", '"', "$")):
+        raise ValueError(f"must be a plain path, with no quotes or variable, not {text!r}")
     return str(user_path(text))
 
 
 def _api_keys(text: str) -> tuple[str, ...]:
-    if _NOT_PLAIN_KEYS.fullmatch(text):
-        raise ValueError("must hold plain keys with commas between, with no JSON, quotes or ${}")
+    if _JSON_OR_QUOTED.fullmatch(text):
+        raise ValueError("must hold plain keys with commas between, with no JSON or quotes")
     keys = _items(text)
     if text and not keys:
         raise ValueError("holds no key")
     if not all(map(is_key, keys)):
-        raise ValueError("must hold keys of visible ASCII characters, with commas between")
+        raise ValueError(f"must hold keys with commas between, each of {KEY_RULE}")
     return keys
 
 

@@ -46,16 +46,21 @@ def test_every_setting_has_help():
         ("trusted_proxies", "nginx", "must hold networks like 10.0.0.0/8"),
         ("webhook_proxy", "me:hunter2@proxy:3128", "must be an address like http://proxy.example"),
         ("data_dir", "~no-such-user/games", "starts with ~, but there is no such home folder"),
+        ("data_dir", '"/data"', "must be a plain path"),
+        ("data_dir", "$HOME/games", "must be a plain path"),
         *(
             ("cors_origins", text, "must hold origins like https://example.com")
             for text in ("example.com", "localhost:3000", "https://a/play", "https://a https://b")
         ),
         ("api_keys", "", "is set but holds no key"),
         ("api_keys", " , ", "holds no key"),
-        ("api_keys", "hunter2 hunter3", "must hold keys of visible ASCII characters"),
+        *(
+            ("api_keys", text, "must hold keys with commas between")
+            for text in ("hunter2 hunter3", "${KEY}", "hunter2,$NEW_KEY", "null", "undefined")
+        ),
         *(
             ("api_keys", text, "must hold plain keys")
-            for text in ("[]", '["hunter2","b"]', "[hunter2]", '"hunter2"', "${KEY}", "null")
+            for text in ("[]", '["hunter2","b"]', "[hunter2]", '"hunter2"')
         ),
         ("apps", "", "is set but holds no key"),
         ("apps", "{}", "is set but holds no key"),

@@ -48,6 +48,7 @@ def test_stray_spaces_missing_padding_and_null_mean_nothing():
         (quiz(keys="HUSH"), "quiz.keys must"),
         (quiz(keys=[]), "quiz.keys must"),
         (quiz(keys=["a", "HUSH HUSH"]), "quiz.keys[1]"),
+        (quiz(keys=["${QUIZ_KEY}"]), "quiz.keys[0]"),
         (quiz(keys=[""]), "quiz.keys[0]"),
         (quiz(HUSH=1), "quiz must be an object with no fields but keys and webhook"),
         (quiz(webhook=HOOK["url"]), "quiz.webhook must"),
