@@ -48,12 +48,12 @@ groups:
       - alert: StartableRedisReplicaLost
         # A master that never had a replica is no alarm.
         expr: |
-          min by (master) (startable_redis_awaited_replicas) == 0
-            and max by (master) (max_over_time(startable_redis_awaited_replicas[1d])) > 0
+          min by (shard) (startable_redis_awaited_replicas) == 0
+            and max by (shard) (max_over_time(startable_redis_awaited_replicas[1d])) > 0
         for: 5m
         labels: { severity: warning }
         annotations:
-          summary: "The Redis master of shard {{ $labels.master }} now takes changes with no replica."
+          summary: "The Redis master of shard {{ $labels.shard }} now takes changes with no replica."
           action: Bring its replica back. Until then, a failover would lose the newest changes.
 
       - alert: StartableSlowMoves

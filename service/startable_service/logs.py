@@ -109,7 +109,7 @@ def short_id(session_id: str) -> str:
 
 
 def _as_json(logger: Any, level: str, event: Any) -> str:
-    """One step in place of structlog's usual four."""
+    """Add the time, level and traceback, and encode. It is quicker than a processor for each."""
     if "exc_info" in event:
         event = structlog.processors.format_exc_info(logger, level, event)
     line = {"timestamp": msgspec.to_builtins(datetime.now(UTC)), "level": level, **event}

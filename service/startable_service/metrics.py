@@ -51,7 +51,7 @@ STORE_SYNCS = Counter(
 AWAITED_REPLICAS = Gauge(
     "startable_redis_awaited_replicas",
     "Replicas of a Redis master that must have each change before it is acknowledged.",
-    ["master"],
+    ["shard"],  # the first that the master holds, which a failover does not change
     multiprocess_mode="livemin",
 )
 EVENT_LOOP_LAG = Histogram(

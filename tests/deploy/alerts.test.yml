@@ -71,7 +71,7 @@ tests:
       - *up
       - series: startable_job_last_run_timestamp_seconds{instance="a", name="clocks"}
         values: 0+60x20 1200+0x30
-      - series: startable_job_last_run_timestamp_seconds{instance="a", name="listener"}
+      - series: startable_job_last_run_timestamp_seconds{instance="a", name="subscription"}
         values: 0+60x51
     promql_expr_test:
       - *quiet
@@ -85,16 +85,16 @@ tests:
     interval: 1m
     input_series:
       - *up
-      - series: startable_redis_awaited_replicas{instance="a", master="0"}
+      - series: startable_redis_awaited_replicas{instance="a", shard="0"}
         values: 2+0x10 1+0x9 0+0x30
-      - series: startable_redis_awaited_replicas{instance="a", master="32"}
+      - series: startable_redis_awaited_replicas{instance="a", shard="32"}
         values: 0+0x51
     promql_expr_test:
       - *quiet
       - expr: ALERTS{alertstate="firing"}
         eval_time: 50m
         exp_samples:
-          - labels: ALERTS{alertname="StartableRedisReplicaLost", alertstate="firing", severity="warning", master="0"}
+          - labels: ALERTS{alertname="StartableRedisReplicaLost", alertstate="firing", severity="warning", shard="0"}
             value: 1
 
   - name: moves slow down

@@ -26,8 +26,8 @@ os.close(reading)
 # Each of these methods fails the first time that it is called with each outbox.
 FAULTY_STORE = r"""
 from startable_service.store.redis.store import RedisStore
-from startable_service.referee.jobs import listener
-listener._CHECK_SECONDS = 0.2
+from startable_service.referee.jobs import subscription
+subscription._CHECK_SECONDS = 0.2
 
 def failing_once(name):
     real, seen = getattr(RedisStore, name), set()
@@ -62,7 +62,7 @@ def check_that_clocks_webhooks_and_streams_work(app):
         began = time.monotonic()
         ok(table.act(0, DRAW))
         stream.until(2)
-        assert time.monotonic() - began < 15  # without a listener it would take 20 s
+        assert time.monotonic() - began < 15  # without a subscription it would take 20 s
     clocked = app.create(move_seconds=1)
     wait_until(lambda: "timed_out" in types(app.receiver.events(clocked.id)))
 
@@ -80,7 +80,7 @@ def test_jobs_outlive_a_closed_log_pipe_and_a_redis_blip(owned, own_redis, tmp_p
 
 def test_a_job_that_fails_is_logged_and_starts_again(owned, own_redis, tmp_path):
     server, app = start(owned, tmp_path, own_redis, FAULTY_STORE)
-    failing = {"listener", "clocks", "webhooks:quiz", "webhook_backlog:quiz"}
+    failing = {"subscription", "clocks", "webhooks:quiz", "webhook_backlog:quiz"}
     wait_until(lambda: {line["job"] for line in logged(server, "job_failed")} == failing)
     assert all("KeyError" in line["exception"] for line in logged(server, "job_failed"))
     before = last_runs(server)

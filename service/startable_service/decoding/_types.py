@@ -14,7 +14,7 @@ def type_info(expected: Any) -> inspect.Type:
 def choices(info: inspect.Type) -> list[inspect.Type]:
     """The plain types in a union, or the one."""
     if isinstance(info, inspect.Metadata):
-        # Some text is checked later against a list that only its schema gives here.
+        # A field may be typed as any text, while its schema lists the values that it takes.
         listed = (info.extra_json_schema or {}).get("enum")
         return [inspect.LiteralType(tuple(listed))] if listed else choices(info.type)
     if isinstance(info, inspect.UnionType):
@@ -29,11 +29,11 @@ def fields(info: inspect.Type, value: Any) -> dict[str, inspect.Type]:
     if tag_field := structs[0].tag_field:
         found[tag_field] = inspect.LiteralType(tuple(str(struct.tag) for struct in structs))
         structs = [struct for struct in structs if struct.tag == value.get(tag_field)] or structs
-    return found | {field.encode_name: _given(field) for field in structs[0].fields}
+    return found | {field.encode_name: _without_null(field) for field in structs[0].fields}
 
 
-def _given(field: inspect.Field) -> inspect.Type:
-    """Every optional field takes null, so that is not worth telling."""
+def _without_null(field: inspect.Field) -> inspect.Type:
+    """A field's type without null. Every optional field takes null, so errors do not mention it."""
     if field.required:
         return field.type
     return inspect.UnionType(tuple(c for c in choices(field.type) if c != inspect.NoneType()))

@@ -49,7 +49,7 @@ def _stop_with_parent() -> None:
 
 
 def _tune_garbage_collector() -> None:
-    """Full collections cause the slowest requests. Exempt what start-up made, and run fewer."""
+    """Full collections cause the slowest requests, so run fewer, and skip what start-up made."""
     gc.collect()
     gc.freeze()
     gc.set_threshold(20_000, 20, 20)

@@ -9,8 +9,8 @@ from startable_service import metrics
 from startable_service.referee.jobs.clocks import Clocks
 from startable_service.referee.jobs.expiry import ExpiredSessions
 from startable_service.referee.jobs.grace import GracePeriods
-from startable_service.referee.jobs.listener import Listener
 from startable_service.referee.jobs.repeat import Step, repeat
+from startable_service.referee.jobs.subscription import Subscription
 from startable_service.referee.repository.repository import SessionRepository
 from startable_service.referee.repository.snapshot import Snapshot
 from startable_service.settings import Settings
@@ -27,10 +27,11 @@ async def background_jobs(
     repository: SessionRepository, settings: Settings, on_change: ChangeListener
 ) -> AsyncIterator[None]:
     expired, grace = ExpiredSessions(repository.store, settings.apps), GracePeriods()
-    listener, clocks = Listener(repository.store, on_change), Clocks(repository, expired, grace)
+    subscription = Subscription(repository.store, on_change)
+    clocks = Clocks(repository, expired, grace)
     senders = _webhook_senders(repository, expired, settings)
     steps: dict[str, Step] = {
-        "listener": listener.step,
+        "subscription": subscription.step,
         "clocks": clocks.step,
         "sleep_watch": grace.watch_for_sleep,
         "event_loop_lag": metrics.sample_event_loop_lag,
@@ -45,7 +46,7 @@ async def background_jobs(
     finally:
         for task in tasks:
             task.cancel()
-        closing = [listener.close(), clocks.close(), *(each.close() for each in senders.values())]
+        closing = [subscription.close(), clocks.close(), *(s.close() for s in senders.values())]
         await asyncio.wait([*tasks, *map(asyncio.create_task, closing)], timeout=_SECONDS_TO_STOP)
 
 

@@ -14,8 +14,7 @@ from startable_service.sessions.model.session import OpenDecision, Session
 
 ATTEMPT_SECONDS = 15
 _MAX_VERSIONS = 50  # in one message
-# Once an attempt has begun, no other replica starts one until its result is saved or this passes.
-_LEASE_MS = (ATTEMPT_SECONDS + 2) * 1000
+_SECONDS_TO_SAVE_RESULT = 2
 _FIRST_PAUSE_MS = 1000
 _LONGEST_PAUSE_MS = 600_000
 
@@ -62,7 +61,7 @@ class Progress(Struct, frozen=True, array_like=True, omit_defaults=True):
         )
 
 
-class Step(Struct, frozen=True):
+class Plan(Struct, frozen=True):
     """The progress to store, and whether to send its pending message afterwards."""
 
     progress: Progress
@@ -74,16 +73,17 @@ def unpack(data: bytes) -> Progress:
     return msgspec.msgpack.decode(data, type=Progress) if data else Progress()
 
 
-def next_step(
+def plan_delivery(
     progress: Progress, session: Session, undelivered: Sequence[Entry], now: int, new_id: str
-) -> Step:
+) -> Plan:
     """`undelivered` is the log after the version `progress.delivered`."""
     if progress.stopped:
-        return Step(progress, due=None)
+        return Plan(progress, due=None)
     if (pending := progress.pending) and progress.must_wait(now):
-        return Step(progress, due=pending.not_before)
+        return Plan(progress, due=pending.not_before)
 
-    # Resetting this once it no longer matters lets the sender predict the progress without a read.
+    # Forget a reminder once its decisions are made. The progress is then usually just `delivered`,
+    # which the sender can guess after a commit, and so need not read.
     if all(decision.opened > progress.reminded for decision in session.decisions):
         progress = replace(progress, reminded=0)
     reminders = upcoming_reminders(progress, session, now)
@@ -98,11 +98,13 @@ def next_step(
         elif due_now := [d.opened for d, due in reminders.items() if due <= now]:
             pending = Pending(new_id, max(due_now), reminder=True)
         else:
-            return Step(progress, due=min(reminders.values(), default=None))
+            return Plan(progress, due=min(reminders.values(), default=None))
 
     first_attempt_at = pending.first_attempt_at or now
-    leased = replace(pending, not_before=now + _LEASE_MS, first_attempt_at=first_attempt_at)
-    return Step(replace(progress, pending=leased), leased.not_before, send=True)
+    # No other replica starts an attempt until this one's result is saved, or its lease has ended.
+    lease_ms = (ATTEMPT_SECONDS + _SECONDS_TO_SAVE_RESULT) * 1000
+    leased = replace(pending, not_before=now + lease_ms, first_attempt_at=first_attempt_at)
+    return Plan(replace(progress, pending=leased), leased.not_before, send=True)
 
 
 def upcoming_reminders(progress: Progress, session: Session, now: int) -> dict[OpenDecision, int]:

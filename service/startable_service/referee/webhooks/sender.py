@@ -23,7 +23,7 @@ from startable_service.referee.webhooks.backlog import BacklogGauges
 from startable_service.referee.webhooks.http_client import WebhookClient
 from startable_service.referee.webhooks.lanes import Lanes
 from startable_service.referee.webhooks.messages import compose
-from startable_service.referee.webhooks.progress import Progress, Step, next_step, unpack
+from startable_service.referee.webhooks.progress import Plan, Progress, plan_delivery, unpack
 from startable_service.sessions.model.indexes import index
 from startable_service.store.protocol import Claim, Delivery, StoreUnavailable
 
@@ -91,8 +91,9 @@ class WebhookSender(LeasedWorker):
     async def _catch_up(self, id: str) -> None:
         """Send a session's messages until one fails or none is left.
 
-        Every attempt follows a successful save, so the replicas have all that it tells. That one
-        save records how the previous attempt ended, and leases the next.
+        Before each attempt, one save records how the previous attempt ended, and leases this one.
+        Like any write, it waits for Redis's replicas. So a message tells only of changes that a
+        failover would keep.
         """
         snapshot, stored, progress, since = None, None, Progress(), now_ms()
         if id in self._local_commits:
@@ -115,25 +116,25 @@ class WebhookSender(LeasedWorker):
                 snapshot = await self._repository.load(id, after)
 
             now, new_id = now_ms(), f"msg_{secrets.token_hex(16)}"
-            step = next_step(progress, snapshot.session, snapshot.entries, now, new_id)
-            if not await self._save(step, snapshot, stored, since):
+            plan = plan_delivery(progress, snapshot.session, snapshot.entries, now, new_id)
+            if not await self._save(plan, snapshot, stored, since):
                 snapshot, conflicts = None, conflicts + 1
                 continue
-            if not step.send:
+            if not plan.send:
                 return
-            stored, conflicts = step.progress.pack(), 0
-            snapshot = _trimmed(snapshot, step.progress.delivered)
+            stored, conflicts = plan.progress.pack(), 0
+            snapshot = _trimmed(snapshot, plan.progress.delivered)
             assert snapshot
-            progress = await self._attempt(step.progress, snapshot, now)
+            progress = await self._attempt(plan.progress, snapshot, now)
             if not (progress.pending or progress.stopped):
                 metrics.WEBHOOK_DELAY.labels(self._app).observe((now_ms() - since) / 1000)
                 since = now if progress.delivered == snapshot.session.version else since
                 snapshot = _trimmed(snapshot, progress.delivered)
         raise too_contended()
 
-    async def _save(self, step: Step, snapshot: Snapshot, expected: bytes, since: int) -> bool:
-        to = Delivery(step.progress.pack(), since if step.progress.pending else None)
-        arguments = snapshot.session.id, self._outbox, snapshot.tag, expected, to, step.due
+    async def _save(self, plan: Plan, snapshot: Snapshot, expected: bytes, since: int) -> bool:
+        to = Delivery(plan.progress.pack(), since if plan.progress.pending else None)
+        arguments = snapshot.session.id, self._outbox, snapshot.tag, expected, to, plan.due
         # Giving up in a short outage would leave the session waiting until its lease ends.
         for _ in range(_SAVE_RETRIES):
             with suppress(StoreUnavailable):

@@ -1,4 +1,4 @@
-"""Keeps the store's listener running. Without it, streams would hear of changes late."""
+"""Keeps the process subscribed to the store's changes. Otherwise streams would get them late."""
 
 import asyncio
 
@@ -7,7 +7,7 @@ from startable_service.store.protocol import ChangeListener, Store
 _CHECK_SECONDS = 5
 
 
-class Listener:
+class Subscription:
     def __init__(self, store: Store, on_change: ChangeListener) -> None:
         self._store, self._on_change = store, on_change
         self._task: asyncio.Task[None] | None = None

@@ -1,3 +1,5 @@
+"""Metrics and logs."""
+
 import json
 import os
 import pty
