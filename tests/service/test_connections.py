@@ -26,7 +26,7 @@ def server(request, tmp_path_factory):
     """An impatient server. The second is as on Windows: no uvloop, and no help from the kernel."""
     code = "from startable_service.server import connection_limits"
     code += f"; connection_limits.CLIENT_TIMEOUT_SECONDS = {PATIENCE}"
-    code += "; import uvicorn; uvicorn.Config.timeout_keep_alive = property(*[lambda *_: 2.5] * 2)"
+    code += "; import uvicorn; uvicorn.Config.timeout_keep_alive = property(*[lambda *_: 1.5] * 2)"
     if request.param == "asyncio":
         code += "; sys.modules['uvloop'] = None; import socket; del socket.TCP_USER_TIMEOUT"
     with patched(tmp_path_factory.mktemp("impatient"), code) as server:
@@ -136,10 +136,13 @@ def test_a_request_keeps_its_answer_whatever_follows_it(server, behind):
         assert (answer.status_code, answer.headers["connection"]) == (200, "close")
 
 
-def test_a_request_that_stalls_ends_but_a_wait_for_news_does_not(server, owned):
+def test_a_stalled_request_or_idle_connection_ends_but_a_wait_for_news_does_not(server, owned):
     table, line, token = lobby(server)
     poll = owned(Wire(server, head(f"GET {table.path}?seen=1&wait=30")))
     stream = owned(table.stream())
+    began = time.monotonic()
+    idle = owned(Wire(server, HEALTH))
+    ok(idle.answer())
     blank = owned(Wire(server, HEALTH))
     ok(blank.answer())
     blank.sendall(b"\r\n")
@@ -151,39 +154,31 @@ def test_a_request_that_stalls_ends_but_a_wait_for_news_does_not(server, owned):
     for wire in (*halves, dripping):
         assert "did not arrive in time" in refused(wire.answer(), 400, "invalid_request")
     assert all(wire.has_ended() for wire in (*halves, dripping, silent, blank))
+    assert idle.has_ended()
+    assert time.monotonic() - began > 1.4 * PATIENCE  # between requests, it may idle for longer
 
     ok(table.join("Dee"), 201)
     assert ok(poll.answer())["version"] == stream.until(2)["version"] > 1
 
 
-@pytest.mark.parametrize("sent_first", [None, -len(BOT), -1], ids=["whole", "head", "most"])
-def test_a_post_behind_a_long_poll_is_served_in_its_turn(server, sent_first):
-    table, line, token = lobby(server)
-    post = sized(line, BOT, token)
-    with Wire(server, head(f"GET {table.path}?seen=1&wait={2 * PATIENCE}")) as wire:
-        wait_until(lambda: metric(server, "startable_open_streams"))
-        wire.sendall(post[:sent_first])
-        if sent_first:
-            time.sleep(0.1)  # so that the rest is a packet of its own
-            wire.sendall(post[sent_first:])
-        assert ok(wire.answer())["version"] == 1
-        assert ok(wire.answer())["seats"][3]["bot"] == "standard"
+def test_a_post_behind_a_long_poll_is_served_or_refused_in_its_turn(server, owned):
+    def behind_a_poll(cut):
+        table, line, token = lobby(server)
+        wire = owned(Wire(server, head(f"GET {table.path}?seen=1&wait={1.5 * PATIENCE}")))
+        post = sized(line, BOT, token)
+        return wire, post[:cut], post[len(post[:cut]) :]
 
+    *served, stalled = cases = [behind_a_poll(cut) for cut in (None, -len(BOT), -1, -1)]
+    wait_until(lambda: metric(server, "startable_open_streams"))
+    for wire, first, _ in cases:
+        wire.sendall(first)
+    time.sleep(0.1)  # so that the rest is a packet of its own
+    for wire, _, rest in served:
+        wire.sendall(rest)
 
-def test_a_post_that_stalls_behind_a_long_poll_is_refused_in_its_turn(server):
-    table, line, token = lobby(server)
-    poll = head(f"GET {table.path}?seen=1&wait={1.5 * PATIENCE}")
-    with Wire(server, poll + sized(line, BOT, token)[:-1]) as wire:
-        ok(wire.answer())
-        assert "did not arrive in time" in refused(wire.answer(), 400, "invalid_request")
-
-
-def test_a_connection_may_idle_for_longer_between_requests_but_not_for_ever(server):
-    with Wire(server, HEALTH) as wire:
-        ok(wire.answer())
-        began = time.monotonic()
-        assert wire.has_ended()
-        assert time.monotonic() - began > PATIENCE
+    assert [ok(wire.answer())["version"] for wire, *_ in cases] == [1] * 4
+    assert [ok(wire.answer())["seats"][3]["bot"] for wire, *_ in served] == ["standard"] * 3
+    assert "did not arrive in time" in refused(stalled[0].answer(), 400, "invalid_request")
 
 
 def test_a_reader_that_never_reads_gives_up_its_slot(server, owned):

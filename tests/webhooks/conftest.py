@@ -1,12 +1,13 @@
 import json
 from contextlib import ExitStack
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
 
 from harness.processes import Redis, Server
 from harness.receiver import Receiver, new_secret
-from tests.support.client import Api
+from tests.support.client import Api, at_once
 from tests.support.hooks import App
 
 
@@ -25,7 +26,7 @@ def hosts(tmp_path_factory):
             patch.setenv("no_proxy", "")
             redis = stack.enter_context(Redis(folder))
             stores = [{"redis_url": redis.url}] * 2 + [{}]
-            servers = (Server(folder, **settings, **store) for store in stores)
+            servers = at_once(partial(Server, folder, **settings, **store) for store in stores)
             *replicas, embedded = map(stack.enter_context, servers)
         yield SimpleNamespace(
             replicas=replicas, embedded=embedded, quiz=quiz, other=other, next_secret=next_secret
@@ -47,6 +48,12 @@ def app(hosts):
 @pytest.fixture
 def other_app(hosts):
     return app_on("other", hosts, hosts.replicas)
+
+
+@pytest.fixture
+def app_on_each_store(hosts):
+    """For tests that mostly wait, and so run on both at once."""
+    return app_on("quiz", hosts, [hosts.embedded]), app_on("other", hosts, hosts.replicas)
 
 
 @pytest.fixture(params=["redis", "embedded"])

@@ -11,8 +11,14 @@ from harness.receiver import Answer, Receiver
 from tests.support.client import any_move, at_once, ok
 from tests.support.crowd import PatientApi
 from tests.support.hooks import HANG, LOST, App, setting
+from tests.support.patched import patched
 
 DURABLE = ("--appendonly", "yes", "--appendfsync", "always")
+ATTEMPT_SECONDS = 3
+IMPATIENT = f"""
+from startable_service.referee.webhooks import progress
+progress.ATTEMPT_SECONDS = {ATTEMPT_SECONDS}
+"""
 
 
 def embedded(folder, owned):
@@ -66,27 +72,30 @@ def break_everything(receiver, servers, redises):
     return app, tables, hung
 
 
-def test_on_every_store_with_replicas_and_redis_killed(serve, owned, tmp_path):
-    broken = []
-    for store in (two_masters, sentinel, one_redis, embedded):
-        receiver, (url, redises) = owned(Receiver()), store(tmp_path / store.__name__, owned)
-        settings = {"redis_url": url, "apps": setting(quiz=receiver)}
-        servers = [serve(**settings) for _ in range(2 if url else 1)]
-        broken.append((*break_everything(receiver, servers, redises), redises))
+def check_store(store, folder, owned):
+    receiver, (url, redises) = owned(Receiver()), store(folder, owned)
+    flags = "--redis-url", url, "--apps", setting(quiz=receiver)
+    servers = [owned(patched(folder, IMPATIENT, *flags)) for _ in range(2 if url else 1)]
+    app, tables, hung = break_everything(receiver, servers, redises)
 
-    # One test, so that the attempts that hang are waited out together.
-    for app, tables, hung, redises in broken:
-        for table in tables:
-            app.caught_up(table, seconds=60)
-        for table in hung:
-            first, repeat, *_ = app.receiver.of(table.id)
-            assert first.id == repeat.id
-            assert repeat.at - first.at > 10  # it was not sent again while it might be answered
+    for table in tables:
+        app.caught_up(table, seconds=60)
+    for table in hung:
+        first, repeat, *_ = receiver.of(table.id)
+        assert first.id == repeat.id
+        # It was not sent again while it might still be answered.
+        assert repeat.at - first.at > ATTEMPT_SECONDS - 1
 
-        listed = ok(app.api.get("/v1/sessions", app.key))["sessions"]
-        assert sorted(view["id"] for view in listed) == sorted(table.id for table in tables)
-        for table in tables:
-            ok(table.delete(app.key), 204)
-        for redis in redises:
-            with redis_py.Redis(port=redis.port) as client:
-                assert [key for key in client.scan_iter() if b":create:" not in key] == []
+    listed = ok(app.api.get("/v1/sessions", app.key))["sessions"]
+    assert sorted(view["id"] for view in listed) == sorted(table.id for table in tables)
+    for table in tables:
+        ok(table.delete(app.key), 204)
+    for redis in redises:
+        with redis_py.Redis(port=redis.port) as client:
+            assert [key for key in client.scan_iter() if b":create:" not in key] == []
+
+
+def test_on_every_store_with_replicas_and_redis_killed(owned, tmp_path):
+    """They run at once, since each mostly waits."""
+    stores = (two_masters, sentinel, one_redis, embedded)
+    at_once(partial(check_store, store, tmp_path / store.__name__, owned) for store in stores)

@@ -3,6 +3,7 @@
 import re
 import sys
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -69,7 +70,7 @@ def test_a_message_is_in_the_sessions_language(app):
 
 
 def test_seats_are_the_people_who_have_something_new_to_do(app):
-    table = app.create("stella", [*PLAYERS[:2], {}, BOT])
+    table = app.create("stella", [*PLAYERS[:2], {}, BOT], private=False)
     steps = [
         (lambda: ok(table.post("/invite", table.host)), None),  # no event, like the new lobby
         (lambda: ok(table.post("/seats", app.key, {"name": "Cho"}), 201), [0, 1, 2]),
@@ -89,12 +90,14 @@ def prompts(attempts):
 
 
 def test_a_turn_starts_once_although_it_is_two_moves(app):
-    table = app.create()
+    table = app.create(private=False)
     steps = [
         (lambda: None, ([0], [0])),
         (lambda: ok(table.act(0, DRAW)), ([0], [])),
         (lambda: ok(table.rename(0, "Ayaka")), ([], [])),
         (lambda: ok(table.set_clock(2_592_000)), ([], [])),
+        (lambda: ok(table.set_pause(True)), ([], [])),
+        (lambda: ok(table.set_pause(False)), ([], [])),
         (lambda: table.play(1), ([1], [1])),
         (lambda: ok(table.act(1, DRAW)), ([1], [])),
         (lambda: ok(table.post("/seats/1/token", app.key, {"player": "substitute"})), ([1], [1])),
@@ -102,6 +105,7 @@ def test_a_turn_starts_once_although_it_is_two_moves(app):
     for step, expected in steps:
         step()
         assert prompts(app.caught_up(table))[-1] == expected
+    assert {"paused", "resumed"} < set(types(app.receiver.events(table.id)))
 
 
 def test_a_turn_starts_for_someone_whose_move_the_clock_or_a_predecessor_made(app):
@@ -111,7 +115,7 @@ def test_a_turn_starts_for_someone_whose_move_the_clock_or_a_predecessor_made(ap
     assert (types(second.events), prompts([second])) == (["timed_out", "drew"], [([0], [0])])
 
     # The first message is held up, so the second covers both the draw and the new person.
-    table = app.create(answers=[Answer(500)])
+    table = app.create(answers=[Answer(500)], private=False)
     app.attempts(table, 1)
     ok(table.act(0, DRAW))
     ok(table.post("/seats/0/token", app.key, {"player": "substitute"}))
@@ -137,8 +141,12 @@ def test_a_rematch_is_announced_once_however_its_requests_race(app):
     assert told == {table.id, id}
 
 
-def test_a_reminder_comes_once_for_each_decision_that_is_still_open(either_app):
-    app, clock = either_app, {"move_seconds": 600, "app": {"remind_seconds": 598}}
+def test_a_reminder_comes_once_for_each_decision_that_is_still_open(app_on_each_store):
+    at_once(partial(check_reminders, app) for app in app_on_each_store)
+
+
+def check_reminders(app):
+    clock = {"move_seconds": 600, "app": {"remind_seconds": 598}}
     turns, together = app.create(**clock), app.create("stella", **clock)
     ok(together.act(1, MARK))
     failing = app.create(answers=[Answer(), Answer(500), Answer(500)], **clock)
@@ -163,10 +171,12 @@ def test_a_reminder_comes_once_for_each_decision_that_is_still_open(either_app):
     assert (second.id != first.id, second.session["version"]) == (True, 2)
 
 
-def test_reminders_follow_a_clock_that_changes_and_never_come_twice(app):
+def test_reminders_follow_a_clock_that_changes_or_pauses_and_never_come_twice(app):
     month = 2_592_000
     clock = {"move_seconds": month, "app": {"remind_seconds": month - 600}}
-    reminded, too_short, removed, last = (app.create(**clock) for _ in range(4))
+    reminded, too_short, removed, paused, last = (app.create(**clock) for _ in range(5))
+    ok(paused.set_pause(True))
+    ok(paused.set_clock(month - 599))
     ok(reminded.set_clock(month - 599))
     wait_until(lambda: reminders(app, reminded))
     for seconds in (None, month, month - 599):
@@ -176,10 +186,12 @@ def test_reminders_follow_a_clock_that_changes_and_never_come_twice(app):
     ok(removed.set_clock(None))
     ok(last.set_clock(month - 598))
     wait_until(lambda: reminders(app, last))
-    assert [len(reminders(app, table)) for table in (reminded, too_short, removed)] == [1, 0, 0]
+    counts = [len(reminders(app, table)) for table in (reminded, too_short, removed, paused)]
+    assert counts == [1, 0, 0, 0]
 
     ok(removed.set_clock(month - 599))
-    wait_until(lambda: reminders(app, removed))
+    ok(paused.set_pause(False))
+    wait_until(lambda: reminders(app, removed) and reminders(app, paused))
 
 
 def test_the_docs_first_webhook(owned, tmp_path):

@@ -6,23 +6,26 @@ from base64 import b64encode
 from contextlib import closing
 from datetime import datetime
 from email.utils import formatdate
+from functools import partial
 from itertools import repeat
 
 import psutil
-import pytest
 from redis import Redis
 
-from harness import processes
 from harness.processes import wait_until
 from harness.receiver import Answer, Receiver
 from startable_service.referee.webhooks.progress import Pending, Progress
-from tests.support.client import DRAW, Api, ok, types
+from tests.support.client import DRAW, Api, at_once, ok, types
 from tests.support.hooks import HANG, LOST, App, copy_session, setting
 from tests.support.metrics import metric
 
 
-def test_each_answer_has_its_consequence(either_app):
-    app, in_3_seconds = either_app, int(time.time()) + 3
+def test_each_answer_has_its_consequence(app_on_each_store):
+    at_once(partial(check_each_answer, app) for app in app_on_each_store)
+
+
+def check_each_answer(app):
+    in_3_seconds = int(time.time()) + 3
     failures = {
         "error": Answer(500, {"Retry-After": "soon", "Set-Cookie": "visit=1"}),
         "lost": LOST,
@@ -104,10 +107,12 @@ def test_sessions_that_are_always_rejected_hold_up_no_other(app):
         ok(table.delete(app.key), 204)
 
 
-@pytest.mark.parametrize("store", ["redis", "embedded"])
-def test_first_attempts_overtake_a_backlog_that_keeps_failing(serve, owned, tmp_path, store):
-    receiver = owned(Receiver())
-    url = owned(processes.Redis(tmp_path)).url if store == "redis" else ""
+def test_first_attempts_overtake_a_backlog_that_keeps_failing(serve, owned, own_redis, tmp_path):
+    urls = own_redis.url, ""
+    at_once(partial(check_overtaking, serve, owned(Receiver()), url, tmp_path) for url in urls)
+
+
+def check_overtaking(serve, receiver, url, tmp_path):
     server = serve(redis_url=url, apps=setting(quiz=receiver))
     app = App("quiz", Api(server.url), receiver)
     failing = app.create(answers=repeat(Answer(500)))
@@ -126,14 +131,14 @@ def test_first_attempts_overtake_a_backlog_that_keeps_failing(serve, owned, tmp_
     assert len({attempt.id for attempt in receiver.attempts}) < 1500
 
 
-def test_ten_thousand_sessions_wait_at_little_cost_and_all_drain(serve, owned, tmp_path):
-    receiver, redis = owned(Receiver()), owned(processes.Redis(tmp_path))
+def test_a_large_backlog_waits_at_little_cost_and_all_drains(serve, owned, own_redis):
+    receiver, redis, size = owned(Receiver()), own_redis, 2000
     receiver.stop()
     apps = setting(quiz=receiver).replace("/hook", "/HUSH?HUSH").replace("//", "//user:HUSH@")
     server = serve(redis_url=redis.url, apps=apps)
     table = App("quiz", Api(server.url), receiver).create()
-    ids = copy_session(table.id, 9_999, redis.url) | {table.id}
-    wait_until(lambda: metric(server, "startable_webhook_backlog", app="quiz") == 10_000)
+    ids = copy_session(table.id, size - 1, redis.url) | {table.id}
+    wait_until(lambda: metric(server, "startable_webhook_backlog", app="quiz") == size)
 
     assert 0 < metric(server, "startable_webhook_oldest_undelivered_seconds", app="quiz") < 600
 
@@ -151,11 +156,11 @@ def test_ten_thousand_sessions_wait_at_little_cost_and_all_drain(serve, owned, t
     receiver.start()
     wait_until(lambda: len(receiver.attempts) >= len(ids), seconds=150)
     assert sorted(attempt.session["id"] for attempt in receiver.attempts) == sorted(ids)
-    assert process.memory_info().rss - memory < 40 * 2**20
+    assert process.memory_info().rss - memory < 4096 * size
     wait_until(lambda: metric(server, "startable_webhook_backlog") == 0)
     assert metric(server, "startable_webhook_oldest_undelivered_seconds") == 0
-    assert metric(server, "startable_webhook_attempts_total", result="delivered") == 10_000
-    assert metric(server, "startable_webhook_delay_seconds_sum", app="quiz") > 2 * 10_000
+    assert metric(server, "startable_webhook_attempts_total", result="delivered") == size
+    assert metric(server, "startable_webhook_delay_seconds_sum", app="quiz") > 2 * size
 
     log = server.log.read_text()
     complaints = [line for line in log.splitlines() if "webhook_failed" in line]
@@ -169,7 +174,7 @@ def test_an_expired_session_leaves_nothing_behind_and_its_dropped_message_is_rep
 ):
     receiver = owned(Receiver())
     settings = {"apps": setting(quiz=receiver), "session_ttl_seconds": 2}
-    servers = serve(**settings), serve(redis_url=own_redis.url, **settings)
+    servers = at_once(partial(serve, redis_url=url, **settings) for url in ("", own_redis.url))
     for server in servers:
         app = App("quiz", Api(server.url), receiver)
         app.attempts(app.create(), 1)
