@@ -15,6 +15,7 @@ from startable_service.sessions.model.played_by import finished_by_bots
 from startable_service.sessions.views.record import RECORD_FORMAT, RECORDS, Mismatch, Record, replay
 from startable_service.sessions.views.view import commitment
 from startable_service.sessions.words.labels import labels
+from startable_service.settings import user_path
 
 
 class _Format(Struct):
@@ -30,7 +31,9 @@ class _Setup(Struct):
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("record", nargs="?", default="-", help="a file, or - for standard input")
+    parser.add_argument(
+        "record", nargs="?", default="-", type=user_path, help="a file, or - for standard input"
+    )
     parser.add_argument("--commitment", metavar="HEX", help="the View's `deal.commitment`")
 
 
@@ -73,9 +76,9 @@ def _standings(record: Record) -> Iterator[str]:
         yield f"A bot finished the game for {shown[number]} (seat {number})."
 
 
-def _read(path: str) -> bytes:
+def _read(path: Path) -> bytes:
     try:
-        return sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
+        return sys.stdin.buffer.read() if path == Path("-") else path.read_bytes()
     except OSError as error:
         raise Failure(f"cannot read {path}: {error.strerror}") from None
 
