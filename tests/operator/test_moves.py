@@ -188,7 +188,7 @@ def test_each_stored_format_moves_either_way_with_every_row(
     fixture = json.loads((folder / "redis.json").read_text())
     with Redis(port=own_redis.port) as redis:
         for command in fixture["store"]:
-            redis.execute_command(*map(b64decode, command.split()))
+            redis.execute_command(*map(b64decode, command.split(" ")))
     moved = through_redis()
     assert {name: len(found) for name, found in moved.items() if name != "log"} == {
         name: len(found) for name, found in rows(stored).items() if name != "log"

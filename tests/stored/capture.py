@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from base64 import b64encode
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,31 +12,28 @@ import redis
 from harness.processes import Redis, Server, wait_until
 from harness.receiver import Answer, Receiver
 from startable_service.sessions.model.codec import FORMAT
+from tests.decks.folders import make_deck
 from tests.support.client import BOT, Api, Table, any_move, ok
 
 API_KEY, APP_KEY = "stored-api-key", "stored-app-key"
-APP = {"group": "channel-4", "metadata": {"season": "三"}, "language": "ja"}
-DAYS = 30 * 86_400
-AVOID = {"avoid": {"cards": ["sky-whale"], "words": ["Wind"]}}
+APP = {"group": "channel-4", "metadata": {"season": "三", "league": "B"}, "language": "ja"}
 
 
-def rename(table):
-    for name in ("Ayako", "Aya"):
-        ok(table.rename(0, name))
+def revoke_invite(table):
+    again = {"name": "Aya", "player": "U17"}
+    table.seats[0] = ok(table.post("/seats/0/token", APP_KEY, again))["token"]
+    table.invite = table.host
 
 
 def pause(table):
-    ok(table.set_clock(None))
+    ok(table.put("/clock", None, {"move_seconds": 600, "replace_after": 900}))
+    for paused in (True, False, True):
+        ok(table.set_pause(paused))
 
 
-def replace_absent_player(table):
-    view = table.view(seen=table.view()["version"], wait=30)
-    absent = view["waiting_on"][0]
-    ok(table.set_bot(absent, "standard", table.seats[2 - absent]))
-
-
-def hand_to_expert(table):
-    ok(table.set_bot(2, "expert"))
+def rename(table):
+    for name in ("Chouko", "Cho"):
+        ok(table.rename(2, name))
 
 
 def start_a_clock(table):
@@ -45,20 +43,13 @@ def start_a_clock(table):
 # Each uses something that the newest format added: the setup, what is done after the first move,
 # and how many moves to make then (`None` is all). A running clock goes last, just before the stop.
 SESSIONS = {
-    "app-private-avoiding": (
-        {"game": "stella", "app": APP, "private": True, "options": AVOID},
-        rename,
-        12,
-    ),
-    "app-slow-and-paused": (
-        {"game": "startups", "move_seconds": DAYS, "app": {"remind_seconds": DAYS - 1}},
-        pause,
-        3,
-    ),
-    "replaced": ({"game": "stella", "replace_after": 30}, replace_absent_player, 2),
-    "finished-by-the-expert": ({"game": "startups"}, hand_to_expert, None),
+    "app-without-an-invite": ({"game": "stella", "app": APP}, revoke_invite, 12),
+    "paused": ({"game": "startups", "move_seconds": 300}, pause, 3),
+    "operators-deck": ({"game": "stella", "options": {"deck": "family"}}, rename, 5),
+    "app-finished": ({"game": "startups", "app": {}, "private": False}, rename, None),
     "clocked-in-mid-game": ({"game": "startups"}, start_a_clock, 0),
 }
+LOBBIES = {"lobby": {"game": "startups"}, "app-lobby": {"game": "stella", "app": APP}}
 FOR_EVER = 10**9
 
 
@@ -80,14 +71,23 @@ def join_and_move(table, join_key, of_app):
     )
 
 
-def play(api, receiver, name, setup, change, moves):
+def open_lobby(api, name, setup):
+    """Return the table, and what the fixture keeps of it."""
     of_app = "app" in setup
     aya = {"name": "Aya", "player": "U17"} if of_app else {"name": "Aya"}
     setup = setup | {"seats": [aya, BOT, {}, {}], "seed": name}
     create = {"body": setup, "key": f"create-key-of-{name}", "by": APP_KEY if of_app else API_KEY}
     created = ok(api.post_setup(setup, create["by"], key=create["key"]), 201)
-    table, join_key = Table(api, created), f"join-key-of-{name}"
-    join, move = join_and_move(table, join_key, of_app)
+    table = Table(api, created)
+    session = {"id": table.id, "private": created["session"]["private"]}
+    saved = {"created": created | {"session": session}, "create": create}
+    return table, saved | {"view": table.view(0, seen=0)}
+
+
+def play(api, receiver, name, setup, change, moves):
+    table, saved = open_lobby(api, name, setup)
+    join_key = f"join-key-of-{name}"
+    join, move = join_and_move(table, join_key, "app" in setup)
     table.seats = [*table.seats[:2], ok(join(), 201)["token"]]
     ok(table.post("/start", table.host))
     action = any_move(table.view(0))
@@ -96,19 +96,15 @@ def play(api, receiver, name, setup, change, moves):
     finished = table.play(moves)["status"] == "finished"
     if finished:
         ok(table.post("/rematch", table.host))
-    saved = {
-        "created": {
-            "session": {"id": table.id, "private": "private" in setup},
-            "tokens": created["tokens"],
-        },
+    saved |= {
         "seats": table.seats,
-        "create": create,
         "join_key": join_key,
         "first_action": action,
+        "invite_revoked": change is revoke_invite,
         "view": table.view(0, seen=0),
         "record": table.record() if finished else None,
     }
-    if of_app:
+    if "app" in setup:
         wait_until(lambda: len(receiver.of(table.id)) > 1)
         taken, refused, *_ = receiver.of(table.id)
         saved["app"] = ok(table.get(APP_KEY))["app"]
@@ -131,9 +127,10 @@ def capture(scratch, dump, **settings):
         # Only a session's first message is taken, so the rest are stored undelivered.
         receiver.answer = lambda attempt: Answer(500 if receiver.of(attempt.session["id"]) else 204)
         api = Api(server.url)
+        lobbies = {name: open_lobby(api, name, setup)[1] for name, setup in LOBBIES.items()}
         sessions = {name: play(api, receiver, name, *how) for name, how in SESSIONS.items()}
         listed = listings(api)
-    return {"sessions": sessions, "listings": listed, "store": dump()}
+    return {"sessions": sessions, "lobbies": lobbies, "listings": listed, "store": dump()}
 
 
 def dump_redis(port):
@@ -160,9 +157,10 @@ def dump_sqlite(folder):
 if __name__ == "__main__":
     (folder := Path(__file__).with_name(f"format-{FORMAT}")).mkdir()
     with TemporaryDirectory() as name, Redis(scratch := Path(name)) as store:
+        on = partial(capture, scratch, decks=make_deck(scratch / "decks").parent)
         fixtures = {
-            "redis": capture(scratch, lambda: dump_redis(store.port), redis_url=store.url),
-            "embedded": capture(scratch, lambda: dump_sqlite(scratch)),
+            "redis": on(lambda: dump_redis(store.port), redis_url=store.url),
+            "embedded": on(lambda: dump_sqlite(scratch)),
         }
     for name, fixture in fixtures.items():
         (folder / f"{name}.json").write_text(json.dumps(fixture, ensure_ascii=False) + "\n")

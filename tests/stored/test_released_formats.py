@@ -14,19 +14,19 @@ from harness.receiver import Receiver
 from startable_service.now import now_ms
 from startable_service.sessions.model.codec import FORMAT
 from tests.stored.capture import APP_KEY, join_and_move, keys, listings
-from tests.support.client import Api, Table, ok, types
+from tests.support.client import Api, Table, ok, refused, types
 from tests.support.shell import run
 
 HERE = Path(__file__).parent
-FIXTURES = [
-    f"format-{n}/{store}.json" for n in range(1, FORMAT + 1) for store in ("redis", "embedded")
-]
+# A store for each format, and one that holds three formats side by side.
+FOLDERS = [*(f"format-{n}" for n in range(1, FORMAT + 1)), "formats-1-to-3"]
+FIXTURES = [f"{folder}/{store}.json" for folder in FOLDERS for store in ("redis", "embedded")]
 
 
 def restore_redis(commands, redis):
     with Redis(port=redis.port) as client:
         for command in commands:
-            client.execute_command(*map(b64decode, command.split()))
+            client.execute_command(*map(b64decode, command.split(" ")))
     return {"redis_url": redis.url}
 
 
@@ -85,10 +85,14 @@ def check_text(table):
         assert len(view["text"]["labels"]) == len(choices)
 
 
-def check_retries(table, saved):
+def check_create_again(table, saved):
     create = saved["create"]
     again = table.api.post_setup(create["body"], create.get("by"), key=create["key"])
     assert ok(again, 201)["tokens"] == saved["created"]["tokens"]
+
+
+def check_retries(table, saved):
+    check_create_again(table, saved)
     join, move = join_and_move(table, saved["join_key"], "app" in saved)
     assert ok(join(), 201)["token"] == saved["seats"][2]
     assert move(saved["first_action"]).headers["idempotent-replayed"]
@@ -113,7 +117,7 @@ def check_played_by(record, then):
             bots |= {first["seat"]} if first["bot"] else set()
         elif first["type"] == "timed_out":
             movers.append("clock")
-        elif first["type"] not in ("rematch_created", "clock_changed"):
+        elif first["type"] not in ("rematch_created", "clock_changed", "paused", "resumed"):
             movers.append("bot" if record["moves"][len(movers)]["seat"] in bots else "person")
     assert "person" in movers
     assert record["played_by"][: len(movers)] == movers
@@ -149,6 +153,9 @@ def test_stored_sessions_open_whole_and_play_on(name, serve, owned, own_redis, t
     for saved in fixture["sessions"].values():
         table, then, key = Table(api, saved["created"]), saved["view"], saved["create"].get("by")
         table.seats = list(saved["seats"])
+        if saved.get("invite_revoked"):
+            refused(table.get(table.invite), 401, "invalid_token")
+            table.invite = table.host
         check_view(table, saved)
         check_history(table, then)
         check_text(table)
@@ -162,3 +169,11 @@ def test_stored_sessions_open_whole_and_play_on(name, serve, owned, own_redis, t
             (path := tmp_path / "record.json").write_text(json.dumps(saved["record"]))
             run("startable", "verify", path)
             finish(table.through(api, then["rematch"]), key)
+
+    for saved in fixture.get("lobbies", {}).values():
+        table = Table(api, saved["created"])
+        check_view(table, saved)
+        check_create_again(table, saved)
+        ok(table.join("Cho"), 201)
+        ok(table.post("/start", table.host))
+        finish(table, saved["create"]["by"])
