@@ -59,5 +59,5 @@ def serve(owned, tmp_path):
 
 @pytest.fixture
 def own_redis(owned, tmp_path):
-    """A Redis that the test may break. It writes every commit to disk before it answers."""
-    return owned(Redis(tmp_path / "redis", "--appendonly", "yes", "--appendfsync", "always"))
+    """A Redis that the test may break."""
+    return owned(Redis(tmp_path / "redis"))

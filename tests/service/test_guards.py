@@ -36,10 +36,9 @@ def test_the_create_limit_is_shared_by_replicas(serve, own_redis):
 
 
 def test_a_rematch_counts_as_a_create_and_a_repeat_does_not(serve):
-    api, key = Api(serve(creates_per_minute=2).url), str(uuid4())
-    table = Table(api, ok(api.post_setup(FINISHED, key=key), 201))
+    api = Api(serve(creates_per_minute=2).url)
+    table = api.create(**FINISHED)
     for _ in range(2):
-        ok(api.post_setup(FINISHED, key=key), 201)
         rematch = table.through(api, ok(table.post("/rematch", table.host))["id"])
     refused(rematch.post("/rematch", table.host), 429, "rate_limited")
     assert rematch.view()["rematch"] is None

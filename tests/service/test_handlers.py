@@ -10,6 +10,7 @@ from startable_service.api.http.call import Call
 from startable_service.api.http.parameters import Parameter
 from startable_service.api.routes import ROUTES
 from startable_service.decoding import BadInput
+from startable_service.sessions.model.permissions import PUBLIC
 from tests.support.client import Api, ok, refused
 from tests.support.patched import patched
 
@@ -70,8 +71,8 @@ def test_a_required_parameter_must_be_given(place):
     needed = Parameter("count", place, int, "", required=True)
     requests = RequestFactory()
     requests.app.state["referee"] = None
-    given = Call(requests.get(headers={"count": "3"}, query_params={"count": "3"}))
+    given = Call(requests.get(headers={"count": "3"}, query_params={"count": "3"}), PUBLIC)
     given.read((needed,))
     assert given[needed] == 3
     with pytest.raises(BadInput, match="`count` must be a whole number"):
-        Call(requests.get()).read((needed,))
+        Call(requests.get(), PUBLIC).read((needed,))

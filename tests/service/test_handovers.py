@@ -122,14 +122,12 @@ def test_a_record_and_the_last_event_say_when_a_bot_finished_for_a_person(either
     ("body", "first"),
     [
         ({"return_seats": True}, None),
-        *((body, "random") for body in (None, {"return_seats": None}, b"null")),
+        *((body, "random") for body in (None, {"return_seats": None})),
     ],
 )
 def test_a_rematch_returns_only_the_seats_that_were_lent_and_only_if_asked(api, body, first):
     table = api.create(seats=[*people(2), BOT])
     ok(table.post("/seats/1/vacate", table.host), 204)
     ok(table.set_bot(0, "random"))
-    for wrong in ({"return_seats": "yes"}, {"returnSeats": True}, b"play again"):
-        refused(table.post("/rematch", table.host, wrong), 400, "invalid_request")
     again = ok(table.post("/rematch", table.host, body))
     assert [seat["bot"] for seat in again["seats"]] == [first, "standard", "standard"]

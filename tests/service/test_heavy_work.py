@@ -5,6 +5,7 @@ import json
 import math
 from collections import Counter
 from functools import partial
+from unittest.mock import call, patch
 
 import pytest
 
@@ -49,12 +50,10 @@ async def create(referee, setup):
 
 
 async def turns_given_away(work):
-    task, turns = asyncio.create_task(work), 0
-    while not task.done():
-        turns += 1
-        await asyncio.sleep(0)
-    task.result()
-    return turns
+    """How often the work lets others run, apart from its waits for the disk."""
+    with patch.object(asyncio, "sleep", wraps=asyncio.sleep) as sleep:
+        await work
+    return sleep.await_args_list.count(call(0))
 
 
 async def test_each_kind_of_heavy_work_lets_others_in_between_its_steps(referee, monkeypatch):

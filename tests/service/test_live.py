@@ -11,6 +11,7 @@ from redis import Redis
 from harness.processes import wait_until
 from tests.support.client import BOT, DRAW, Api, ok, people, refused, types
 from tests.support.metrics import metric
+from tests.support.patched import patched
 from tests.support.relay import Relay
 
 
@@ -95,10 +96,11 @@ def test_a_delete_ends_streams_and_long_polls(either, later):
     refused(poll.result(timeout=10), 404, "not_found")
 
 
-def test_an_idle_stream_gets_a_comment(api):
-    with api.create().stream() as stream:
-        wait_until(lambda: stream.comments, seconds=20)
-    assert stream.comments == [b": keep-alive"]
+def test_an_idle_stream_gets_a_comment(owned, tmp_path):
+    sooner = "from startable_service.api.http import streams; streams._HEARTBEAT_SECONDS /= 50"
+    with Api(owned(patched(tmp_path, sooner)).url).create().stream() as stream:
+        wait_until(lambda: stream.comments, seconds=10)
+    assert set(stream.comments) == {b": keep-alive"}
 
 
 @pytest.mark.parametrize("cut", ["closed", "silent"])

@@ -17,8 +17,9 @@ def test_create_answers_with_a_spectators_view_and_a_token_for_each_person(eithe
     assert response.headers["location"] == f"/v1/sessions/{view['id']}"
     assert response.headers["cache-control"] == "no-store"
     assert [token is not None for token in tokens["seats"]] == [True, False, False]
-    life = datetime.fromisoformat(view.pop("expires_at")) - datetime.now(UTC)
-    assert timedelta(days=6, hours=23) < life <= timedelta(days=7)
+    created, expires = (datetime.fromisoformat(view.pop(at)) for at in ("created_at", "expires_at"))
+    assert abs(datetime.now(UTC) - created) < timedelta(minutes=1)
+    assert expires - created == timedelta(days=7)
     assert len(view["deal"].pop("commitment")) == 64
     assert view == {
         "id": view["id"],
@@ -37,7 +38,7 @@ def test_create_answers_with_a_spectators_view_and_a_token_for_each_person(eithe
         "text": None,
         "app": None,
         "private": False,
-        "replaceable_at": None,
+        **dict.fromkeys(("replace_after", "replaceable_at", "paused_at", "finished_at")),
     }
 
 

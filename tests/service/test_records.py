@@ -31,7 +31,7 @@ def test_a_record_reopens_its_game_at_any_position(either, game):
     record = table.record()
     assert (record["format"], record["outcome"]) == (1, ended["outcome"])
     assert record["setup"]["seats"] == [seat | {"bot": None} for seat in people(3)]
-    unused = {"avoid"}  # left out, so that release 1.1 can read the record
+    unused = {"avoid"}  # left out unless it is used
     assert record["setup"]["options"].keys() == set(GAMES[game].Options.__struct_fields__) - unused
 
     reopened = either.create(**record["setup"], moves=record["moves"][:9]).view(middle["you"])

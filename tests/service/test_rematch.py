@@ -28,8 +28,7 @@ def test_a_rematch_that_was_deleted_is_not_made_again(api):
 
 def test_a_repeated_rematch_waits_for_the_replica(serve, owned, tmp_path):
     master, replica = (owned(Node(tmp_path / name)) for name in "ab")
-    replica.ask("REPLICAOF", "127.0.0.1", master.port)
-    replica.wait_for_copy(master)
+    replica.follow(master)
     table = Api(serve(redis_url=master.url, redis_wait_replicas=1).url).create("stella", [BOT] * 3)
     ok(table.post("/rematch", table.host))
     with replica.frozen():

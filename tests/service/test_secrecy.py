@@ -53,7 +53,7 @@ def check_secrecy(id, moves=MAX_MOVES, **options):
     tokens = create.first_tokens(setup, "secret", b"")
     draft = create.create(setup, tokens, create.Randomness("id", "", b""), now=0)
     varied = set()
-    while (session := draft.session).waiting and session.moves < moves:
+    while (session := draft.session).decisions and session.moves < moves:
         mover = rng.choice(session.decisions).seat
         for viewer in (mover, rng.choice([None, *range(PLAYERS)])):
             other = replace(session, seed="other", state=twin(session.state, viewer, rng))
@@ -195,7 +195,7 @@ def test_two_selections_look_the_same_to_the_rest_of_the_table(api):
         ok(table.act(0, {"type": "select", "positions": positions}))
         views = [table.view(1, seen=0, language=language) for language in LANGUAGES]
         views += ok(api.get(f"{table.path}/history", table.seats[1], language="ja"))["views"]
-        return [view | {"id": None, "expires_at": None} for view in views]
+        return [view | dict.fromkeys(("id", "created_at", "expires_at")) for view in views]
 
     assert seen_by_seat_1([3]) == seen_by_seat_1(list(range(10)))
     later_words = stella.start(3, "s")[0].words[1:]

@@ -44,6 +44,7 @@ BODIES = {
     "join": {"name": "Dee"},
     "rename_seat": {"name": "Eli"},
     "set_clock": {"move_seconds": None},
+    "set_pause": {"paused": False},
     "set_bot": {"bot": None},
 }
 

@@ -32,7 +32,8 @@ def test_a_move_on_a_version_that_was_made_or_heard_here_reads_nothing(serve, ow
     with Redis(port=own_redis.port) as redis:
 
         def loads():
-            return redis.info("commandstats")["cmdstat_hmget"]["calls"]
+            calls = redis.info("commandstats")  # a commit's script reads the session too
+            return calls["cmdstat_hmget"]["calls"] - calls["cmdstat_rpush"]["calls"]
 
         before = loads()
         ok(select(table, 0, seen=1))
