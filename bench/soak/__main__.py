@@ -25,22 +25,23 @@ from harness.replication import ReplicatedRedis
 from harness.sentinel import sentinel_redis
 
 # A small file, often rewritten, keeps each reload short.
-_DURABLE = "--appendonly yes --appendfsync always --auto-aof-rewrite-min-size 16mb"
+_SMALL_FILE = ("--auto-aof-rewrite-min-size", "16mb")
 _DOWN_AFTER_MS = 3000
 
 
 def _start_redis(plan: Plan, folder: Path) -> AbstractContextManager[Redis | ReplicatedRedis]:
-    """Only a lone Redis writes to disk. The others have nothing but replication to rely on."""
+    """The least that `serve` accepts: only a lone Redis syncs every write."""
     if plan.redis == "one":
-        return Redis(folder, *_DURABLE.split())
+        return Redis(folder, *_SMALL_FILE)
     start = sentinel_redis if plan.redis == "sentinel" else cluster_redis
-    return start(folder, down_after_ms=_DOWN_AFTER_MS)
+    return start(folder, *_SMALL_FILE, "--appendfsync", "everysec", down_after_ms=_DOWN_AFTER_MS)
 
 
 def _report(plan: Plan, n: Counter[str], seconds: float) -> str:
     return f"""\
 {n["moves"]:,} moves in {seconds:,.0f} s, with seed {plan.seed}, on Python {python_version()}
-Kills: {n["replica kills"]} of a replica, and {n["Redis kills"]} of Redis
+Kills: {n["server kills"]} of a server, {n["Redis kills"]} of a lone Redis, \
+and {n["replica kills"]} of a Redis replica
 Failovers: {", ".join(f"{n[kind]} {kind}" for kind in FAILOVERS)}
 Requests sent again: {n["repeated"]:,}, of which {n["replayed"]:,} had already been applied
 Records checked: {n["records"]:,}
@@ -55,7 +56,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     webhook = {"url": f"http://127.0.0.1:{port}", "secrets": [new_secret()]}
     apps = json.dumps({"soak": {"keys": [APP_KEY], "webhook": webhook}})
     settings = {"api_keys": API_KEY, "apps": apps, "log_level": "warning"}
-    settings["redis_wait_replicas"] = str(plan.wait_replicas)
+    if plan.wait_replicas is not None:
+        settings["redis_wait_replicas"] = str(plan.wait_replicas)
     print(f"The logs and Redis's files are in {folder}, and stay there if the run fails.")
     with (
         _start_redis(plan, folder) as redis,

@@ -24,7 +24,7 @@ class Client:
         self._idle: dict[int, list[Connection]] = {port: [] for port in ports}
 
     async def ask(self, line: str, token: str, body: bytes = b"") -> bytes:
-        """Send a request to any replica, and again under the same key if its fate is unknown."""
+        """Send a request to any server, and again under the same key if its fate is unknown."""
         request, first = _request(line, token, body), self._rng.randrange(len(self._ports))
         attempt = 0
         while True:
@@ -43,7 +43,7 @@ class Client:
                 await asyncio.sleep(_PAUSE)
 
     async def stream(self, path: str, token: str, seen: int) -> AsyncGenerator[bytes]:
-        """The Views of one connection to any replica, until it breaks."""
+        """The Views of one connection to any server, until it breaks."""
         with suppress(*_BROKEN):
             reader, writer = await _connect(self._rng.choice(self._ports))
             with closing(writer):

@@ -4,7 +4,7 @@ from argparse import ArgumentDefaultsHelpFormatter, ArgumentParser
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-_DESCRIPTION = """Play keyed moves on two replicas, while they are killed and Redis is killed or
+_DESCRIPTION = """Play keyed moves on two servers, while they are killed and Redis is killed or
 fails over. Exit with 1 if a record, a stream or a webhook has lost or doubled anything that was
 acknowledged."""
 
@@ -15,7 +15,7 @@ class Plan:
     moves: int
     kills: int
     failovers: int
-    wait_replicas: int
+    wait_replicas: int | None
     seed: int
     tables: int
     streams: float
@@ -31,9 +31,9 @@ def read_plan(arguments: Sequence[str] | None) -> Plan:
     add = parser.add_argument
     add("--redis", choices=["one", "sentinel", "cluster"], default="one", help="how it is set up")
     add("--moves", type=int, default=1_000_000, help="at least this many")
-    add("--kills", type=int, default=100, help="of a replica, a lone Redis or everything")
-    add("--failovers", type=int, default=21, help="with Sentinel or Cluster")
-    add("--wait-replicas", type=int, default=1, help="the setting, with Sentinel or Cluster")
+    add("--kills", type=int, default=100, help="of a server, a lone Redis or everything")
+    add("--failovers", type=int, default=20, help="with Sentinel or Cluster")
+    add("--wait-replicas", type=int, help="the setting, which is otherwise left out")
     add("--seed", type=int, default=1, help="chooses the games and the faults")
     add("--tables", type=int, default=64, help="in play at once")
     add("--streams", type=float, default=0.25, help="share of tables with a stream")
@@ -42,5 +42,5 @@ def read_plan(arguments: Sequence[str] | None) -> Plan:
     if min(options.moves, options.tables) < 1:
         parser.error("--moves and --tables must be 1 or more")
     if options.redis == "one":
-        options.failovers = options.wait_replicas = 0
+        options.failovers = 0
     return Plan(**vars(options))

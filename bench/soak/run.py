@@ -28,13 +28,13 @@ _PROGRESS_SECONDS = 10
 
 class Soak:
     def __init__(
-        self, plan: Plan, redis: Redis | ReplicatedRedis, replicas: Sequence[Server]
+        self, plan: Plan, redis: Redis | ReplicatedRedis, servers: Sequence[Server]
     ) -> None:
         self.counts: Counter[str] = Counter()
         self.findings: list[str] = []
         self._plan, self._redis = plan, redis
-        self._faults = Faults(plan, redis, replicas, self.counts)
-        self._client = Client([r.port for r in replicas], Random(plan.seed), self.counts)
+        self._faults = Faults(plan, redis, servers, self.counts)
+        self._client = Client([s.port for s in servers], Random(plan.seed), self.counts)
         self._receiver = Receiver(self.counts)
         self._failed: set[str] = set()  # their sessions are left as they are
 
@@ -68,7 +68,7 @@ class Soak:
         for table in tables:
             with self._noting_findings(table):
                 await table.play(self._client, self.counts)
-                # In a task of its own, since a webhook whose replica died comes much later.
+                # In a task of its own, since a webhook whose server died comes much later.
                 tasks.create_task(self._check(table))
 
     async def _check(self, table: Table) -> None:
@@ -108,7 +108,7 @@ class Soak:
             print(
                 f"{seconds:5.0f} s {counts['moves']:9,} of {self._plan.moves:,} moves,",
                 f"{counts['moves'] / seconds:,.0f} a second; {counts['records']:,} games checked,",
-                f"{counts['replica kills'] + counts['Redis kills']} processes killed,",
+                f"{counts['server kills'] + counts['Redis kills']} processes killed,",
                 f"{self._faults.failovers_made} failovers, {len(self.findings)} findings",
                 flush=True,
             )

@@ -14,7 +14,7 @@ from bench.soak.client import BrokenPromise, Client
 from bench.soak.observers import Event, Receiver, View, compare, follow, read_view
 
 API_KEY, APP_KEY = "soak-api-key", "soak-app-key"
-# Long enough for a webhook whose replica is killed in several attempts running.
+# Long enough for a webhook whose server is killed in several attempts running.
 _TIMEOUT_SECONDS = 180
 
 T = TypeVar("T")

@@ -16,9 +16,9 @@ def lose_a_move(monkeypatch, spoilt):
     """Put a session back as it was before its first move, once that has been acknowledged."""
     ask, start, ports = Client.ask, Soak.__init__, []
 
-    def start_and_note_redis(soak, plan, redis, replicas):
+    def start_and_note_redis(soak, plan, redis, servers):
         ports.append(redis.port)
-        start(soak, plan, redis, replicas)
+        start(soak, plan, redis, servers)
 
     async def ask_and_lose(client, line, token, body=b""):
         if not (ports and (move := re.match(r"POST /v1/sessions/(\w+)/actions", line))):
@@ -81,4 +81,4 @@ def test_it_finds_each_planted_fault_and_no_other(monkeypatch, capsys, tmp_path)
     for fault, source, sign in (faults[1], "stream", 1), (faults[2], "webhooks", -1):
         told, acknowledged = re.match(rf"its {source} gave (\d+) for the (\d+)", fault).groups()
         assert (int(told) - int(acknowledged)) * sign > 0
-    assert "Kills: 1 of a replica, and 1 of Redis" in output
+    assert "Kills: 1 of a server, 1 of a lone Redis" in output
