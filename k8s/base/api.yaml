@@ -12,6 +12,7 @@ spec: # no `replicas`: the autoscaler owns the number
     metadata:
       labels: { app.kubernetes.io/name: startable }
       annotations:
+        kubectl.kubernetes.io/default-container: api
         prometheus.io/scrape: "true"
         prometheus.io/port: "8000"
     spec:

@@ -8,7 +8,7 @@ resources:
 patches:
   - path: redis-url.yaml
   # Leave out the bundled Redis, with the network policies that name it. Applying this does not
-  # delete those that a cluster already has. docs/kubernetes.md has the steps for that.
+  # delete those that a cluster already has. ./move-games does.
   - target: { labelSelector: app.kubernetes.io/component=store }
     patch: |
       $patch: delete
