@@ -147,7 +147,9 @@ async def test_a_watcher_is_passed_each_commit_even_if_its_caller_stopped_waitin
         while (await store.load(made.id)).tag != moved.tag:
             await asyncio.sleep(0)
         committing.cancel()
-        assert await heard.get() == Notification(made.tag, moved.tag, moved.head, moved.log)
+        while (notification := await heard.get()) is None:
+            pass  # Redis may report the start of a watch more than once
+        assert notification == Notification(made.tag, moved.tag, moved.head, moved.log)
     listener.cancel()
 
 

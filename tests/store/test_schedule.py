@@ -53,6 +53,7 @@ async def test_every_set_is_checked_in_turn_for_what_another_process_wrote(url_a
     found = []
     async with asyncio.timeout(30):
         while len(found) < len(made):
+            await asyncio.sleep(0.1)  # the checks are rationed by the time between polls
             found += await due(reader, 1000)
     assert sorted(found) == sorted(commit.id for commit in made)
     await asyncio.gather(writer.close(), reader.close())
