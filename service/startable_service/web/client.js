@@ -272,7 +272,8 @@ class Table {
       } catch (error) {
         if (signal.aborted) continue;
         if (!(error instanceof Problem)) throw error;
-        if (!error.temporary) {
+        // A fault in the server may not happen again, so it does not end the table.
+        if (!error.temporary && error.code !== "internal_error") {
           this.#following.abort();
           return this.#update({ connected: false, reconnecting: false, problem: error });
         }
@@ -414,11 +415,18 @@ class Http {
       cache: "no-store",
     }).catch(unreachable);
 
-    // `Date` is rounded down to a second, so a small difference tells nothing.
-    const skew = Date.parse(response.headers.get("Date") ?? "") + 500 - Date.now();
-    this.clockSkew = Math.abs(skew) > 1500 ? skew : 0;
+    // A long poll's `Date` is from before its wait.
+    if (!query?.wait) this.#setClock(response.headers.get("Date"));
     if (!response.ok) throw await problemIn(response);
     return response;
+  }
+
+  /** @param {string | null} date */
+  #setClock(date) {
+    if (!date) return;
+    // `Date` is rounded down to a second, so a small difference tells nothing.
+    const skew = Date.parse(date) + 500 - Date.now();
+    this.clockSkew = Math.abs(skew) > 1500 ? skew : 0;
   }
 }
 
