@@ -40,6 +40,23 @@ def parts(name):
 
 
 SENT, ANSWERED = parts("requestBody"), parts("responses")
+FIELDS = [
+    (name, field, schema)
+    for name, owner in SCHEMAS.items()
+    for field, schema in owner.get("properties", {}).items()
+]
+PLAIN_NAMES = {
+    *("type", "game", "id", "status", "name", "seat", "seats", "cards", "chips", "hand_size"),
+    *("games", "min_players", "max_players", "bots", "rules", "views", "paused"),
+}
+
+
+def written_about(field):
+    """A field's description, less the sentences that are generated. Or else its own type's."""
+    generated = r"Default: .*|`\w+` lists the known values.*"
+    own_type = SCHEMAS.get(field.get("$ref", "").rpartition("/")[2], {})
+    written = re.sub(generated, "", field.get("description", "")).strip()
+    return written or own_type.get("description", "")
 
 
 def test_a_request_may_have_null_for_every_optional_field_and_no_unknown_field():
@@ -56,6 +73,7 @@ def test_a_request_may_have_null_for_every_optional_field_and_no_unknown_field()
 def test_no_answer_is_closed_in_the_way_that_generated_clients_enforce():
     assert {"StartupsDraw", "StellaOptions", "StellaView"} < ANSWERED
     assert [name for name in ANSWERED if "additionalProperties" in SCHEMAS[name]] == []
+    assert '"unevaluatedProperties": false' not in json.dumps(SCHEMAS), "FastMCP refuses that"
 
 
 def test_a_field_that_is_in_every_answer_is_required():
@@ -72,6 +90,26 @@ def test_a_fields_docstring_describes_it_in_every_subclass():
     assert "`null`" in SCHEMAS["StartupsDrewEvent"]["properties"]["company"]["description"]
     rounds = SCHEMAS["StartupsOptions"]["properties"]["rounds"]["description"]
     assert rounds == "1 for a single round, or 4 for a match. Default: `1`."
+
+
+def test_every_field_is_described_unless_its_name_says_it_all():
+    undescribed = [
+        f"{name}.{field}"
+        for name, field, schema in FIELDS
+        if field not in PLAIN_NAMES and not written_about(schema)
+    ]
+    assert undescribed == [], "put a docstring on the line after each of these fields"
+
+
+def test_every_null_in_an_answer_is_explained():
+    unexplained = [
+        f"{name}.{field}"
+        for name, field, schema in FIELDS
+        if name in ANSWERED - SENT
+        and {"type": "null"} in schema.get("anyOf", [])
+        and "`null`" not in written_about(schema)
+    ]
+    assert unexplained == []
 
 
 def test_the_lists_that_grow_are_named_but_bind_no_answer():

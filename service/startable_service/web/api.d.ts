@@ -204,6 +204,7 @@ export interface components {
      * @description The session's new invite.
      */
     Invite: {
+      /** @description Whoever has it may watch, and take an open seat. The earlier invite no longer works. */
       invite: string;
     };
     /**
@@ -231,6 +232,7 @@ export interface components {
      */
     Joined: {
       session: components["schemas"]["View"];
+      /** @description It shows the seat's secrets and makes its moves. Keep it, since it is not shown again. */
       token: string;
     };
     /**
@@ -388,6 +390,7 @@ export interface components {
      * @description A seat as it was at the start.
      */
     RecordSeat: {
+      /** @description The name as it was sent. A seat that was given none, such as a bot's, may have `null`. */
       name: string | null;
       /** @description The bot that played the seat, or `null` for a person. `Bot` lists the known values, and later releases may add more. */
       bot: (Bot | (string & {})) | null;
@@ -483,7 +486,9 @@ export interface components {
      * @description With a `bot`, the server plays the seat; with only a `name`, a person does; `{}` is open.
      */
     SeatSetup: {
+      /** @description What everyone at the table will call the player. A bot with none is given one. */
       name?: string | null;
+      /** @description One of the game's `bots`, which then plays the seat. */
       bot?: components["schemas"]["Bot"] | null;
       /** @description An app's own id for the person. It needs an app's key and a `name`. */
       player?: string | null;
@@ -493,6 +498,7 @@ export interface components {
      * @description A seat's new token.
      */
     SeatToken: {
+      /** @description Give it only to the seat's person. The seat's earlier token no longer works. */
       token: string;
     };
     /**
@@ -886,6 +892,7 @@ export interface components {
       moves?: components["schemas"]["StartupsMove"][] | null;
       /** @description After this many time-outs in a row, a bot takes the seat over. It needs `move_seconds`. */
       bot_after_timeouts?: number | null;
+      /** @description What an app keeps with the session. It needs an app's key. */
       app?: components["schemas"]["AppSetup"] | null;
       /** @description Whether watching needs a token. The default is `true` for an app, and otherwise `false`. */
       private?: boolean | null;
@@ -1419,6 +1426,7 @@ export interface components {
       moves?: components["schemas"]["StellaMove"][] | null;
       /** @description After this many time-outs in a row, a bot takes the seat over. It needs `move_seconds`. */
       bot_after_timeouts?: number | null;
+      /** @description What an app keeps with the session. It needs an app's key. */
       app?: components["schemas"]["AppSetup"] | null;
       /** @description Whether watching needs a token. The default is `true` for an app, and otherwise `false`. */
       private?: boolean | null;
@@ -1555,7 +1563,7 @@ export interface components {
      * @description How long the ticket lasts.
      */
     TicketRequest: {
-      /** @description Default: `43200`. */
+      /** @description The ticket's life, counted from now. Default: `43200`. */
       seconds?: number | null;
     };
     /**
@@ -1632,8 +1640,10 @@ export interface components {
      * @description What every event has. It also has the rest of its fields: to read them, decode it as an event of `session.game`, such as a `StellaEvent`.
      */
     WebhookEvent: {
+      /** @description The version that the event belongs to. */
       version: number;
       type: string;
+      /** @description A sentence that anyone may read. */
       text: string;
     };
   };

@@ -10,8 +10,7 @@ from msgspec import inspect as types
 
 from startable_engine.hosting import GAMES, BaseAction
 from startable_service.api.http.problems import CODES
-from startable_service.api.openapi.docstrings import field_docstrings
-from startable_service.api.openapi.docstrings import unwrapped as unwrapped
+from startable_service.api.openapi.docstrings import field_docstrings, unwrapped
 from startable_service.sessions.commands.requests import AnySetup
 from startable_service.sessions.views.events import event_type
 from startable_service.sessions.views.record import AnyRecord

@@ -20,9 +20,9 @@ _EVENT = {
     "it as an event of `session.game`, such as a `StellaEvent`.",
     "type": "object",
     "properties": {
-        "version": {"type": "integer"},
+        "version": {"type": "integer", "description": "The version that the event belongs to."},
         "type": {"type": "string"},
-        "text": {"type": "string"},
+        "text": {"type": "string", "description": "A sentence that anyone may read."},
     },
     "required": ["version", "type", "text"],
 }

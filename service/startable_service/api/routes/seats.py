@@ -33,18 +33,21 @@ class Joined(Struct, frozen=True):
 
     session: AnyView
     token: str
+    """It shows the seat's secrets and makes its moves. Keep it, since it is not shown again."""
 
 
 class SeatToken(Struct, frozen=True):
     """A seat's new token."""
 
     token: str
+    """Give it only to the seat's person. The seat's earlier token no longer works."""
 
 
 class Invite(Struct, frozen=True):
     """The session's new invite."""
 
     invite: str
+    """Whoever has it may watch, and take an open seat. The earlier invite no longer works."""
 
 
 async def _change(call: Call[Any], command: changes.Command) -> Snapshot:

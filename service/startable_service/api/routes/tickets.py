@@ -19,6 +19,7 @@ class TicketRequest(Strict, frozen=True):
     """How long the ticket lasts."""
 
     seconds: Annotated[int, Meta(ge=60, le=604_800)] = 43_200
+    """The ticket's life, counted from now."""
 
 
 class IssuedTicket(Struct, frozen=True):

@@ -47,7 +47,9 @@ class SeatSetup(Strict, frozen=True):
     """With a `bot`, the server plays the seat; with only a `name`, a person does; `{}` is open."""
 
     name: Name | None = None
+    """What everyone at the table will call the player. A bot with none is given one."""
     bot: Bot | None = None
+    """One of the game's `bots`, which then plays the seat."""
     player: AppDefinedId | UnsetType = UNSET
     """An app's own id for the person. It needs an app's key and a `name`."""
 
@@ -90,6 +92,7 @@ class Setup(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, tag_f
     bot_after_timeouts: Annotated[int, Meta(ge=1, le=20)] | UnsetType = UNSET
     """After this many time-outs in a row, a bot takes the seat over. It needs `move_seconds`."""
     app: AppSetup | UnsetType = UNSET
+    """What an app keeps with the session. It needs an app's key."""
     private: bool | UnsetType = UNSET
     """Whether watching needs a token. The default is `true` for an app, and otherwise `false`."""
     replace_after: AbsenceSeconds | UnsetType = UNSET

@@ -28,6 +28,7 @@ class RecordSeat(Struct, frozen=True):
     """A seat as it was at the start."""
 
     name: Name | None = None
+    """The name as it was sent. A seat that was given none, such as a bot's, may have `null`."""
     bot: str | None = None
     """The bot that played the seat, or `null` for a person."""
 
