@@ -1,4 +1,11 @@
-"""A template for an AI player. It plays Startups against two bots: put your ideas in `choose`."""
+r"""A template for an AI player. It plays Startups against two bots: put your ideas in `choose`.
+
+Generate its client in this folder with openapi-python-client, and then run it:
+
+    openapi-python-client generate --path ../../openapi/openapi.json \
+        --meta none --output-path startable_client
+    python player.py [URL]
+"""
 
 import sys
 import time

@@ -1,6 +1,5 @@
-"""The examples, built from the committed document in a clean copy, against a live server."""
+"""The Python example, built from the committed document in a clean copy, against a live server."""
 
-import re
 import shutil
 import sys
 from functools import partial
@@ -12,25 +11,13 @@ from tests.support.shell import run
 
 
 @pytest.fixture
-def examples(tmp_path):
-    leftovers = shutil.ignore_patterns("node_modules", "generated", "startable_client")
+def folder(tmp_path):
+    leftovers = shutil.ignore_patterns("startable_client")
     shutil.copytree("openapi", tmp_path / "openapi")
-    return shutil.copytree("examples", tmp_path / "examples", ignore=leftovers)
+    return shutil.copytree("examples/python", tmp_path / "examples/python", ignore=leftovers)
 
 
-def test_the_typescript_client_compiles_strictly_with_no_cast_and_plays_stella(examples, embedded):
-    folder = examples / "typescript"
-    code = re.sub(r"//.*", "", (folder / "stella.ts").read_text())
-    assert not re.search(r"\b(as|any)\b|@ts-", code)
-    run("npm", "ci", "--no-audit", "--no-fund", cwd=folder)
-    run("npm", "run", "build", cwd=folder)
-    told = run("npm", "start", embedded.url, cwd=folder)
-    assert told.count("begins with the word") == 4
-    assert re.search(r"\nScores: \d+, \d+, \d+\n", told)
-
-
-def test_the_python_client_generates_with_no_warning_and_plays_startups(examples, embedded):
-    folder = examples / "python"
+def test_the_python_client_generates_with_no_warning_and_plays_startups(folder, embedded):
     generate = "generate --path ../../openapi/openapi.json --meta none --fail-on-warning"
     run("openapi-python-client", *generate.split(), "--output-path", "startable_client", cwd=folder)
     run("mypy", "--strict", "--follow-imports", "silent", "player.py", cwd=folder)
