@@ -34,6 +34,9 @@ class Api:
         key = sha256(repr((self._cause, path, body)).encode()).hexdigest()
         return self._call("POST", path, query, json=body, headers={"Idempotency-Key": key})
 
+    def put(self, path: str, body: Any) -> Any:
+        return self._call("PUT", path, {}, json=body)
+
     def _call(self, method: str, path: str, query: dict[str, Any], **rest: Any) -> Any:
         query = {"language": self._language, **query}
         for pause in _PAUSES:

@@ -39,6 +39,11 @@ def _replies(api: Api, command: Command) -> Iterator[Message]:
         case ["rematch", id] if id.isalnum():
             api.get(f"sessions/{id}", player=user)
             api.post(f"sessions/{id}/rematch", {"return_seats": True, "fresh": True})
+        case ["pause" | "resume" as verb, id] if id.isalnum():
+            api.get(f"sessions/{id}", player=user)
+            api.put(f"sessions/{id}/pause", {"paused": verb == "pause"})
+        case ["pause" | "resume" as verb]:
+            yield from _offer_tables(api, command, verb)
         case ["mark", id, *numbers] if id.isalnum() and (choice := Choice.parse(numbers)):
             yield prompt(api.get(f"sessions/{id}", player=user), words, choice)
         case ["move", id, *numbers] if id.isalnum() and (choice := Choice.parse(numbers)):
@@ -70,6 +75,18 @@ def _open_table(api: Api, command: Command, game: str, size: int) -> Message:
     starts = [Button(words[f"start_{bot}"], f"start {id} {bot}") for bot in bots]
     buttons = [Button(words["join"], f"join {id}"), *starts]
     return Message(command.channel, view["text"]["table"], buttons, once=id)
+
+
+def _offer_tables(api: Api, command: Command, verb: str) -> Iterator[Message]:
+    """Show each of the user's games that can be paused, or resumed, with a button that does it."""
+    words, user = WORDS[command.language], command.user
+    games = api.sessions(player=user, status="active")
+    views = [view for view in games if bool(view["paused_at"]) == (verb == "resume")]
+    for view in views:
+        button = Button(words[verb], f"{verb} {view['id']}")
+        yield Message(command.channel, view["text"]["table"], [button], to=user)
+    if not views:
+        yield Message(command.channel, words[f"nothing_to_{verb}"], to=user)
 
 
 def _move(api: Api, command: Command, id: str, choice: Choice) -> Iterator[Message]:

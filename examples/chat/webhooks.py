@@ -24,7 +24,9 @@ def on_webhook(http: Client, secret: str, body: bytes, headers: dict[str, str], 
     if events:
         news = "\n".join(event["text"] for event in events)
         image = session["state"].get("grid_image_url") if "round_started" in types else None
-        deliver(post, Message(channel, news, image=image, once=id))
+        resume = Button(words["resume"], f"resume {session['id']}")
+        buttons = [resume] if "paused" in types and session["paused_at"] else []
+        deliver(post, Message(channel, news, buttons, image, once=id))
     if "finished" in types:
         again = Button(words["rematch"], f"rematch {session['id']}")
         deliver(post, Message(channel, session["text"]["table"], [again], once=f"{id} result"))

@@ -38,7 +38,7 @@ def host(room, replicas, count):
         _, *news, result = room.public(channel)
         assert "\n".join(m.text for m in news) == "\n".join(e["text"] for e in view["events"])
         assert result.text == view["text"]["table"]
-        played_by = ok(api.get(f"/v1/sessions/{id}/record"))["played_by"]
+        played_by = ok(api.get(f"/v1/sessions/{id}/record", KEY))["played_by"]
         assert 0 < played_by.count("person") <= room.counts["move", channel]
         assert "clock" not in played_by
         events += len(view["events"])

@@ -26,6 +26,11 @@ def session_of(message):
     return message.buttons[0].command.split()[1]
 
 
+def is_result(message):
+    """Whether this is the message that ends a game, with the button for a rematch."""
+    return any(button.command.startswith("rematch") for button in message.buttons)
+
+
 class Room:
     """A channel's name ends in its language. Set `url` to Startable's before anybody speaks."""
 
@@ -72,8 +77,7 @@ class Room:
         return [m for m in self.messages if m.channel == channel and m.to is None]
 
     def result(self, channel):
-        """The message with the button for a rematch, once there is one."""
-        return next((m for m in self.public(channel) if len(m.buttons) == 1), None)
+        return next(filter(is_result, self.public(channel)), None)
 
     def next_prompt(self, channel):
         found = []
@@ -113,7 +117,7 @@ class Room:
             if message.once is None or message.once not in self._keys:
                 self._keys.add(message.once)
                 self.messages.append(message)
-                self.counts["results"] += message.to is None and len(message.buttons) == 1
+                self.counts["results"] += is_result(message)
                 if message.to and message.buttons:
                     self.prompts.put(message)
 

@@ -55,7 +55,7 @@ def test_a_game_with_a_restart_and_a_repeat_at_each_message(room, game, language
     _, *news, result = room.public(channel)
     assert "\n".join(m.text for m in news) == "\n".join(e["text"] for e in view["events"])
     assert result.text == view["text"]["table"]
-    record = ok(Api(room.url).get(f"/v1/sessions/{id}/record"))
+    record = ok(Api(room.url).get(f"/v1/sessions/{id}/record", KEY))
     assert record["played_by"].count("person") == room.counts["move", channel]
     if game == "stella":
         assert record["setup"]["options"]["language"] == language
@@ -231,6 +231,30 @@ def test_it_reminds_a_player(room, monkeypatch):
     first, second = room.next_prompt("slow-ja"), room.next_prompt("slow-ja")
     assert (second.to, second.buttons) == (first.to, first.buttons)
     assert second.text == f"{WORDS['ja']['hurry']}\n{first.text}"
+
+
+def test_any_player_pauses_a_game_and_another_resumes_it(room):
+    id = room.open_table("pause-en", "startups")
+    prompt = room.next_prompt("pause-en")
+    [nothing] = room.send("pause-en", "Ben", "resume")
+    assert nothing.text == WORDS["en"]["nothing_to_resume"]
+    [offer] = room.send("pause-en", "Ben", "pause")
+    assert room.press(offer, "Cho", "pause")[0].text == "You have no seat at this table."
+    assert read(room, id)["deadline"]
+
+    room.press(offer, "Ben", "pause")
+    view = read(room, id)
+    assert (view["deadline"], view["move_seconds"]) == (None, bot.MOVE_SECONDS)
+    assert [session_of(offer) for offer in room.send("pause-en", "Aya", "resume")] == [id]
+    wait_until(lambda: any(message.buttons for message in room.public("pause-en")[1:]))
+    room.press(room.public("pause-en")[-1], "Aya", "resume")
+    assert read(room, id)["deadline"]
+    take_turn(room, prompt)  # her buttons from before the pause still work
+
+
+def test_a_table_cannot_be_watched_with_its_id_alone(room):
+    id = room.open_table("private-en", "startups")
+    assert Api(room.url).get(f"/v1/sessions/{id}").status_code == 401
 
 
 @pytest.mark.parametrize(
