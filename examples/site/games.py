@@ -55,7 +55,6 @@ async def new_game(
     setup = {
         "game": data.game,
         "seats": seats + [{"bot": data.bot}] * (data.seats - len(seats)),
-        "private": True,
         "replace_after": 86_400,  # after a day, the others may go on without an absent player
     }
     created = await startable.call("POST", "sessions", setup, key=f"{user.id} {data.form_id}")

@@ -124,6 +124,16 @@ def test_a_tab_follows_another_tabs_login_but_not_a_look_at_the_login_page(user,
     assert ok(club.api.get(f"/v1/sessions/{id}", ticket))["you"] == 1
 
 
+def test_a_tab_follows_a_login_that_ends_on_an_error_page(user, club):
+    first = user().arrive("Cho")
+    id = first.start("Startups", friend="Aya")
+    second = user(beside=first)
+    first.expects_failed_requests = second.expects_failed_requests = True
+    second.page.goto(f"{club.url}/login?next=/games/{id}")
+    second.log_in("Ben")
+    expect(first.page.get_by_role("alert")).to_have_text("You have no seat at this table.")
+
+
 def test_after_a_restart_a_link_leads_through_the_login_to_the_same_game(user, club):
     dee = user().arrive("Dee")
     dee.start("Startups", friend="Ben")
