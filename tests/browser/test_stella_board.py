@@ -1,7 +1,5 @@
 """Stella's marks are the ones that the player meant, and the player sees what became of them."""
 
-import time
-
 from playwright.sync_api import expect
 
 from harness.processes import wait_until
@@ -13,37 +11,44 @@ def marked(visitor):
     return visitor.screen.locator(".tile[data-marked] .number")
 
 
-def tap(visitor, control, *moments):
-    """Tap at these times, in seconds, however long the page takes to handle each tap."""
-    control.click(trial=True)
-    box, now = control.bounding_box(), time.time()
-    point = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
-    devtools = visitor.page.context.new_cdp_session(visitor.page)
-    for moment in moments:
-        for kind in ("mousePressed", "mouseReleased"):
-            press = {"type": kind, "button": "left", "clickCount": 1, "timestamp": now + moment}
-            devtools.send("Input.dispatchMouseEvent", point | press)
-
-
-def test_a_doubled_tap_counts_once_on_a_picture_and_in_the_closer_look(player, referee):
+def test_a_run_of_taps_marks_once_on_a_picture_and_in_the_closer_look(player, referee):
     aya = player(**ON_A_PHONE).sit(referee.create("stella", move_seconds=600))
     faces = aya.screen.locator(".face")
-    tap(aya, faces.nth(0), 0, 0.2)
-    expect(marked(aya)).to_have_text(["1"])
-    tap(aya, faces.nth(1), 0, 0.6)
-    expect(marked(aya)).to_have_text(["1"])
+    for position, taps in enumerate([2, 3, 4]):
+        aya.drum(faces.nth(position), taps)
+    aya.drum(faces.nth(4), taps=2, gap=0.6)
+    expect(marked(aya)).to_have_text(["1", "2", "3"])
 
     aya.button("Closer look").click()
     expect(aya.dialog.get_by_role("timer")).to_be_in_viewport(ratio=1)
-    tap(aya, aya.button("Next picture"), 0, 0.2, 0.7)
-    tap(aya, aya.button("Mark"), 0, 0.2)
-    expect(marked(aya)).to_have_text(["1", "3"])
+    aya.drum(aya.button("Next picture"), taps=5)  # turning does no harm, so each tap counts
+    aya.drum(aya.button("Mark"), taps=4)
+    expect(marked(aya)).to_have_text(["1", "2", "3", "6"])
 
     # Keys are never doubled by accident.
     for _ in range(2):
         aya.button("Next picture").press("Enter")
     aya.button("Mark").press("Enter")
-    expect(marked(aya)).to_have_text(["1", "3", "5"])
+    expect(marked(aya)).to_have_text(["1", "2", "3", "6", "8"])
+
+
+def test_back_closes_the_closer_look_and_keeps_the_marks(player, referee):
+    aya = player(**ON_A_PHONE).sit(referee.create("stella"))
+    aya.button("Closer look").click()
+    aya.button("Mark").click()
+    aya.page.evaluate("history.back()")
+    expect(aya.dialog).to_have_count(0)
+    expect(marked(aya)).to_have_text(["1"])
+
+
+def test_the_selection_warns_of_the_dark_and_leaves_every_picture_in_sight(player, referee):
+    aya = player(**ON_A_PHONE).sit(referee.create("stella"))
+    faces = aya.screen.locator(".face")
+    for _ in range(2):
+        expect(aya.screen.locator(".prompt")).to_contain_text("in the dark")
+        last, bar = faces.last.bounding_box(), aya.screen.locator(".dock").bounding_box()
+        assert last["y"] + last["height"] <= bar["y"]
+        faces.first.click()
 
 
 def test_marks_are_locked_while_they_wait_to_be_sent(player, referee):
@@ -111,4 +116,4 @@ def test_a_rounds_last_reveal_is_shown_on_its_own_pictures_before_the_recap(play
 
     aya.page.clock.run_for(2500)
     expect(aya.prompt).to_have_text("Round 1 is over")
-    expect(aya.screen.locator(".recap")).to_contain_text("you keep the stars that you have")
+    expect(aya.screen.locator(".recap")).to_contain_text("a fall also costs 1 star for each")

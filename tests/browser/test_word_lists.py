@@ -30,10 +30,28 @@ LISTS = [
     "1.\tSea\n2.\tNew York\n3.\t夜空\n4.\tMoon",
     "１．Sea\n（２）New York\n③夜空\n4.Moon",
     '1. "Sea", 2. "New York"\n- 夜空; Moon',
+    "1、Sea\n2、New York\n３、夜空\n4、 Moon",
+    "1、Sea 2、New York 3、夜空 4、Moon",
+    "● Sea\n■New York\n▶\ufe0f 夜空\n\uf0b7\tMoon",
+    "●Sea●New York●夜空●Moon",
+    "Sea。New York。夜空。Moon。",
+    "Sea。\nNew York、\n夜空,\nMoon;",
+    "①Sea②New York③夜空④Moon",
+    "Sea／New York / 夜空／Moon",
+    "Sea | New York | 夜空 | Moon",
+    "Sea, New York\n夜空, Moon\nsea, moon\nSEA, MOON",
     "Sea, sea, New York, NEW  YORK, 夜空, Moon, ｍｏｏｎ, Se\u200ba, \u200b",
 ]
 # Signs that belong to a word.
 OTHERS = {
+    "ハリー・ポッター\nAC/DC\nParis, Texas\n1,000": [
+        *("ハリー・ポッター", "AC/DC", "Paris, Texas", "1,000")
+    ],
+    "ハリー・ポッター、海、空、7、山": ["ハリー・ポッター", "海", "空", "7", "山"],
+    "ハリー・ポッター\n海\n空": ["ハリー・ポッター", "海", "空"],
+    "A・B\nC・D\nE・F\nG・H": ["A・B", "C・D", "E・F", "G・H"],
+    "A・B・C\nD・E・F\nG・H・I\nJ・K": list("ABCDEFGHIJK"),
+    "7、海、空、山": ["7", "海", "空", "山"],
     '"Paris, Texas", 「ハリー・ポッター」': ["Paris, Texas", "ハリー・ポッター"],
     '"The ""end""";The "start"': ['The "end"', 'The "start"'],
     "1.5 litres\n1984\n-10°\nSt. Ives": ["1.5 litres", "1984", "-10°", "St. Ives"],
@@ -65,10 +83,14 @@ def test_the_words_are_shown_as_read_and_those_are_dealt(visitor):
     expect(shown).to_have_text(["Sea", "<b>Sky"])
     expect(aya.text("There are 2 so far")).to_be_visible()
 
-    typed.fill("- Sea\n- New York\n夜空・Moon")
+    typed.fill("My words:\n- Sea\n- New York\n夜空\nMoon")
+    for word in "My words:", "Sea":
+        aya.button(word).click()
+    expect(aya.text("There are 3 so far")).to_be_visible()
+    aya.button("Sea").click()
     aya.page.get_by_role("radio").first.check()
     aya.page.get_by_role("radio").last.check()
-    expect(shown).to_have_text(WORDS)
+    expect(shown.get_by_role("button", pressed=True)).to_have_text(WORDS)
     with aya.page.expect_request("**/v1/sessions?*") as sent:
         aya.button("Start the game").click()
     assert sent.value.post_data_json["options"]["words"] == WORDS

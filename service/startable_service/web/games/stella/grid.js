@@ -4,7 +4,7 @@ import { h } from "../../ui/dom.js";
 import { notify } from "../../ui/notices.js";
 import { avatar, namesOf } from "../../ui/people.js";
 import { closeDialog, icon, primary, spoken } from "../../ui/widgets.js";
-import { oncePerTap, onHold } from "./gestures.js";
+import { onHold } from "./hold.js";
 import { face, lookAt } from "./pictures.js";
 import { w } from "./words.js";
 
@@ -63,10 +63,7 @@ export const look = (position, state, scene) =>
     if (!offer) return null;
     if (offer.verb === "mark") {
       const label = w.verbs[scene.picked.includes(shown) ? "unmark" : "mark"];
-      return primary(label, oncePerTap(offer.choose), {
-        key: "mark",
-        "aria-disabled": scene.sending,
-      });
+      return primary(label, offer.choose, { key: "mark", "aria-disabled": scene.sending });
     }
     return primary(w.verbs.reveal, (event) => {
       closeDialog(event);
@@ -100,7 +97,7 @@ function tile(position, state, scene) {
         "aria-pressed": verb === "mark" ? marked : null,
         tabindex: verb === "look" ? -1 : 0,
         "aria-disabled": verb !== "look" && scene.sending,
-        onclick: oncePerTap(choose),
+        onclick: choose,
         ...onHold(enlarge),
       },
       face(card),

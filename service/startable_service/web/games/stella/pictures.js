@@ -3,7 +3,6 @@
 import { clock } from "../../ui/clock.js";
 import { h } from "../../ui/dom.js";
 import { button, dialog } from "../../ui/widgets.js";
-import { oncePerTap } from "./gestures.js";
 import { w } from "./words.js";
 
 /** @typedef {Api["StellaCard"]} Card */
@@ -14,9 +13,15 @@ const TURNS = { ArrowLeft: -1, ArrowRight: 1 };
 /** A built-in card as the server draws it, so that it does not depend on the viewer's fonts. */
 export const builtInImage = (/** @type {string} */ id) => `v1/games/stella/grid.jpg?cards=${id}`;
 
-/** Only a built-in card has a relative address. @param {Card} card */
-export const face = (card) =>
-  picture(card, card.image_url?.startsWith("/") ? builtInImage(card.id) : card.image_url);
+/** @param {Card} card */
+export const face = (card) => picture(card, imageOf(card));
+
+/** @param {Card} card */
+function imageOf({ id, image_url }) {
+  if (image_url?.startsWith("/v1/games/stella/cards/")) return builtInImage(id);
+  // A path starts from the server's root, which may be under a prefix.
+  return image_url?.replace(/^\//, "") ?? null;
+}
 
 /**
  * The emoji and description show until the image has loaded, and stay if there is none.
@@ -32,10 +37,16 @@ export const picture = ({ description, emoji }, src) =>
         src,
         alt: "",
         draggable: "false",
-        onload: (event) => event.target.toggleAttribute("data-loaded", true),
+        onload: noteLoaded,
         onerror: (event) => event.target.toggleAttribute("data-failed", true),
       }),
   );
+
+/** The style sheet lays out a grid by its pictures' shapes. @param {{target: HTMLImageElement}} event */
+function noteLoaded({ target: image }) {
+  image.toggleAttribute("data-loaded", true);
+  image.toggleAttribute("data-wide", image.naturalWidth >= image.naturalHeight);
+}
 
 /**
  * Opens one of a round's pictures. `control` is what the player can do with it, if anything.
@@ -48,6 +59,9 @@ export function lookAt(scene, { word, grid }, position, control) {
     position = (position + step + grid.length) % grid.length;
     scene.redraw();
   }
+  /** @param {string} arrow @param {string} name @param {number} step */
+  const pager = (arrow, name, step) =>
+    button(arrow, () => turn(step), { "aria-label": name, "data-repeatable": true });
   scene.open((close) =>
     h(
       "div.contents",
@@ -63,17 +77,9 @@ export function lookAt(scene, { word, grid }, position, control) {
         ),
         h(
           "div.actions.paging",
-          button(
-            "←",
-            oncePerTap(() => turn(-1)),
-            { "aria-label": w.previous },
-          ),
+          pager("←", w.previous, -1),
           control?.(position) || h("span.quiet", `${position + 1} / ${grid.length}`),
-          button(
-            "→",
-            oncePerTap(() => turn(1)),
-            { "aria-label": w.next },
-          ),
+          pager("→", w.next, 1),
         ),
       ),
     ),

@@ -7,11 +7,14 @@ import { translated } from "../../words/index.js";
 /** @typedef {(round: number, marked: string, revealed: string) => string} OfBotMoves */
 
 const en = {
+  deck: "Pictures",
+  deckOf: (/** @type {string} */ name, /** @type {number} */ size) => `${name} (${size} pictures)`,
+  deckPreview: "Some of the deck's pictures",
   language: "Language of the clues",
   ownWords: "Your own words (optional)",
   ownWordsHelp: "Four or more, on separate lines or with commas between",
   wordsRead: /** @type {OfNumber} */ (count) =>
-    `${count} words. If one was split by mistake, put it in quotes.`,
+    `${count} words. Tap one to leave it out. If one was split by mistake, put it in quotes.`,
   wordsAsRead: "Your words, as they were read",
   fewWords: /** @type {OfNumbers} */ (least, count) =>
     `Give at least ${least} different words, or none. There ${count === 1 ? "is" : "are"} ${count} so far.`,
@@ -29,6 +32,7 @@ const en = {
   yourMark: " (marked)",
   holdToLook: "Hold a picture to enlarge it.",
   marked: /** @type {OfNumbers} */ (count, most) => `${count} marked, of up to ${most}.`,
+  darkRisk: " Whoever marks the most is in the dark, and loses stars if they fall.",
   sentInTime: " If time runs out, this page sends them.",
   locked: "Your marks are being sent, and cannot be changed.",
   tooMany: /** @type {OfNumber} */ (most) => `You can mark up to ${most}. Unmark one first.`,
@@ -55,7 +59,8 @@ const en = {
   everyonesMarks: /** @type {OfText} */ (word) => `Everyone's marks for “${word}”`,
   legend:
     "A picture earns 3 stars if one other player marked it, and 2 if more did. If you reveal one " +
-    "that nobody else marked, you fall: you keep the stars that you have, but earn no more in that round.",
+    "that nobody else marked, you fall, and earn no more in that round. Whoever alone marked the " +
+    "most is in the dark, where a fall also costs 1 star for each picture that scored.",
   penalty: /** @type {OfNumbers} */ (stars, lost) =>
     `${stars} − ${lost} for falling in the dark (1 for each picture that scored)`,
   inAll: /** @type {OfNumber} */ (total) => `${total} in all`,
@@ -63,10 +68,14 @@ const en = {
 };
 
 export const w = translated(en, {
+  deck: "使う絵",
+  deckOf: (name, size) => `${name}（${size}枚）`,
+  deckPreview: "このデッキの絵の例",
   language: "お題の言語",
   ownWords: "自分で決めるお題（任意）",
   ownWordsHelp: "4つ以上を、改行か「、」で区切って",
-  wordsRead: (count) => `お題は${count}個です。途中で切れたお題は「」で囲んでください。`,
+  wordsRead: (count) =>
+    `お題は${count}個です。タップすると外せます。途中で切れたお題は「」で囲んでください。`,
   wordsAsRead: "読み取ったお題",
   fewWords: (least, count) =>
     `お題は違うものを${least}つ以上入れるか、空にしてください。今は${count}つです。`,
@@ -83,6 +92,7 @@ export const w = translated(en, {
   yourMark: "（選んだ絵）",
   holdToLook: "絵は長押しで拡大できます。",
   marked: (count, most) => `${count}枚を選択中（${most}枚まで）。`,
+  darkRisk: "いちばん多く選ぶと消灯し、流れ星で星が減ります。",
   sentInTime: "このページを開いていれば、時間切れの前に送ります。",
   locked: "送信中のため、選んだ絵は変えられません。",
   tooMany: (most) => `選べるのは${most}枚までです。先に1枚外してください。`,
@@ -107,7 +117,8 @@ export const w = translated(en, {
   everyonesMarks: (word) => `「${word}」でみんなが選んだ絵`,
   legend:
     "同じ絵を選んだ人がほかに1人なら煌めき星で3点、2人以上なら輝き星で2点。" +
-    "誰とも合わない絵を発表すると流れ星になります。それまでの星は残りますが、そのラウンドではもう増えません。",
+    "誰とも合わない絵を発表すると流れ星になり、そのラウンドではもう星が増えません。" +
+    "1人だけいちばん多く選んだ人は消灯し、流れ星になると、得点した絵1枚につき1点を失います。",
   penalty: (stars, lost) => `${stars} − 消灯中の流れ星で${lost}（得点した絵1枚につき1）`,
   inAll: (total) => `合計 ${total}`,
   scoresAre: "数字は4ラウンドで集めた星の合計です。同点なら同じ順位です。",
