@@ -34,7 +34,6 @@ SCRIPT_PATHS = (
     "/static/embed/",
     _ORIGINS_PATH,
 )
-EMBED_PATHS = SCRIPT_PATHS
 
 _WEB = Path(__file__).parents[2] / "web"
 _SWAGGER_UI_FILES = ("swagger-ui-bundle.js", "swagger-ui.css")
