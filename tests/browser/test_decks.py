@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from harness.processes import Server
-from tests.browser.visitor import ON_A_PHONE
+from tests.browser.visitor import ON_A_PHONE, PHONE
 from tests.decks.folders import PLAIN, make_deck, save
 
 SHAPES = [(40, 30), (30, 40), (30, 30), (90, 20), (20, 90)]
@@ -33,7 +33,7 @@ def test_a_deck_is_previewed_and_dealt_and_every_shape_is_seen_whole(visitor, wi
     expect(aya.page.get_by_role("button", name="Mark: photo")).to_have_count(15)
     expect(images.first).to_have_css("object-fit", "contain")
     last, bar = images.last.bounding_box(), aya.screen.locator(".dock").bounding_box()
-    assert last["width"] > 75, "wide pictures get more room than five to a row would give"
+    assert last["width"] > PHONE["width"] / 5, "wide pictures stand four to a row"
     assert last["y"] + last["height"] <= bar["y"]
 
 

@@ -43,12 +43,9 @@ def test_back_closes_the_closer_look_and_keeps_the_marks(player, referee):
 
 def test_the_selection_warns_of_the_dark_and_leaves_every_picture_in_sight(player, referee):
     aya = player(**ON_A_PHONE).sit(referee.create("stella"))
-    faces = aya.screen.locator(".face")
-    for _ in range(2):
-        expect(aya.screen.locator(".prompt")).to_contain_text("in the dark")
-        last, bar = faces.last.bounding_box(), aya.screen.locator(".dock").bounding_box()
-        assert last["y"] + last["height"] <= bar["y"]
-        faces.first.click()
+    expect(aya.screen.locator(".prompt")).to_contain_text("in the dark, where a fall costs")
+    last, bar = (aya.screen.locator(part).last.bounding_box() for part in (".face", ".dock"))
+    assert last["y"] + last["height"] <= bar["y"]
 
 
 def test_marks_are_locked_while_they_wait_to_be_sent(player, referee):

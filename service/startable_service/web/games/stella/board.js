@@ -35,8 +35,8 @@ export function board(scene) {
 export function hint({ view: { pick, deadline }, picked, sending }) {
   if (!pick) return;
   if (sending) return w.locked;
-  if (!picked.length) return w.holdToLook + w.darkRisk;
-  return w.marked(picked.length, pick.max) + (deadline ? w.sentInTime : w.darkRisk);
+  if (!picked.length) return w.darkRisk;
+  return w.marked(picked.length, pick.max) + (deadline ? w.sentInTime : w.holdToLook);
 }
 
 const ruler = document.createElement("canvas").getContext("2d");

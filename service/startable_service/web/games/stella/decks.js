@@ -33,7 +33,8 @@ export function deckField(redraw) {
     const card = cards[Math.floor((index * cards.length) / PREVIEW_SIZE)];
     return card ? face(card) : h("span.picture");
   });
-  return [
+  return h(
+    "div.deck",
     field(
       w.deck,
       select(
@@ -42,7 +43,7 @@ export function deckField(redraw) {
       ),
     ),
     h("div.deck-preview", { role: "group", "aria-label": w.deckPreview }, preview),
-  ];
+  );
 }
 
 /** The answer, if it has come. After a failure, the next redraw asks again. */

@@ -27,8 +27,8 @@ export function optionFields(redraw) {
   }
   const props = { name: "words", rows: 3, placeholder: w.ownWordsHelp, oninput };
   return [
-    h("div.contents", deckField(redraw)),
     field(w.language, select({ name: "language", value: language() }, Object.entries(LANGUAGES))),
+    h("div.contents", deckField(redraw)),
     // As content, the text only fills a new field. Setting `value` would disturb an input method.
     field(w.ownWords, h("textarea", props, typed)),
     preview(readWords(typed), redraw),
