@@ -1,6 +1,7 @@
-"""What the ordinary page adds: the clock, names, privacy, the invite and the choice of bots."""
+"""What the ordinary page adds: names, privacy, the invite and the choice of bots."""
 
 import io
+import re
 
 import zxingcpp
 from PIL import Image
@@ -16,24 +17,28 @@ def created_by(visitor, referee, button):
     return Table(referee, response.value.json()), response.value.request.post_data_json
 
 
-def test_the_host_pauses_resumes_and_changes_the_clock(visitor, referee):
-    table = referee.create(move_seconds=900)
-    aya = visitor(**ON_A_PHONE).host(table)
-    timer = aya.page.get_by_role("timer")
-    aya.button("Pause the clock").click()
-    expect(aya.absence).to_have_text("The host has stopped the clock.")
-    expect(timer).to_have_count(0)
-    expect(aya.page.locator(".page")).to_have_attribute("aria-busy", "false")
-    aya.reload().button("Start the clock again").click()
-    expect(timer).to_be_visible()
-    assert table.view()["move_seconds"] == 900
-
+def test_removing_someone_from_a_private_game_leads_the_host_to_a_new_invite(visitor, referee):
+    table = referee.create(private=True)
+    aya = visitor().open(f"/#/seat/{table.id}/{table.seats[0]}/{table.host}/{table.invite}")
+    aya.expects_failed_requests = True
     aya.button("Seats").click()
-    clock = aya.dialog.get_by_label("Time for each move")
-    expect(clock).to_have_value("900")
-    clock.select_option(label="1 day")
-    expect(timer).to_contain_text(" h ")
-    expect(clock).to_have_value("86400")
+    link = aya.field("Invite link, for spectators of this private table")
+    expect(link).to_have_value(re.compile(table.invite))
+    aya.button("Remove: Ben").click()
+    expect(aya.dialog).to_contain_text("The invite link stops working too")
+    aya.agree("Remove")
+    expect(link).to_have_count(0)
+    aya.button("Make a new invite").click()
+    invite = link.input_value().rpartition("/")[2]
+    assert [table.get(token).status_code for token in (table.invite, invite)] == [401, 200]
+
+
+def test_a_chosen_deal_is_told_before_anyone_takes_a_seat(visitor, referee):
+    table = referee.create(seats=[*people(1), {}, {}], seed="mine")
+    ben = visitor().open(f"/#/join/{table.id}/{table.invite}")
+    expect(ben.text("may know every hand")).to_be_visible()
+    ben.link("Just watch").click()
+    expect(ben.screen.locator("main:has(.seats)")).to_contain_text("may know every hand")
 
 
 def test_a_guest_corrects_their_name_but_cannot_take_anothers(visitor, referee):

@@ -1,14 +1,11 @@
-"""Outages, crowds of tabs and absent players, at the ordinary table and the embedded one."""
-
-from email.utils import parsedate_to_datetime
+"""Outages, crowds of tabs and changes of seat, at the ordinary table and the embedded one."""
 
 import pytest
 from playwright.sync_api import expect
 
 from harness.processes import wait_until
 from tests.browser.visitor import stop_time
-from tests.support.apps import AppTable
-from tests.support.client import BOT, DRAW, Api, ok, people, types
+from tests.support.client import BOT, DRAW, ok, people, types
 
 # The player looks elsewhere, and whatever would reach them there is noted.
 ELSEWHERE = """
@@ -54,12 +51,12 @@ def test_a_move_waits_out_a_long_outage_and_stellas_marks_stay_as_sent(player, r
     faces = aya.screen.locator(".face")
     faces.nth(3).click()
     aya.button("Confirm").click()
-    expect(aya.prompt).to_have_text("Your move is waiting to be sent")
+    expect(aya.prompt).to_have_text("Waiting to be sent: the 1 that you chose")
 
     ok(table.act(1, {"type": "select", "positions": [0]}))
     expect(aya.log.first).to_have_text("Ben has selected.")
     wait_until(lambda: aya.page.clock.fast_forward(5000) or len(attempts) > 12)
-    expect(aya.prompt).to_have_text("Your move is waiting to be sent")
+    expect(aya.prompt).to_contain_text("Waiting to be sent")
     faces.nth(4).dispatch_event("click")
     expect(aya.screen.locator("[data-marked]")).to_have_count(1)
 
@@ -68,13 +65,15 @@ def test_a_move_waits_out_a_long_outage_and_stellas_marks_stay_as_sent(player, r
     assert table.view(0)["state"]["marks"] == [3]
 
 
-def test_a_waiting_move_whose_decision_has_passed_is_dropped_with_a_word(player, referee):
+def test_a_waiting_move_is_named_locks_the_rest_and_is_dropped_if_it_is_too_late(player, referee):
     table = referee.create()
     aya = player().sit(table)
     aya.expects_failed_requests = True
     aya.page.route("**/actions?*", lambda route: route.abort())
     aya.moves.first.click()
-    expect(aya.prompt).to_have_text("Your move is waiting to be sent")
+    [label] = table.view(0, language="en")["text"]["labels"]
+    expect(aya.prompt).to_have_text(f"Waiting to be sent: {label}")
+    expect(aya.screen.locator(".board button:enabled")).to_have_count(0)
     ok(table.act(0, DRAW))
     expect(aya.hand).to_have_count(4)
     aya.page.unroute("**/actions?*")
@@ -82,25 +81,14 @@ def test_a_waiting_move_whose_decision_has_passed_is_dropped_with_a_word(player,
     assert types(table.view(seen=0)["events"]).count("drew") == 1
 
 
-def test_the_others_are_offered_a_bot_for_a_player_who_stays_away(player, movable):
-    api = Api(movable.url)
-    table = AppTable(api, movable.app_key, people(3), move_seconds=600, replace_after=120)
-    ben = player(movable).sit(table, 1)
-    ok(table.set_clock(None))
-    expect(ben.absence).to_have_text("The host has stopped the clock.")
-
-    # The page is loaded again to learn the new time. The offer then comes with no new View.
-    def server_time():
-        return parsedate_to_datetime(table.get().headers["date"]).timestamp()
-
-    before = server_time()
-    movable.skip(119)
-    wait_until(lambda: server_time() > before + 100)
-    ben.reload()
-    expect(ben.absence).to_contain_text("No move from Aya")
-    ben.button("Let a bot play").click()
-    expect(ben.prompt).to_contain_text("Your turn")
-    expect(ben.button("Let a bot play")).to_have_count(0)
+def test_a_change_that_must_wait_for_the_last_one_says_so(visitor, referee):
+    table = referee.create(move_seconds=600)
+    aya = visitor().host(table)
+    aya.page.route("**/pause?*", lambda route: None)
+    aya.button("Pause the game").click()
+    aya.button("Seats").click()
+    aya.dialog.get_by_label("Time for each move").select_option(label="1 day")
+    expect(aya.notice).to_contain_text("still being sent")
 
 
 def test_handing_over_a_seat_never_ends_the_game_without_a_warning(player, referee):

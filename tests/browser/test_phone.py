@@ -1,5 +1,6 @@
 """On a small phone, all that a player needs for a move is in sight and can be read."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.visitor import ON_A_PHONE
@@ -57,6 +58,24 @@ def test_all_three_rows_of_pictures_stay_above_the_dock(player, referee):
     aya.screen.locator(".face").first.tap()
     expect(aya.text("1 marked")).to_be_visible()
     assert_in_sight(aya, ".face", 15)
+
+
+@pytest.mark.parametrize(
+    ("game", "rows", "count"), [("stella", ".seeker, .face", 6 + 15), ("startups", ".investor", 6)]
+)
+def test_six_long_names_stay_in_sight_whatever_the_dock_has_to_say(
+    player, referee, game, rows, count
+):
+    seats = [{"name": f"{name} Montgomery-Featherstonehaugh"} for name in "ABCDEF"]
+    table = referee.create(game, seats, move_seconds=600, seed="six")
+    ok(table.set_clock(86400))
+    ben = player(**ON_A_PHONE).sit(table, 1)
+    expect(ben.remarks).to_have_count(2)
+    assert_in_sight(ben, rows, count)
+    ok(table.set_bot(1, "standard"))
+    ok(table.set_pause(True))
+    expect(ben.remarks.first).to_contain_text("paused")
+    assert_in_sight(ben, rows, count)
 
 
 def test_a_custom_cards_text_is_whole_when_it_has_no_image_or_a_broken_one(player, referee):

@@ -5,6 +5,8 @@ import re
 
 from playwright.sync_api import expect
 
+from harness.processes import wait_until
+from tests.browser.visitor import stop_time
 from tests.support.client import BOT, ok, people
 
 
@@ -76,10 +78,10 @@ def test_a_seat_handed_to_a_bot_can_be_taken_back(visitor, referee):
     ben.agree("Hand to a bot")
     expect(ben.screen.locator("dialog")).to_have_count(1)
     ben.button("Close").click()
-    expect(ben.absence).to_contain_text("A bot is playing for you")
+    expect(ben.remarks).to_contain_text("A bot is playing for you")
     ben.button("Take my seat back").click()
     expect(ben.log.first).to_have_text("Ben is back.")
-    expect(ben.absence).to_have_count(0)
+    expect(ben.remarks).to_have_count(0)
 
 
 def test_the_newest_token_wins_in_every_tab_and_in_a_rematch(visitor, referee):
@@ -139,6 +141,31 @@ def test_tables_stored_in_one_list_are_all_listed_with_the_running_ones_first(vi
     expect(rows).to_contain_text([*running, *["wins"] * 4])
     rows.nth(1).click()
     expect(aya.hand).to_have_count(3)
+
+
+def test_the_list_of_tables_keeps_up_and_one_that_was_left_can_be_removed(visitor, referee):
+    table = referee.create(first_seat=1)
+    aya = stop_time(visitor()).sit(table).open()
+    aya.expects_failed_requests = True
+    row, remove = aya.page.locator(".tables a"), aya.button("Remove from this list")
+
+    def expect_soon(status):
+        wait_until(lambda: aya.page.clock.run_for(6000) or status in row.inner_text())
+
+    expect_soon("Waiting for Ben")
+    ok(table.set_pause(True))
+    expect_soon("Waiting for Ben (paused)")
+    ok(table.set_bot(0, "standard"))
+    expect_soon("A bot is playing for you")
+    expect(remove).to_have_count(0)
+
+    ok(table.post("/seats/0/vacate", table.seats[0]), 204)
+    expect_soon("You have no seat here")
+    remove.click()
+    aya.agree("Remove")
+    expect(row).to_have_count(0)
+    expect(aya.reload().button("Start the game")).to_be_visible()
+    expect(row).to_have_count(0)
 
 
 def test_a_lost_answer_a_reload_and_a_reopened_invite_make_one_seat(visitor, referee):

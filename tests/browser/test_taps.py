@@ -94,7 +94,7 @@ def test_a_run_of_taps_opens_a_question_but_does_not_answer_it(player, referee):
     expect(aya.dialog).to_contain_text("the bot's moves are final")
     assert table.view()["version"] == 1
     aya.agree("Hand to a bot")
-    expect(aya.absence).to_contain_text("A bot is playing for you")
+    expect(aya.remarks).to_contain_text("A bot is playing for you")
 
 
 def test_a_run_of_taps_marks_a_picture_once_but_turns_a_stepper_each_time(visitor, referee):

@@ -18,7 +18,7 @@ def test_a_reload_and_a_server_restart_resume_the_seat(visitor, serve):
     server.kill()
     expect(aya.connection).to_contain_text("Connection lost")
     aya.moves.first.click()
-    expect(aya.prompt).to_have_text("Your move is waiting to be sent")
+    expect(aya.prompt).to_contain_text("Waiting to be sent: Invest")
 
     server.start()
     expect(aya.connection).to_be_empty()

@@ -2,8 +2,11 @@
 
 import json
 import time
+from email.utils import parsedate_to_datetime
 
 from playwright.sync_api import expect
+
+from harness.processes import wait_until
 
 PHONE = {"width": 360, "height": 560}
 ON_A_PHONE = {"viewport": PHONE, "has_touch": True, "is_mobile": True}
@@ -50,6 +53,17 @@ def stop_time(visitor, ahead=60):
     return visitor
 
 
+def skip(server, table, seconds):
+    """Move a server's clock on, and wait until its `Date` header, which pages go by, has too."""
+
+    def server_time():
+        return parsedate_to_datetime(table.get().headers["date"]).timestamp()
+
+    before = server_time()
+    server.skip(seconds)
+    wait_until(lambda: server_time() > before + seconds - 2)
+
+
 def answer_first_read(visitor, view):
     """Have the page start from this View, and hear of the real table only after it."""
     read = f"**/sessions/{view['id']}?*seen=0"
@@ -87,7 +101,7 @@ class Visitor:
         self.connection = self.screen.locator("#connection")
         self.log = self.screen.locator(".log li")
         self.hand = self.screen.locator(".hand .card")
-        self.absence = self.screen.locator(".absence")
+        self.remarks = self.absence = self.screen.locator(".remark")
         self.dialog = self.screen.get_by_role("dialog").last
         self.verdict = self.screen.locator(".verdict")
         self.moves = self.screen.locator(_MOVES)

@@ -33,7 +33,7 @@ async function route() {
     else if (screen === "seat") await takeSeat(id, parts, show, signal);
     else if (screen === "join") await join(id, parts[0], show, signal);
     else if (screen === "replay") await replayScreen(id, parts, show, signal);
-    else await home(show);
+    else home(show, signal);
   } catch (problem) {
     if (!(problem instanceof Problem)) throw problem;
     if (signal.aborted) return;

@@ -40,6 +40,9 @@ type Situation = {
   deadline?: string | null;
 };
 
+/** Something out of the ordinary, such as a pause, which the bar tells beside its prompt. */
+type Remark = { text: Child; control?: Child };
+
 /** Shows the system's notifications, after asking for the player's permission. */
 type Notifier = { ask(): void; show(title: string, body: string): void };
 
@@ -55,8 +58,6 @@ type Shell = {
 
   // Only the ordinary page has links and a host, and so the parts below.
   hostToken?(): Token;
-  /** Buttons for the masthead. */
-  tools?(table: Table): Child;
   /** What the lobby shows above its seats, and below them. */
   invitation?(table: Table): Child;
   startControls?(table: Table): Child;

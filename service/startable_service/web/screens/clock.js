@@ -1,50 +1,40 @@
-// The host's control of the clock. To pause is to turn it off, and remember what it was.
+// The host's choice of a clock.
 
-import { h } from "../ui/dom.js";
-import { field, icon, select } from "../ui/widgets.js";
+import { field, select } from "../ui/widgets.js";
 import { t } from "../words/index.js";
-import { recall, remember } from "./memory.js";
+import { recall } from "./memory.js";
 
-const PAUSE = "M9 5v14M15 5v14";
-const PLAY = "M8 5v14l11-7z";
+const CLOCKS = [0, 30, 120, 600, 86_400];
+const LEAST_REPLACE_AFTER = 120;
 
-/** The choices of a clock, with `present` among them. @returns {[string | number, string][]} */
+/** The choices of a clock, with `present` among them. @returns {[number, string][]} */
 export const clockChoices = (present = 0) =>
-  Object.entries({ [present]: t.seconds(present), ...t.clocks });
+  [...new Set([...CLOCKS, present])]
+    .sort((a, b) => a - b)
+    .map((seconds) => [seconds, seconds ? t.duration(seconds) : t.noClock]);
 
-/** @param {Table} table @param {number | null} move_seconds @param {number | null} pausedClock */
-const setClock = (table, move_seconds, pausedClock = null) =>
-  table.send(async (call) => {
-    await call("PUT", "clock", { move_seconds });
-    remember(table.id, { pausedClock });
-  });
-
-/** @param {Table} table */
-export function pauseButton(table) {
-  const { status, move_seconds } = table.playback.latest;
-  const { host, pausedClock } = recall(table.id);
-  if (!host || status !== "active" || !(move_seconds || pausedClock)) return null;
-  const label = move_seconds ? t.pause : t.resume;
-  const onclick = () =>
-    move_seconds ? setClock(table, null, move_seconds) : setClock(table, pausedClock ?? null);
-  return h(
-    "button.button.square",
-    { "aria-label": label, title: label, "data-primary": !move_seconds, onclick },
-    icon(move_seconds ? PAUSE : PLAY),
-  );
-}
+/**
+ * A choice as the API's fields. Nobody can be replaced while they are still within their time.
+ * @param {unknown} choice
+ */
+export const clockSettings = (choice) => ({
+  move_seconds: Number(choice) || null,
+  replace_after: Math.max(LEAST_REPLACE_AFTER, Number(choice)),
+});
 
 /** @param {Table} table */
 export function clockField(table) {
-  const { outcome, move_seconds } = table.playback.latest;
+  const { outcome, move_seconds, replace_after } = table.playback.latest;
   if (!recall(table.id).host || outcome) return null;
   const present = move_seconds ?? 0;
   /** @param {{target: HTMLSelectElement}} event */
   function onchange({ target }) {
-    const chosen = Number(target.value) || null;
+    const clock = clockSettings(target.value);
     // The control shows the table's own clock, until the server has changed that.
     target.value = String(present);
-    setClock(table, chosen);
+    // A table at which nobody can be replaced stays that way.
+    const body = replace_after ? clock : { move_seconds: clock.move_seconds };
+    table.send((call) => call("PUT", "clock", body));
   }
   return field(t.clock, select({ value: present, onchange }, clockChoices(present)));
 }

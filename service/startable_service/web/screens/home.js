@@ -8,7 +8,7 @@ import { attempt } from "../ui/notices.js";
 import { prefer, preference } from "../ui/storage.js";
 import { button, checkbox, field, form, rules, select, tidy } from "../ui/widgets.js";
 import { t } from "../words/index.js";
-import { clockChoices } from "./clock.js";
+import { clockChoices, clockSettings } from "./clock.js";
 import { nameField } from "./join.js";
 import { keepTokens } from "./memory.js";
 import { watchFromStart } from "./opening.js";
@@ -16,8 +16,6 @@ import { page } from "./page.js";
 import { tableList } from "./tables.js";
 
 /** @typedef {(changes: Partial<typeof setup>) => void} Change */
-
-const REPLACE_AFTER_SECONDS = 120;
 
 const setup = {
   game: "startups",
@@ -28,8 +26,8 @@ const setup = {
   busy: false,
 };
 
-/** @param {Show} show */
-export async function home(show) {
+/** @param {Show} show @param {AbortSignal} signal */
+export function home(show, signal) {
   const tables = tableList(() => change({}));
   /** @type {Change} */
   function change(changes) {
@@ -49,12 +47,13 @@ export async function home(show) {
           setupForm(game, change),
           tables.finished(),
         ),
+        tables.question(),
         setup.helping && rules(game, () => change({ helping: false })),
       ),
     );
   }
   change({ helping: false, busy: false });
-  await tables.load();
+  tables.keepUpToDate(signal);
 }
 
 /** @param {Game} game @param {Change} change */
@@ -154,7 +153,6 @@ async function create(game, fields, change) {
   const others = setup.others.map((bot, n) =>
     bot === "friend" ? {} : { bot, name: t.botNames[n] },
   );
-  const move_seconds = Number(fields.get("clock")) || null;
   prefer("name", name);
 
   change({ busy: true });
@@ -164,9 +162,7 @@ async function create(game, fields, change) {
         game: game.id,
         seats: [{ name: name || t.firstPlayer }, ...others],
         options: game.options(fields),
-        move_seconds,
-        // Nobody is offered a bot for a player who is still within their time.
-        replace_after: Math.max(REPLACE_AFTER_SECONDS, move_seconds ?? 0),
+        ...clockSettings(fields.get("clock")),
         private: fields.has("private"),
       };
       const post = { ...retrying, token: key };

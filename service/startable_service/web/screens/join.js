@@ -90,6 +90,7 @@ export async function join(id, invite, show, signal, tooLate = false) {
           h("h1", title),
           h("p.quiet", text),
           taken.length > 0 && h("p", t.atTable(namesOf(view, taken))),
+          view.deal.seed_supplied && h("p.warning", t.dealChosen),
           content,
         ),
       ),

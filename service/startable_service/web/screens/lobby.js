@@ -15,9 +15,7 @@ const LOOPBACK = ["localhost", "127.0.0.1", "[::1]"];
 export function invitation(table) {
   const { id, me } = table;
   const { host, invite } = tokensFor(id);
-  if (!invite && host) {
-    return button(t.newInvite, () => table.send((call) => replaceInvite(table, call)));
-  }
+  if (!invite && host) return newInviteButton(table);
   if (!invite) return me === null && h("p", t.askForInvite);
   const link = links.join(id, invite);
   return [
@@ -28,9 +26,19 @@ export function invitation(table) {
   ];
 }
 
-/** The host may have replaced the invite, and a dead one must not be offered. @param {Table} table */
-export async function checkInvite({ id, redraw }) {
+/** @param {Table} table */
+export const newInviteButton = (table) =>
+  button(t.newInvite, () => table.send((call) => replaceInvite(table, call)));
+
+/**
+ * A dead invite must not be offered. The host can replace it, which no event tells, and a change
+ * of seats can revoke it.
+ * @param {Table} table @param {View} view
+ */
+export async function checkInvite({ id, redraw }, { status, events, private: isPrivate }) {
   const { invite } = tokensFor(id);
+  const suspect = !events.length || events.some(({ type }) => type === "seat_changed");
+  if (!(status === "lobby" || (isPrivate && suspect))) return;
   if (!invite || (await viewFor(id, invite).catch(() => true))) return;
   forgetToken(id, invite);
   redraw();

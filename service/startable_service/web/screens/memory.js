@@ -10,7 +10,7 @@ import { erase, read, under, write } from "../ui/storage.js";
  * @property {string | null} [invite]
  * @property {{key: string, name: string} | null} [joining] a join that has had no answer
  * @property {boolean} [seatsInherited] this is a rematch, and its seat tokens came from the last game
- * @property {number | null} [pausedClock] the time for each move, from before the host paused it
+ * @property {boolean} [passedOn] its tokens have been passed on to its rematch
  */
 
 /**
@@ -107,6 +107,7 @@ export function forgetToken(id, revoked) {
 export function passOnTokens(id, rematch) {
   const { host, invite } = { ...recall(id), ...recall(rematch) };
   remember(rematch, { host, invite });
+  if (read("localStorage", `since.${id}`)) remember(id, { passedOn: true });
   for (const [seat, time] of Object.entries(under(`seat.${id}.`))) {
     write("localStorage", `seat.${rematch}.${seat}`, time);
     remember(rematch, { seatsInherited: true });

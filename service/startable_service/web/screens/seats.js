@@ -11,7 +11,7 @@ import { prefer } from "../ui/storage.js";
 import { closeDialog, copyable, dialog, field, form, tidy } from "../ui/widgets.js";
 import { t } from "../words/index.js";
 import { clockField } from "./clock.js";
-import { replaceInvite } from "./lobby.js";
+import { newInviteButton, replaceInvite } from "./lobby.js";
 import { sitInTab, tabSeat, tokensFor } from "./memory.js";
 
 /** @param {Table} table @param {number} seat */
@@ -21,6 +21,7 @@ export function seatControls(table, seat) {
   const { bot } = view.seats[seat];
   const name = nameOf(view, seat);
   const inLobby = view.status === "lobby";
+  const endsInvite = view.private && !bot && t.askEndsInvite;
   const last = !inLobby && lastPersonWarning(view, seat);
 
   /** @param {Call} call */
@@ -50,8 +51,8 @@ export function seatControls(table, seat) {
   if (inLobby) return [rename, seatChange(table, seat, t.remove, [t.askRemoveGuest(name)], evict)];
   return [
     !bot && rename,
-    seatChange(table, seat, t.newLink, [t.askNewLink(name)], reissue),
-    !bot && seatChange(table, seat, t.remove, [t.askRemove(name), last], vacate),
+    seatChange(table, seat, t.newLink, [t.askNewLink(name), endsInvite], reissue),
+    !bot && seatChange(table, seat, t.remove, [t.askRemove(name), endsInvite, last], vacate),
   ];
 }
 
@@ -93,6 +94,14 @@ export function tableControls(table) {
     clockField(table),
     seat && copyable(host ? t.ownHostLink : t.ownLink, links.seat(id, host ? tokens : { seat })),
     host && copyable(t.hostLink, links.seat(id, { ...tokens, seat: null })),
-    view.private ? h("p.aside", t.isPrivate) : copyable(t.spectatorLink, links.table(id)),
+    view.private ? privateAccess(table) : copyable(t.spectatorLink, links.table(id)),
   ];
+}
+
+/** Spectators see a private table through its invite, which is the host's to give. @param {Table} table */
+function privateAccess(table) {
+  const { host, invite } = tokensFor(table.id);
+  if (!host) return h("p.aside", t.isPrivate);
+  if (invite) return copyable(t.spectatorInvite, links.join(table.id, invite));
+  return [h("p.aside", t.noInvite), newInviteButton(table)];
 }

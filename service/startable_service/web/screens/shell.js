@@ -1,6 +1,5 @@
 // What surrounds the table on the ordinary page: its links, its storage and the host's controls.
 
-import { pauseButton } from "./clock.js";
 import { invitation, startControls } from "./lobby.js";
 import { recall, remember } from "./memory.js";
 import { credits, masthead } from "./page.js";
@@ -32,7 +31,6 @@ export const pageShell = (id) => ({
   notifier,
   ending,
   hostToken: () => recall(id).host,
-  tools: pauseButton,
   invitation,
   startControls,
   seatControls,

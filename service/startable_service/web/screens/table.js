@@ -58,7 +58,7 @@ function sitAt(id, token, show, signal) {
       // From now on this tab keeps to this seat. In a lobby, its number may pass to someone else.
       if (view.you !== null) memory.sitInTab(id, token, view.status === "lobby" ? null : view.you);
       document.title = `${isYourTurn(view) ? t.yourTurn : table.game.name} · Startable`;
-      if (view.status === "lobby") checkInvite(table);
+      checkInvite(table, view);
       if (!view.rematch || offeringRematch === table) return;
       offeringRematch = table;
       followRematch(table, view.rematch).catch((problem) => notify(explain(problem)));

@@ -7,19 +7,29 @@ import { notify } from "../ui/notices.js";
 import { isYourTurn } from "../ui/people.js";
 import { button, primary } from "../ui/widgets.js";
 import { t } from "../words/index.js";
-import { absences } from "./absences.js";
+import { ownAbsence, replacementOffer, replacementWarning } from "./absences.js";
 import { sentence, told } from "./log.js";
+import { pause } from "./pause.js";
+import { newTerms } from "./terms.js";
 
-/** @param {Table} table */
+/**
+ * Remarks share the room of the hint, and their buttons that of the controls. So the dock stays
+ * low, however much there is to say, and the board keeps its place.
+ * @param {Table} table
+ */
 export function dock(table) {
   const { title, hint, controls, yours, deadline = table.deadline } = situation(table);
+  const remarks = [pause, replacementWarning, replacementOffer, ownAbsence, newTerms].flatMap(
+    (remark) => remark(table) ?? [],
+  );
+  const details = [remarks.map(({ text }) => h("p.remark", text)), hint && h("p", hint)];
+  const buttons = [...remarks.map(({ control }) => control), controls].filter(Boolean);
   return h(
     "div.dock",
     { "data-yours": yours },
-    absences(table),
-    h("div.prompt", { role: "status" }, h("strong", title), hint && h("span", hint)),
+    h("div.prompt", { role: "status" }, h("strong", title), h("div.details", details)),
     deadline && clock(deadline),
-    h("div.actions", controls),
+    h("div.actions", buttons.length ? buttons : alertOffer(table)),
   );
 }
 
@@ -36,14 +46,15 @@ function situation(table) {
     const skip = button(t.skip, () => playback.advance({ skip: true }), focus);
     return { title: told(frame), controls: skip };
   }
-  if (moves.delayed) return { title: t.moveWaits, hint: t.moveWaitsWhy, yours: true };
+  if (moves.delayed)
+    return { title: t.moveWaits(moves.delayed), hint: t.moveWaitsWhy, yours: true };
 
   const last = log.at(-1);
   const confirm = primary(t.confirm, () => moves.confirm(), { disabled: !moves.canConfirm });
   return {
     title: view.text?.prompt,
     hint: [me === null && `${t.watching} `, game.hint(table) ?? (last && sentence(last))],
-    controls: view.pick ? confirm : alertOffer(table),
+    controls: view.pick && confirm,
     yours: isYourTurn(view),
   };
 }

@@ -7,9 +7,11 @@ import { button, checkbox, dialog, field, rules, select } from "../ui/widgets.js
 import { t } from "../words/index.js";
 import { dock } from "./dock.js";
 import { log } from "./log.js";
+import { pauseButton } from "./pause.js";
 import { pace } from "./playback.js";
 import { results } from "./results.js";
 import { seatList, seats } from "./seats.js";
+import { terms } from "./terms.js";
 
 /** @param {Table} table */
 export function liveLayout(table) {
@@ -23,7 +25,7 @@ export function liveLayout(table) {
     view.status === "lobby"
       ? [lobby(table), shell.credits()]
       : play(table, dock(table), field(t.pace, paces), alertSwitch(table));
-  return layout(table, [shell.tools?.(table), button(t.seats, showSeats)], content, table.busy);
+  return layout(table, [pauseButton(table), button(t.seats, showSeats)], content, table.busy);
 }
 
 /** @param {Table} table */
@@ -35,6 +37,7 @@ function lobby(table) {
     h("p.quiet", t.startsWhenFull),
     table.shell.invitation?.(table),
     seatList(table),
+    terms(table.view),
     table.shell.startControls?.(table),
     alertSwitch(table),
   );

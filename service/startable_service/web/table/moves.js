@@ -4,6 +4,7 @@
 import { timeUntil } from "../server.js";
 import { after } from "../ui/clock.js";
 import { attempt } from "../ui/notices.js";
+import { t } from "../words/index.js";
 
 // An unconfirmed choice is sent this long before the deadline. It allows for a slow request, and
 // for what is not known of the server's clock.
@@ -11,7 +12,10 @@ const LAST_CALL_MS = 3000;
 const SLOW_MS = 1500;
 
 export class OwnMoves {
-  /** The request that is out. `move` counts the seat's earlier moves. @type {{move: number, slow: boolean} | null} */
+  /**
+   * The request that is out. `move` counts the seat's earlier moves.
+   * @type {{move: number, label: string, slow: boolean} | null}
+   */
   #request = null;
   #lastCall = 0;
 
@@ -30,19 +34,19 @@ export class OwnMoves {
     return this.#request?.move === this.#count;
   }
 
-  /** Whether the move has been on its way for long enough that the player should be told. */
+  /** The move's label, once it has been on its way for long enough that the player should be told. */
   get delayed() {
-    return this.sending && Boolean(this.#request?.slow);
+    return this.sending && this.#request?.slow ? this.#request.label : null;
   }
 
   /**
    * The client tries until the server answers, however long that takes.
-   * @param {Action} action
+   * @param {Action} action @param {string} label
    */
-  async send(action) {
+  async send(action, label) {
     if (this.sending) return;
     const { table } = this;
-    const sent = { move: this.#count, slow: false };
+    const sent = { move: this.#count, label, slow: false };
     this.#request = sent;
     table.redraw();
     function showDelay() {
@@ -114,7 +118,8 @@ export class OwnMoves {
     const { pick } = this.table.view;
     if (!pick || !this.canConfirm) return;
     this.#keepPick(this.picked, byClock);
-    this.send(/** @type {Action} */ ({ type: pick.type, [pick.field]: this.picked }));
+    const action = /** @type {Action} */ ({ type: pick.type, [pick.field]: this.picked });
+    this.send(action, t.choiceOf(this.picked.length));
   }
 
   /** Confirms the choice just before time runs out, since it is a better move than a bot's. */

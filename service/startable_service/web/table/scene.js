@@ -56,14 +56,20 @@ export class Scene {
     const index = legal_actions.findIndex((action) =>
       Object.entries(fields).every(([name, value]) => Reflect.get(action, name) === value),
     );
-    if (index < 0) return null;
-    return { label: text?.labels[index], make: () => this.act(legal_actions[index]) };
+    if (index < 0 || this.locked) return null;
+    const label = text?.labels[index] ?? "";
+    return { label, make: () => this.act(legal_actions[index], label) };
   }
 
   // Only a live table has moves to make.
 
   /** Whether the player's move is on its way to the server, and can no longer be changed. */
   get sending() {
+    return false;
+  }
+
+  /** Whether that move is held up, so that no other can be offered. */
+  get locked() {
     return false;
   }
 
@@ -93,6 +99,6 @@ export class Scene {
   /** @param {number[]} _options */
   pick(_options) {}
 
-  /** @param {Action} _action */
-  act(_action) {}
+  /** @param {Action} _action @param {string} _label */
+  act(_action, _label) {}
 }

@@ -6,6 +6,7 @@ import { nameOf, who } from "../ui/people.js";
 import { button, field, select } from "../ui/widgets.js";
 import { t } from "../words/index.js";
 import { ask, changeSeat, isLastPerson, watchSeat } from "./questions.js";
+import { terms } from "./terms.js";
 
 /** The content of the Seats dialog. @param {Table} table */
 export function seats(table) {
@@ -14,6 +15,7 @@ export function seats(table) {
   return [
     seatList(table),
     canHandOver && botField(table, t.botToHandTo),
+    terms(table.playback.latest),
     table.shell.tableControls?.(table),
   ];
 }

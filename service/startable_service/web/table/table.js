@@ -5,11 +5,12 @@ import { after } from "../ui/clock.js";
 import { attempt, notify } from "../ui/notices.js";
 import { isYourTurn } from "../ui/people.js";
 import { t } from "../words/index.js";
-import { timeUntilOffer } from "./absences.js";
+import { timeUntilOffer, timeUntilWarning } from "./absences.js";
 import { history } from "./frames.js";
 import { gameOf } from "./games.js";
 import { liveLayout } from "./layout.js";
 import { OwnMoves } from "./moves.js";
+import { timeUntilResume } from "./pause.js";
 import { Playback } from "./playback.js";
 import { Scene } from "./scene.js";
 
@@ -21,7 +22,9 @@ export class Table extends Scene {
   moves = new OwnMoves(this);
   /** The version that was on the screen when `send` began. */
   #sentAt = 0;
-  #replaceTimer = 0;
+  #timer = 0;
+  /** The `replaceable_at` that the player was last warned of. @type {string | null} */
+  #warnedOf = null;
   #life = new AbortController();
   /** Aborts when the table leaves the screen. */
   signal = this.#life.signal;
@@ -82,18 +85,24 @@ export class Table extends Scene {
       this.shell.remember({ recaps: { ...recaps, [you]: this.rounds } });
     }
     this.moves.scheduleLastCall();
-    this.#redrawWhenReplaceable();
+    this.#keepTime();
   }
 
-  /** No View announces that an absent player can now be replaced, so the page keeps the time. */
-  #redrawWhenReplaceable() {
-    clearTimeout(this.#replaceTimer);
-    const wait = timeUntilOffer(this.playback.latest);
-    if (wait <= 0 || this.signal.aborted) return;
-    this.#replaceTimer = after(wait, () => {
+  /** No View announces that a wait has become a long one, so the page keeps the time. */
+  #keepTime() {
+    clearTimeout(this.#timer);
+    if (this.signal.aborted) return;
+    const view = this.playback.latest;
+    if (timeUntilWarning(view) <= 0 && this.#warnedOf !== view.replaceable_at) {
+      this.#warnedOf = view.replaceable_at;
+      // The dock has the warning too, but a dialog or another window may cover that.
+      if (this.dialogs.length) notify(t.moveSoon);
+      alertIfAway(this.shell.notifier, t.moveSoon, this.game.name);
+    }
+    const waits = [timeUntilWarning(view), timeUntilOffer(view), timeUntilResume(view)];
+    this.#timer = after(Math.min(...waits.filter((wait) => wait > 0)), () => {
+      this.#keepTime();
       this.redraw();
-      // The estimate of the server's clock may have changed meanwhile.
-      this.#redrawWhenReplaceable();
     });
   }
 
@@ -103,13 +112,13 @@ export class Table extends Scene {
   }
 
   /**
-   * Changes the table, as its host if this is one. Only one change goes out for each View, so
-   * that a double click makes it once.
+   * Changes the table, as its host if this is one. Only one change is out at a time for each
+   * View, so that a double click makes it once.
    * @param {(call: Call) => Promise<unknown>} requests
    */
   async send(requests) {
     const { version } = this.view;
-    if (this.#sentAt === version) return;
+    if (this.#sentAt === version) return notify(t.changeWaits);
     this.#sentAt = version;
     this.redraw();
     const token = this.shell.hostToken?.();
@@ -132,6 +141,10 @@ export class Table extends Scene {
     return this.moves.sending;
   }
 
+  get locked() {
+    return this.moves.delayed !== null;
+  }
+
   get movedFor() {
     return this.moves.madeByClock;
   }
@@ -149,8 +162,8 @@ export class Table extends Scene {
     this.moves.pick(options);
   }
 
-  /** @param {Action} action */
-  act(action) {
-    this.moves.send(action);
+  /** @param {Action} action @param {string} label */
+  act(action, label) {
+    this.moves.send(action, label);
   }
 }

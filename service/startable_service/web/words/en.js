@@ -1,3 +1,5 @@
+import { inLargestUnit } from "./durations.js";
+
 /** @typedef {(value: number) => string} OfNumber */
 /** @typedef {(value: string) => string} OfText */
 
@@ -52,6 +54,7 @@ export default {
   },
   connectionLost: "Connection lost: the server cannot be reached. Trying again…",
   retrying: "The server is not answering. Trying again…",
+  changeWaits: "Your last change is still being sent. Try this one after it.",
   rewound: "The server lost the last moves, so the game has gone back a little.",
   /** By HTTP status. @type {Record<number, string>} */
   refused: {
@@ -79,8 +82,8 @@ export default {
   bots: { random: "Easy bot", standard: "Bot", expert: "Expert bot" },
   botNames: ["Juniper", "Miso", "Otto", "Pixel", "Quill", "Sable"],
   clock: "Time for each move",
-  clocks: { 0: "No clock", 30: "30 seconds", 120: "2 minutes", 600: "10 minutes", 86400: "1 day" },
-  seconds: /** @type {OfNumber} */ (count) => counted(count, "second"),
+  noClock: "No clock",
+  duration: /** @type {OfNumber} */ (seconds) => counted(...inLargestUnit(seconds)),
   makePrivate: "Private: only people I invite can watch",
   apiKey: "API key",
   keyNeeded: "This server needs an API key to start a game. Ask whoever runs it.",
@@ -91,6 +94,11 @@ export default {
   finishedTables: "Finished games",
   table: "Table",
   asYou: /** @type {OfText} */ (name) => `${name} (you)`,
+  noSeat: "You have no seat here",
+  whilePaused: /** @type {OfText} */ (status) => `${status} (paused)`,
+  removeTable: "Remove from this list",
+  askRemoveTable: "This browser forgets the table, and its links. Nothing changes for the others.",
+  askLoseHostPowers: "You are its host, and would lose the host's powers here.",
 
   // Joining, and the lobby
   joinGame: /** @type {OfText} */ (game) => `Join a game of ${game}`,
@@ -132,7 +140,9 @@ export default {
   rename: "Rename",
   newName: "New name",
   save: "Save",
-  isPrivate: "This table is private, so it has no link for spectators.",
+  isPrivate: "This table is private. Only the host can invite spectators.",
+  spectatorInvite: "Invite link, for spectators of this private table",
+  noInvite: "Spectators need an invite to this private table, and you have none that works.",
   leave: "Leave",
   remove: "Remove",
   askToBot: /** @type {OfText} */ (name) =>
@@ -143,6 +153,8 @@ export default {
     `${name} loses the seat. The invite link is replaced, so send the new one to anyone still to come.`,
   askNewLink: /** @type {OfText} */ (name) =>
     `Whoever has ${name}'s seat now is shut out, and the game waits for whoever opens the new link.`,
+  askEndsInvite:
+    "The invite link stops working too, for everyone who watches by it. You can make a new one here.",
   lastPerson: "No person would be left, so the bots would finish the game at once.",
   seatLink: /** @type {OfText} */ (name) => `Link to ${name}'s seat`,
   ownLink: "Your seat, for another device. Keep it to yourself.",
@@ -158,12 +170,26 @@ export default {
   botPlays: "A bot is playing for you.",
   movedFor: /** @type {OfNumber} */ (count) =>
     `Your time ran out, so a bot made ${counted(count, "move")} for you.`,
-  pause: "Pause the clock",
-  resume: "Start the clock again",
-  paused: "The host has stopped the clock.",
-  seemsAway: /** @type {OfText} */ (names) => `No move from ${names} for a while.`,
+  pause: "Pause the game",
+  resume: "Resume",
+  paused: "The game is paused, so there is no hurry.",
+  clockIs: /** @type {OfText} */ (time) => `Each move may take ${time}.`,
+  noClockIs: "Moves have no time limit.",
+  clockNow: /** @type {OfText} */ (time) => `Each move may now take ${time}.`,
+  noClockNow: "Moves now have no time limit.",
+  replaceableAfter: /** @type {OfText} */ (time) =>
+    `After waiting ${time} for a player, the others may let a bot play for them.`,
+  dealChosen: "Whoever made this table chose the deal, and may know every hand.",
+  moveSoon: "Finish your move soon, or the others may let a bot play for you.",
+  longWait: "That is taking a while.",
   letBotPlay: "Let a bot play",
-  moveWaits: "Your move is waiting to be sent",
+  askToReplace:
+    "The bot moves at once, in place of anything that the player has chosen but not sent. They " +
+    "can take their seat back, but the bot's moves are final.",
+  botFor: /** @type {OfText} */ (name) => `Let a bot play for ${name}`,
+  waitIsOver: "The game has moved on, so nobody can be replaced now.",
+  moveWaits: /** @type {OfText} */ (move) => `Waiting to be sent: ${move}`,
+  choiceOf: /** @type {OfNumber} */ (count) => `the ${count} that you chose`,
   moveWaitsWhy: "Keep this page open. It goes as soon as the server answers.",
   alerts: "Sound and notification on my turn",
   alertMe: "Alert me",

@@ -1,3 +1,7 @@
+import { inLargestUnit } from "./durations.js";
+
+/** @type {Record<string, string>} */
+const UNITS = { day: "日", hour: "時間", minute: "分", second: "秒" };
 /** @type {Record<string, string>} */
 const BOTS = { random: "弱いボット", standard: "ボット", expert: "強いボット" };
 
@@ -46,6 +50,7 @@ export default {
   },
   connectionLost: "サーバーに接続できません。再接続しています…",
   retrying: "サーバーが応答しません。もう一度試しています…",
+  changeWaits: "前の変更を送信中です。終わってから、もう一度お試しください。",
   rewound: "サーバーで直前の手が失われたため、ゲームが少し前に戻りました。",
   refused: {
     400: "入力に使えない内容があります。確かめて、もう一度お試しください。",
@@ -71,8 +76,11 @@ export default {
   bots: BOTS,
   botNames: ["こむぎ", "みそ", "おもち", "あずき", "きなこ", "ゆず"],
   clock: "1手の持ち時間",
-  clocks: { 0: "制限なし", 30: "30秒", 120: "2分", 600: "10分", 86400: "1日" },
-  seconds: (count) => `${count}秒`,
+  noClock: "制限なし",
+  duration(seconds) {
+    const [count, unit] = inLargestUnit(seconds);
+    return count + UNITS[unit];
+  },
   makePrivate: "非公開にする（招待した人だけが見られます）",
   apiKey: "API キー",
   keyNeeded: "このサーバーでゲームを始めるには API キーが必要です。管理者に聞いてください。",
@@ -83,6 +91,11 @@ export default {
   finishedTables: "終わったゲーム",
   table: "テーブル",
   asYou: (name) => `${name}（あなた）`,
+  noSeat: "あなたの席はありません",
+  whilePaused: (status) => `${status}（一時停止中）`,
+  removeTable: "一覧から消す",
+  askRemoveTable: "このブラウザから、テーブルとそのリンクを消します。ほかの人には影響しません。",
+  askLoseHostPowers: "あなたはこのテーブルのホストです。このブラウザのホスト権限もなくなります。",
 
   // Joining, and the lobby
   joinGame: (game) => `${game}に参加`,
@@ -124,7 +137,9 @@ export default {
   rename: "名前を変更",
   newName: "新しい名前",
   save: "保存",
-  isPrivate: "このテーブルは非公開のため、観戦用リンクはありません。",
+  isPrivate: "このテーブルは非公開です。観戦者を招待できるのはホストだけです。",
+  spectatorInvite: "非公開のテーブルを観戦するための招待リンク",
+  noInvite: "非公開のテーブルの観戦には招待リンクが必要ですが、今は使えるものがありません。",
   leave: "退席する",
   remove: "退席させる",
   askToBot: (name) =>
@@ -135,6 +150,8 @@ export default {
     `${name}の席を空けます。招待リンクも新しくなるので、まだ来ていない人に送り直してください。`,
   askNewLink: (name) =>
     `${name}の席の今のリンクは使えなくなり、新しいリンクを開いた人がその席で続けます。`,
+  askEndsInvite:
+    "招待リンクも使えなくなり、観戦中の人も見られなくなります。リンクはここで作り直せます。",
   lastPerson: "人が誰もいなくなるため、ボットがすぐに最後まで進めます。",
   seatLink: (name) => `${name}の席のリンク`,
   ownLink: "別の端末で続けるリンク（人には教えないでください）",
@@ -149,12 +166,25 @@ export default {
   watching: "観戦中です。",
   botPlays: "ボットがあなたの代わりにプレイしています。",
   movedFor: (count) => `時間切れのため、ボットが代わりに${count}手進めました。`,
-  pause: "時計を止める",
-  resume: "時計を動かす",
-  paused: "ホストが時計を止めています。",
-  seemsAway: (names) => `${names}からしばらく応答がありません。`,
+  pause: "一時停止する",
+  resume: "再開",
+  paused: "一時停止中です。急がなくても大丈夫です。",
+  clockIs: (time) => `1手の持ち時間は${time}です。`,
+  noClockIs: "持ち時間の制限はありません。",
+  clockNow: (time) => `1手の持ち時間が${time}になりました。`,
+  noClockNow: "持ち時間の制限がなくなりました。",
+  replaceableAfter: (time) => `${time}待っても動かない人の席は、ほかの人がボットに任せられます。`,
+  dealChosen: "このテーブルの作成者が配札を決めたため、全員の手札を知っている可能性があります。",
+  moveSoon: "そろそろ手を決めてください。ほかの人があなたの席をボットに任せることがあります。",
+  longWait: "しばらく応答がありません。",
   letBotPlay: "ボットに任せる",
-  moveWaits: "あなたの手は送信待ちです",
+  askToReplace:
+    "すぐにボットがプレイし、本人が選びかけていた手は使われません。席にはあとで戻れますが、" +
+    "ボットの手は取り消せません。",
+  botFor: (name) => `${name}の席をボットに任せる`,
+  waitIsOver: "ゲームが進んだため、今は誰の席もボットに任せられません。",
+  moveWaits: (move) => `送信待ち：${move}`,
+  choiceOf: (count) => `選んだ${count}枚`,
   moveWaitsWhy: "このページを開いたままにしてください。つながり次第、送ります。",
   alerts: "自分の番を音と通知で知らせる",
   alertMe: "番を通知",
