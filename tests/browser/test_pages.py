@@ -24,7 +24,7 @@ http {{
 PREFIX = "server { listen 80; location /games/ { proxy_pass http://127.0.0.1:8000/; } }"
 PLAIN_PASSWORD = """server {
   listen 80;
-  location = /static/embed.js { proxy_pass http://127.0.0.1:8000; }
+  location /static/embed { proxy_pass http://127.0.0.1:8000; }
   location / {
     auth_basic "Games"; auth_basic_user_file /etc/nginx/htpasswd; proxy_pass http://127.0.0.1:8000;
   }
