@@ -16,8 +16,10 @@ from threading import Event
 
 import httpx
 import pytest
+from PIL import Image
 
 from harness.processes import free_port, wait_until
+from tests.deploy.players import Players
 from tests.support.client import Api, refused
 
 pytestmark = pytest.mark.timeout(1200)  # the first test builds the images
@@ -50,7 +52,8 @@ def documented(pattern):
 
 UP, DOWN = documented("curl"), documented(r"\Adocker compose down\n\Z")
 SCALE, PROFILE = documented("--scale"), documented("--profile")
-BACK_UP, RESTORE = documented("--rdb"), documented("appendonly")
+BACK_UP, RESTORE = documented("startable backup"), documented("startable restore")
+LIST = documented("sessions list")
 
 
 def sh(script, code=0, **variables):
@@ -88,7 +91,7 @@ def replicas_that_answered(last_lines):
 
 
 def test_every_documented_compose_command_is_run_here():
-    assert len(BLOCKS) == len({UP, DOWN, SCALE, PROFILE, BACK_UP, RESTORE})
+    assert len(BLOCKS) == len({UP, DOWN, SCALE, PROFILE, BACK_UP, RESTORE, LIST})
 
 
 def test_a_game_is_played_and_streamed_through_the_proxy(api):
@@ -100,27 +103,54 @@ def test_a_game_is_played_and_streamed_through_the_proxy(api):
     refused(api.get("/metrics"), 404, "not_found")
 
 
-def test_a_restart_keeps_a_game(api):
+def test_a_restart_and_a_crash_of_redis_lose_no_move(api):
+    with Players(URL) as players:
+        sh(DOWN)
+        sh(UP)
+        sh("docker compose kill redis")
+        sh(UP)
+    assert players.api.retries
+
+
+def test_a_backup_fills_an_empty_stack(api, tmp_path):
+    file = tmp_path / "sessions.backup"
     table = api.create()
     table.play(moves=5)
     before = table.view(0)
-    sh(DOWN)
+    sh(BACK_UP.replace(file.name, str(file)))
+    assert file.stat().st_mode & 0o077 == 0
+    sh("docker compose down --volumes")
     sh(UP)
+    assert table.id not in sh(LIST)
+    sh(RESTORE.replace(file.name, str(file)))
+    assert table.id in sh(LIST)
     assert table.view(0) == before
-    assert table.play()["status"] == "finished"
 
 
-def test_a_restore_brings_back_exactly_the_backup(api, tmp_path):
-    file = str(tmp_path / "backup.rdb")
-    table = api.create()
-    table.play(moves=5)
-    before = table.view(0)
-    sh(BACK_UP.replace("./backup.rdb", file))
-    table.play(moves=5)
-    later = api.create()
-    sh(RESTORE.replace("./backup.rdb", file))
-    assert table.view(0) == before
-    assert api.get(later.path).status_code == 404
+def test_a_misspelt_setting_stops_the_start_and_other_secrets_stay_out(project, tmp_path):
+    file = tmp_path / ".env"
+    file.write_text("STARTABLE_API_KEY=the-key\nMAIL_PASSWORD=not-ours\n")
+    sh(DOWN)
+    sh(UP, code=1, COMPOSE_ENV_FILES=str(file))
+    assert "STARTABLE_API_KEY is not a setting" in sh("docker compose logs check-env")
+    assert sh("docker compose ps --quiet api proxy") == ""
+
+    file.write_text(file.read_text().replace("KEY", "KEYS"))
+    sh(UP, COMPOSE_ENV_FILES=str(file))
+    variables = sh("docker compose exec api env")
+    assert "STARTABLE_API_KEYS=the-key" in variables
+    assert "not-ours" not in variables
+
+
+def test_a_folder_of_decks_is_mounted(project, tmp_path):
+    (deck := tmp_path / "decks/holiday").mkdir(parents=True)
+    for number in range(30):
+        Image.new("RGB", (40, 60), (number * 8, 0, 0)).save(deck / f"beach-{number}.jpg")
+    sh(f"chmod -R a+rX {deck.parent}")
+    sh(UP, STARTABLE_DECKS=str(deck.parent))
+    api = Api(URL)
+    card = api.create("stella", options={"deck": "holiday"}).created["state"]["grid"][0]
+    assert api.get(card["image_url"]).status_code == 200
 
 
 def test_no_read_fails_while_replicas_come_and_go(api):
