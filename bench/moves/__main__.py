@@ -10,7 +10,7 @@ from time import monotonic
 
 import uvloop
 
-from bench.moves import apps, bodies, bots, costs, crowds, overload, peer, rows, turns
+from bench.moves import apps, backups, bodies, bots, costs, crowds, overload, peer, rows, turns
 from bench.moves.rows import Row
 from bench.moves.stacks import OTHER_CORES
 from startable_service.server.listener import allow_many_connections
@@ -34,6 +34,7 @@ MEASURES = (
     bodies.costliest_body,
     overload.overload,
     bots.bot_decisions,
+    backups.backups,
 )
 _FIGURES = {
     "": "{:.3f}",
