@@ -177,6 +177,7 @@ def test_a_time_limit_must_be_a_sensible_number(arena, capsys, seconds):
         ("stella clever", "no bot `clever`. Name `random`, `standard`, or"),
         ("stella yours:first", "`yours` is neither in this folder nor installed"),
         ("stella yours.py:first", "no file yours.py"),
+        ("stella ~/yours.py:first", f"no file {Path.home()}/yours.py"),
         ("stella mine:last", "mine.py has no function `last`"),
         ("stella broken:first", "No module named 'no_such_library'"),
         ("stella mine.py:first old/mine.py:first", "Rename old/mine.py"),

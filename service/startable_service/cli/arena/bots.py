@@ -1,5 +1,6 @@
 """Loading a bot by its name, and reporting errors in its code."""
 
+import os
 import sys
 from collections.abc import Callable
 from functools import cache
@@ -27,14 +28,15 @@ def load(game: str, name: str) -> Bot:
         known = ", ".join(f"`{each}`" for each in built_in)
         raise Failure(f"there is no bot `{name}`. Name {known}, or your own as module:function.")
 
-    found = _from_file(Path(module)) if module.endswith(".py") else _import_module(module, Path())
+    found = _from_file(module) if module.endswith(".py") else _import_module(module, Path())
     bot: Bot | None = getattr(found, function, None)
     if not callable(bot):
         raise Failure(f"{getattr(found, '__file__', module)} has no function `{function}`.")
     return bot
 
 
-def _from_file(path: Path) -> ModuleType:
+def _from_file(name: str) -> ModuleType:
+    path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path's raises for an unknown ~user)
     if not path.is_file():
         raise Failure(f"there is no file {path}.")
     module = _import_module(path.stem, path.parent)
