@@ -1,1 +1,1 @@
-"""Trains the `expert` bot of Startups. `docs/training.md` explains the method."""
+"""Makes the bots' data: the expert's weights and Stella's word vectors. See `docs/bots.md`."""

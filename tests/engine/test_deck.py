@@ -62,9 +62,7 @@ def test_each_word_suggests_several_cards_and_each_card_several_words():
 
 def test_every_theme_has_its_own_names_and_is_on_a_card_and_a_word():
     themes = _deck.themes()
-    assert len({name for theme in themes.values() for name in theme.name.values()}) == 2 * len(
-        themes
-    )
+    assert len({name for names in themes.values() for name in names.values()}) == 2 * len(themes)
     assert {tag for card in built_in_deck().cards for tag in card.tags} == set(themes)
     assert {theme for word in _deck.words() for theme in word.themes} == set(themes)
 

@@ -1,6 +1,6 @@
 """Bots for Stella. `standard` plays as a person might: it marks what fits, and minds the dark."""
 
-from functools import cache
+from hashlib import blake2s
 from math import exp, prod
 from random import Random
 from statistics import fmean
@@ -11,17 +11,18 @@ from startable_engine.stella._association import Link, combined, fit, links
 from startable_engine.stella._scoring import STARS
 from startable_engine.stella._view import Table
 
-# Each seat is keen on half of the themes and cool to the rest, and counts a theme's evidence so
+# Each bot is keen on half of all topics and cool to the rest, and counts a topic's evidence so
 # many times over. Bots then agree only on the cards that fit too well for taste to matter.
-KEEN, COOL = 3.0, 0.2
+KEEN, COOL = 3.0, 0.03
 OBVIOUS = 0.85
-# A whim adds to each card's appeal, so that a seat's marks cannot be learnt by heart.
-WHIM = 0.04
+# A whim adds to each card's appeal, so that a bot's marks cannot be learnt by heart.
+WHIM = 0.03
 # A card with less appeal than this is marked only to make up a small selection.
-PLAUSIBLE = 0.3
+PLAUSIBLE = 0.6
 SMALL_SELECTION = 3
-# Each seat's temperament: the bold try one more card than seems plausible, the timid one fewer.
-NERVE = (0, 1, -1, 0, 1, -1)
+# A bold bot tries one more card than seems plausible, and a timid one fewer. Nerve decides much of
+# a round, so it is drawn anew for each.
+NERVES = (-1, 0, 1)
 # How many marks to expect from a rival who has yet to show any.
 USUAL_MARKS = 5
 
@@ -42,9 +43,9 @@ def standard(decision: Decision[Table, Action], rng: Random) -> Action:
 
 
 def _select(table: Table, seat: int, rng: Random) -> Select:
-    appeal = [_appeal(links(table.word, card), seat) + rng.uniform(0, WHIM) for card in table.grid]
+    appeal = [each + rng.uniform(0, WHIM) for each in _appeal(table, seat)]
     plausible = sum(each >= PLAUSIBLE for each in appeal)
-    most = min(max(plausible, SMALL_SELECTION) + NERVE[seat], MAX_MARKS)
+    most = min(max(plausible, SMALL_SELECTION) + rng.choice(NERVES), MAX_MARKS)
     favourites = sorted(range(len(appeal)), key=appeal.__getitem__, reverse=True)[:most]
 
     habits = [_habit(table, player.seat) for player in table.players if player.seat != seat]
@@ -54,18 +55,25 @@ def _select(table: Table, seat: int, rng: Random) -> Select:
     return Select(tuple(sorted(favourites[:count])))
 
 
-def _appeal(evidence: list[Link], seat: int) -> float:
-    """How well a card fits the word, to the seat's taste."""
-    plain = combined(strength for _, strength in evidence)
-    if plain >= OBVIOUS:
-        return plain
-    return combined(1 - (1 - strength) ** _liking(seat, theme) for theme, strength in evidence)
+def _appeal(table: Table, seat: int) -> list[float]:
+    """How well each card fits the word, to the seat's taste. No taste overrules the best fit."""
+    # A bot remembers nothing, so its taste comes from what it can see all game: the first word.
+    taste = f"{table.results[0].word if table.results else table.word}:{seat}"
+    evidence = [links(table.word, card) for card in table.grid]
+    fits = [combined(strength for _, strength in each) for each in evidence]
+    obvious = min(OBVIOUS, max(fits))
+    return [
+        plain if plain >= obvious else _to_taste(each, taste)
+        for plain, each in zip(fits, evidence, strict=True)
+    ]
 
 
-@cache
-def _liking(seat: int, theme: str | None) -> float:
-    """A bot remembers nothing, so its taste comes from the one thing that lasts: its seat."""
-    return Random(f"{seat}:{theme}").choice((KEEN, COOL))
+def _to_taste(evidence: list[Link], taste: str) -> float:
+    return combined(1 - (1 - strength) ** _liking(taste, topic) for topic, strength in evidence)
+
+
+def _liking(taste: str, topic: str) -> float:
+    return KEEN if blake2s(f"{taste}:{topic}".encode()).digest()[0] % 2 else COOL
 
 
 def _habit(table: Table, seat: int) -> float:

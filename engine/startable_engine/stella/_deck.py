@@ -21,11 +21,6 @@ class CardEntry(Struct, frozen=True, forbid_unknown_fields=True):
     themes: tuple[str, ...]
 
 
-class ThemeEntry(Struct, frozen=True, forbid_unknown_fields=True):
-    name: Translated
-    cues: Translated
-
-
 class WordEntry(Struct, frozen=True, forbid_unknown_fields=True):
     text: Translated
     themes: tuple[str, ...]
@@ -43,16 +38,16 @@ def built_in_deck(deck: str = BUILT_IN_DECK, language: Language = "en") -> Deck:
             description=entry.description[language],
             emoji=entry.emoji,
             image_url=f"/v1/games/stella/cards/{card_id}",
-            tags=tuple(vocabulary[theme].name[language] for theme in entry.themes),
+            tags=tuple(vocabulary[theme][language] for theme in entry.themes),
         )
         for card_id, entry in read("cards", dict[str, CardEntry]).items()
     )
     return Deck(id=deck, cards=cards, words=tuple(word.text[language] for word in words()))
 
 
-def themes() -> dict[str, ThemeEntry]:
-    """The vocabulary that links cards to words."""
-    return read("themes", dict[str, ThemeEntry])
+def themes() -> dict[str, Translated]:
+    """The vocabulary that links cards to words: each theme, with its names."""
+    return read("themes", dict[str, Translated])
 
 
 def words() -> list[WordEntry]:

@@ -44,9 +44,10 @@ def features(table: Table, seat: int) -> dict[str, tuple[int, int, Sequence[floa
 
 @lru_cache(maxsize=256)  # the same at every step of a round
 def _reading(word: str, grid: tuple[Card, ...]) -> tuple[list[bool], list[bool], list[float]]:
+    word_themes = evoked(word)
     tags = [{tag.lower() for tag in card.tags} for card in grid]
     return (
-        [theme in evoked(word) for theme in _THEMES],
-        [not own.isdisjoint(theme.name.values()) for own in tags for theme in _THEMES.values()],
+        [theme in word_themes for theme in _THEMES],
+        [not own.isdisjoint(names.values()) for own in tags for names in _THEMES.values()],
         [fit(word, card) for card in grid],
     )
