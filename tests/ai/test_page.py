@@ -38,10 +38,10 @@ def test_the_examples_run_in_order(embedded, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("id", ["startups", "stella"])
 def test_the_parts_of_an_observation_are_as_documented(id):
-    table = PAGE.partition(f"| {id.title()} | Size |")[2].partition("\n\n")[0]
+    line = PAGE.partition(f"**{id.title()}:**")[2].partition("\n")[0]
     sizes = {
         name: prod(int(factor) for factor in re.findall(r"\d+", size.replace("n", "5")))
-        for name, size in re.findall(r"^\| `(\w+)` \| (.*?) \|", table, re.MULTILINE)
+        for name, size in re.findall(r"`(\w+)` \((.*?)\)", line)
     }
     assert rl.env(id, 5).observation_space("player_0")["observation"].shape == (
         sum(sizes.values()),
