@@ -195,6 +195,20 @@ def test_a_restore_leaves_room_for_play_and_can_be_run_again(
     assert "149 sessions" in startable("backup", backup, "--redis-url", own_redis.url).err
 
 
+def test_a_redis_that_would_lose_games_can_be_backed_up_but_not_restored_to(
+    startable, make_backup, own_redis, tmp_path
+):
+    make_backup(backup := tmp_path / "backup", 1)
+    where = f"--redis-url={own_redis.url}"
+    startable("restore", backup, where)
+    with Redis(port=own_redis.port) as redis:
+        redis.config_set("maxmemory-policy", "allkeys-lru")
+    assert "1 session" in startable("backup", backup, where).err
+    assert (
+        f"{own_redis.url}: it would lose games" in startable("restore", backup, where, status=1).err
+    )
+
+
 @pytest.mark.parametrize("stop", ["terminate", "kill"])
 def test_an_interrupted_backup_leaves_no_file_that_passes_for_one(
     startable, make_backup, tmp_path, stop

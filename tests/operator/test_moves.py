@@ -14,6 +14,7 @@ from harness.processes import wait_until
 from harness.receiver import Answer, Receiver
 from harness.sentinel import sentinel_redis
 from startable_service.now import now_ms
+from startable_service.store.ids import shard_of
 from startable_service.store.redis import keys
 from tests.support.acl import LOGIN, documented_acl
 from tests.support.client import DRAW, Api, Table, ok, types
@@ -21,6 +22,7 @@ from tests.support.hooks import PLAYERS, setting
 
 KEY = "quiz-key"
 CREATE_KEY, MOVE_KEY = "the-key-of-a-create", "the-key-of-a-move"
+TABLES = ("sessions", "creates", "options", "log", "receipts", "places", "deliveries")
 STORED = Path(__file__).parent.parent / "stored"
 
 
@@ -117,7 +119,7 @@ def test_a_clock_that_ran_out_in_the_backup_gives_its_player_time_to_move(
     began = now_ms()
     startable("restore", backup, "--redis-url", own_redis.url)
     with Redis(port=own_redis.port) as redis:
-        due = redis.zscore(keys.timers(int(table.id[:2], 16) % 64), table.id)
+        due = redis.zscore(keys.timers(shard_of(table.id)), table.id)
     assert began + 30_000 <= due <= now_ms() + 30_000
 
 
@@ -165,15 +167,7 @@ def test_each_stored_format_moves_either_way_with_every_row(
             name: sorted(sql(path, f"SELECT {columns.get(name, '*')} FROM {name}"))
             if name in tables
             else []
-            for name in (
-                "sessions",
-                "creates",
-                "options",
-                "log",
-                "receipts",
-                "places",
-                "deliveries",
-            )
+            for name in TABLES
         }
 
     # An embedded store's file is a backup, so this is also what a backup of that format holds.

@@ -18,7 +18,7 @@ APPS = json.dumps({"quiz": {"keys": ["quiz-key"]}})
 def store(request, tmp_path_factory):
     """A served store with a lobby, a game in progress and two finished games, in that order."""
     folder = tmp_path_factory.mktemp("sessions")
-    with Redis(folder, "--appendonly", "yes", "--appendfsync", "always") as redis:
+    with Redis(folder) as redis:
         where = {"redis_url": redis.url} if request.param == "redis" else {"data_dir": folder}
         [flag] = (f"--{name.replace('_', '-')}={value}" for name, value in where.items())
         with Server(folder, apps=APPS, **where) as server:
@@ -141,6 +141,7 @@ def test_the_store_is_chosen_as_the_server_would_choose_it(
     monkeypatch.setenv("STARTABLE_REDIS_URL", own_redis.url)
     assert startable("sessions", "list").err == "There are no sessions.\n"
     assert id in startable("sessions", "list", "--data-dir", tmp_path).out
+    assert "empty" in startable("sessions", "delete", id, "--redis-url", "", status=2).err
     monkeypatch.delenv("STARTABLE_REDIS_URL")
     monkeypatch.setenv("STARTABLE_REDIS_URI", own_redis.url)
     assert "STARTABLE_REDIS_URL" in startable("sessions", "delete", id, status=1).err

@@ -47,9 +47,8 @@ def bare(**fields):
 
 async def check_holds(store, session):
     found = await store.contents.read_session(session.id)
-    assert found.expires_at == pytest.approx(
-        session.expires_at, abs=1000
-    )  # Redis tells what is left
+    # Redis tells only how much time is left.
+    assert found.expires_at == pytest.approx(session.expires_at, abs=1000)
     assert replace(found, expires_at=session.expires_at) == session
 
 

@@ -10,7 +10,7 @@ from startable_service.configured_store import open_configured_store
 from startable_service.failure import Failure
 from startable_service.logs import configure_logs
 from startable_service.settings import Settings, user_path
-from startable_service.store.protocol import Store, StoreUnavailable
+from startable_service.store.protocol import Store, StoreRefused, StoreUnavailable
 from startable_service.store.sqlite import file
 from startable_service.store.sqlite.store import SqliteStore
 
@@ -43,10 +43,16 @@ async def opened(settings: Settings) -> AsyncIterator[Store]:
         try:
             await store.ping()
         except StoreUnavailable as error:
-            raise Failure(f"cannot use {store.description}: {error}") from None
+            raise _cannot_use(store, error) from None
         yield store
+    except StoreRefused as error:  # a backup file's errors pass through here too, but not as these
+        raise _cannot_use(store, error) from None
     finally:
         await store.close()
+
+
+def _cannot_use(store: Store, error: StoreUnavailable) -> Failure:
+    return Failure(f"cannot use {store.description}: {error}")
 
 
 def embedded_path(settings: Settings) -> Path:

@@ -182,7 +182,7 @@ class RedisContents:
         existed = await self._redis.write(_WRITE_SESSION, _keys_of(id, outbox), arguments)
         if existed is None:
             raise StoreRefused(
-                "Redis is nearly full, and keeps its room for the games in progress; "
+                "it is nearly full, and keeps its room for the games in progress; "
                 "raise its maxmemory, and run this again"
             )
         return bool(existed)
@@ -222,10 +222,9 @@ class RedisContents:
 
     async def _available_since(self) -> list[float]:
         """Reach every shard, so that one that is down, is moving or has moved is noticed."""
-        shards = range(SHARDS)
-        absent = (keys.of_session(f"{shard:02x}") for shard in shards)
+        absent = ((key, keys.spare(key)) for key in keys.OF_EACH_SHARD)
         await asyncio.gather(*(self._redis.run(_DO_NOTHING, names, ()) for names in absent))
-        return [self._redis.available_since(shard) for shard in shards]
+        return [self._redis.available_since(shard) for shard in range(SHARDS)]
 
 
 def _keys_of(id: str, outbox: bytes | None) -> tuple[str, ...]:
