@@ -33,6 +33,7 @@ _MORE_THAN_ANY = 100
 _MARK_LIFETIME_MS = 24 * 60 * 60 * 1000
 
 _log = structlog.get_logger()
+_shards_in_metric: set[int] = set()
 
 
 class ReplicaCount:
@@ -85,10 +86,20 @@ class ReplicaCount:
             except Exception:  # if this task ended, a stall would never end
                 _log.exception("replica_count_failed")
             self.first_tried.set()
-            # Unlike its address, a master's first shard is the same after a failover.
-            first_shard = keys.OF_EACH_SHARD.index(self._shard_key)
-            metrics.AWAITED_REPLICAS.labels(first_shard).set(self._count)
+            self._show_count()
             await self._pause()
+
+    def _show_count(self) -> None:
+        """Label it with the master's first shard, which unlike its address outlasts a failover.
+
+        A label cannot be withdrawn. So once shards have moved, each label that was ever used shows
+        the count of its shard's present master.
+        """
+        masters = map(self._topology.masters.get, keys.OF_EACH_SHARD)
+        held = [shard for shard, master in enumerate(masters) if master == self._node]
+        _shards_in_metric.update(held[:1])
+        for shard in _shards_in_metric.intersection(held):
+            metrics.AWAITED_REPLICAS.labels(shard).set(self._count)
 
     async def _pause(self) -> None:
         if self._is_known and not self._stalled.is_set():

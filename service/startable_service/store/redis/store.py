@@ -95,10 +95,9 @@ class RedisStore:
         return reply != scripts.CONFLICT
 
     async def confirm(self, id: str, tag: bytes | None) -> None:
-        if not await self._redis.replicas_for(name := keys.session(id)):
-            return
-        if not await self._redis.write(scripts.CONFIRM, [name], (tag or b"",)):
-            raise StoreUnavailable("the session changed before its replicas could confirm it")
+        # Even with no replica to wait for, since the tag may have come from a replaced master.
+        if not await self._redis.write(scripts.CONFIRM, [keys.session(id)], (tag or b"",)):
+            raise StoreUnavailable("the session changed before it could be confirmed")
 
     async def delete(self, id: str) -> bytes | None:
         shard = shard_of(id)
