@@ -204,9 +204,8 @@ def test_a_redis_that_would_lose_games_can_be_backed_up_but_not_restored_to(
     with Redis(port=own_redis.port) as redis:
         redis.config_set("maxmemory-policy", "allkeys-lru")
     assert "1 session" in startable("backup", backup, where).err
-    assert (
-        f"{own_redis.url}: it would lose games" in startable("restore", backup, where, status=1).err
-    )
+    refusal = startable("restore", backup, where, status=1)
+    assert f"{own_redis.url}: it would lose games" in refusal.err
 
 
 @pytest.mark.parametrize("stop", ["terminate", "kill"])

@@ -21,10 +21,17 @@ pytestmark = pytest.mark.anyio
 OUTBOX = bytes(16)
 
 
+@pytest.fixture(scope="module")
+def cluster_node(tmp_path_factory):
+    with cluster(tmp_path_factory.mktemp("cluster"), 1, 0) as [node]:
+        yield node
+
+
 @pytest.fixture(params=["one server", "cluster"])
-def url_and_port(request, owned, tmp_path):
+def url_and_port(request):
     if request.param == "cluster":
-        [node] = owned(cluster(tmp_path, 1, 0))
+        node = request.getfixturevalue("cluster_node")
+        node.ask("FLUSHALL")
         return f"redis+cluster://127.0.0.1:{node.port}", node.port
     redis = request.getfixturevalue("own_redis")
     return redis.url, redis.port
