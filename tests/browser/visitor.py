@@ -149,12 +149,12 @@ class Visitor:
 
     def sit(self, table, seat=0):
         self.open(f"/#/seat/{table.id}/{table.seats[seat]}")
-        expect(self.prompt).to_be_visible()
+        self.prompt.wait_for()
         return self
 
     def host(self, table, seat=0):
         self.open(f"/#/seat/{table.id}/{table.seats[seat]}/{table.host}")
-        expect(self.prompt).to_be_visible()
+        self.prompt.wait_for()
         return self
 
     def watch(self, table):
