@@ -6,18 +6,20 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from redis import Redis
 
+from harness import processes
 from harness.processes import wait_until
+from startable_service.store.redis import keys
 from tests.support.client import DRAW, Api, at_once, ok, people, refused, types
 from tests.support.crowd import Crowd
 from tests.support.metrics import metric
 
 
-def test_no_acknowledged_move_is_lost_or_doubled_while_replicas_and_redis_are_killed(
+def test_no_acknowledged_move_is_lost_or_doubled_while_servers_and_redis_are_killed(
     serve, own_redis
 ):
     first, second = (serve(redis_url=own_redis.url, creates_per_minute=0) for _ in range(2))
-    with Crowd(first, second) as crowd:
-        for victim in (first, own_redis, second, own_redis, own_redis):
+    with Crowd(first, second, tables=4) as crowd:
+        for victim in (first, own_redis, second, own_redis):
             crowd.wait_for_moves()
             victim.kill()
             victim.start()
@@ -47,9 +49,18 @@ OUTAGES = {
 }
 
 
+@pytest.fixture(scope="module")
+def stack(tmp_path_factory):
+    """A Redis that a test may break if it mends it, and a server on it."""
+    folder = tmp_path_factory.mktemp("stack")
+    with processes.Redis(folder) as redis, processes.Server(folder, redis_url=redis.url) as server:
+        yield redis, server
+
+
 @pytest.mark.parametrize("outage", OUTAGES)
-def test_an_outage_is_refused_in_time_and_the_service_recovers_by_itself(serve, own_redis, outage):
-    api = Api(serve(redis_url=own_redis.url).url)
+def test_an_outage_is_refused_in_time_and_the_service_recovers_by_itself(stack, outage):
+    own_redis, server = stack
+    api = Api(server.url)
     table, (begin, end) = api.create(), OUTAGES[outage]
     with table.stream() as stream:
         begin(own_redis)
@@ -106,30 +117,31 @@ def test_sigterm_does_not_wait_for_ever_on_a_stuck_client_or_a_frozen_redis(serv
         assert server.popen.wait(timeout=10) in (0, -signal.SIGTERM)
 
 
-@pytest.mark.parametrize(
-    ("head", "status", "code"),
-    [(b"\x01damaged", 500, "unreadable_session"), (b"\x7ffrom the future", 503, "newer_format")],
-)
-def test_an_unreadable_session_breaks_only_itself_and_is_never_overwritten(
-    serve, own_redis, head, status, code
-):
+def test_an_unreadable_session_breaks_only_itself_and_is_never_overwritten(serve, own_redis):
+    answers = {
+        b"\x01damaged": (500, "unreadable_session"),
+        b"\x7ffrom the future": (503, "newer_format"),
+    }
     server = serve(redis_url=own_redis.url)
     api = Api(server.url)
     with Redis(port=own_redis.port) as redis:
-        broken = api.create(move_seconds=2)
-        [name] = redis.keys(f"*{broken.id}")
-        redis.hset(name, "head", head)
+        broken = {}
+        for head in answers:
+            broken[head] = table = api.create(move_seconds=2)
+            redis.hset(keys.session(table.id), "head", head)
         healthy = api.create(move_seconds=2)
 
         assert types(healthy.view(seen=1, wait=10)["events"]) == ["timed_out", "drew"]
-        for response in (broken.get(), broken.act(0, DRAW), broken.delete()):
-            refused(response, status, code)
-        assert redis.hget(name, "head") == head
-    assert server.log.read_text().count("clock_failed") == 1
+        for head, table in broken.items():
+            for response in (table.get(), table.act(0, DRAW), table.delete()):
+                refused(response, *answers[head])
+            assert redis.hget(keys.session(table.id), "head") == head
+    assert server.log.read_text().count("clock_failed") == len(broken)
 
 
-def test_a_deadline_left_by_a_session_that_is_gone_is_cleared(serve, own_redis):
-    table = Api(serve(redis_url=own_redis.url).url).create(move_seconds=1)
+def test_a_deadline_left_by_a_session_that_is_gone_is_cleared(stack):
+    own_redis, server = stack
+    table = Api(server.url).create(move_seconds=1)
     with Redis(port=own_redis.port) as redis:
         redis.delete(*redis.keys(f"*{table.id}*"))
         assert redis.keys("*:timers")

@@ -1,20 +1,28 @@
 """Games go on through the failovers of a real Sentinel group and a real Cluster."""
 
+import asyncio
 import time
+from contextlib import ExitStack
+from functools import partial
 
 import pytest
 
 from harness.cluster import cluster_redis
 from harness.processes import wait_until
 from harness.sentinel import sentinel_redis
+from startable_service.store.protocol import StoreUnavailable
 from startable_service.store.redis.client.topology import REFRESH_SECONDS
-from tests.support.client import DRAW, Api, ok, seconds_between
+from startable_service.store.redis.scripts import Script
+from tests.support.client import DRAW, Api, at_once, ok, seconds_between
 from tests.support.crowd import Crowd, PatientApi
+from tests.support.gateway import open_gateway, with_gateway
+from tests.support.metrics import samples
 from tests.support.patched import patched
 from tests.support.server_log import logged
 
 # The sentinels gossip often, to keep the tests short, and do not pause after a stall.
 QUICK = ("info-period", 200, "publish-period", 200, "ask-period", 200, "tilt-trigger", 60_000)
+COUNT_CHANGED, COUNT_METRIC = "awaited_replicas_changed", "startable_redis_awaited_replicas"
 
 
 @pytest.fixture(scope="module")
@@ -38,34 +46,67 @@ def changes_of_master(server):
     return [(line["old"], line["new"]) for line in logged(server, "master_changed")]
 
 
-@pytest.mark.parametrize("kind", ["sentinel", "cluster"])
-def test_with_the_setting_a_partition_or_a_killed_master_loses_no_move(request, serve, kind):
-    redis = request.getfixturevalue(kind)
-    server = serve(redis_url=redis.url, redis_wait_replicas=1, creates_per_minute=0)
-    with Crowd(server, tables=3, pause=0.2) as crowd:
+def wait_until_counted(server, redis):
+    """Until the server waits for every replica. A fault before then would be a second fault."""
+    replicas = len(redis.replicas_of(redis.masters()[0]))
+    wait_until(lambda: {s.value for s in samples(server) if s.name == COUNT_METRIC} == {replicas})
+
+
+def test_with_no_setting_no_fault_loses_a_move(sentinel, cluster, serve):
+    """Both at once, since each spends its time waiting."""
+    at_once(partial(play_through_every_fault, redis, serve) for redis in (sentinel, cluster))
+
+
+def play_through_every_fault(redis, serve):
+    server = serve(redis_url=redis.url, creates_per_minute=0)
+
+    def master_in_play():
+        wait_until_counted(server, redis)
+        for master in redis.masters():
+            master.ask("CONFIG", "RESETSTAT")
+        crowd.wait_for_moves(9)
+        return next(m for m in redis.masters() if "cmdstat_rpush" in m.ask("INFO", "commandstats"))
+
+    with Crowd(server, tables=3, pause=0.1) as crowd:
         for fault in (redis.cut_off, redis.killed):
-            crowd.wait_for_moves(12)
-            # The one with the most sessions, so that some of the crowd's are surely on it.
-            master = max(redis.masters(), key=lambda node: node.ask("DBSIZE"))
-            setbacks = crowd.api.setbacks
+            master, setbacks = master_in_play(), crowd.api.setbacks
             with fault(master):
                 wait_until(lambda before=setbacks: crowd.api.setbacks > before)
-        crowd.wait_for_moves(12)
-    assert address(master) in [old for old, new in changes_of_master(server)]
+            wait_until(lambda old=master: address(old) in dict(changes_of_master(server)))
+        redis.hand_over(master := master_in_play())
+        assert not master.is_master()
+
+        master = master_in_play()
+        count, told = len(redis.replicas_of(master)), len(logged(server, COUNT_CHANGED))
+        with redis.without_a_replica(master):
+            wait_until(lambda: logged(server, COUNT_CHANGED)[told:])
+            crowd.wait_for_moves(9)
+        wait_until_counted(server, redis)
+    changes = [(line["old"], line["new"]) for line in logged(server, COUNT_CHANGED)[told:]]
+    assert changes == [(count, count - 1), (count - 1, count)]
 
 
-@pytest.mark.parametrize("kind", ["sentinel", "cluster"])
-def test_the_manuals_planned_failover_loses_no_move_even_without_the_setting(request, serve, kind):
-    redis = request.getfixturevalue(kind)
-    for master in redis.masters():
-        master.ask("FLUSHALL")
-    server = serve(redis_url=redis.url, creates_per_minute=0)
-    with Crowd(server, tables=2, pause=0.02) as crowd:
-        crowd.wait_for_moves(6)
-        master = max(redis.masters(), key=lambda node: node.ask("DBSIZE"))
-        redis.hand_over(master)
-        crowd.wait_for_moves(6)
-    assert not master.is_master()
+def test_a_cut_off_master_gets_no_change_for_as_long_as_it_could_be_replaced(sentinel, monkeypatch):
+    """Here the sentinels that could replace it are frozen, so no timer would be long enough."""
+    monkeypatch.setattr("startable_service.store.redis.client.sentinel._VOUCH_SECONDS", 0.5)
+    master, (_, *others) = sentinel.named_master(), sentinel.sentinels
+
+    async def write(gateway):
+        while await gateway.replicas_for("key") < 2:
+            await asyncio.sleep(0.05)
+        with ExitStack() as away:
+            for node in (*others, *sentinel.replicas_of(master)):
+                away.enter_context(node.frozen())
+            async with open_gateway(sentinel.url) as restarted:
+                until = time.monotonic() + 4.5
+                while time.monotonic() < until:
+                    for sender in gateway, restarted:
+                        with pytest.raises(StoreUnavailable):
+                            await sender.write(Script("return 0"), ["key"], ())
+                    await asyncio.sleep(0.1)
+
+    with_gateway(sentinel.url, write)
+    wait_until(sentinel.is_healthy)
 
 
 def test_a_replaced_master_that_restarts_empty_is_not_believed(sentinel, owned, tmp_path):
@@ -84,25 +125,20 @@ def test_a_replaced_master_that_restarts_empty_is_not_believed(sentinel, owned, 
         sentinel.recover(old)
 
 
-def test_a_new_master_is_used_only_once_every_server_has_had_time_to_hear_of_it(sentinel, serve):
-    """Or a player's next request could reach a server that still reads the old master."""
-    server, old = serve(redis_url=sentinel.url, redis_wait_replicas=1), sentinel.named_master()
-    table = PatientApi(server.url).create()
-    with sentinel.cut_off(old):
-        ok(table.act(0, DRAW, key="k"))
-    wait_until(lambda: logged(server, "request")[-1]["status"] == 200)
-    heard, acknowledged = logged(server, "master_changed")[0], logged(server, "request")[-1]
-    assert seconds_between(heard["timestamp"], acknowledged["timestamp"]) > 1.5 * REFRESH_SECONDS
-
-
 def test_the_service_leaves_a_replaced_master_that_still_takes_writes(sentinel, serve):
     """The first sentinel in the URL is cut off with that master, and goes on naming it."""
     server, old = serve(redis_url=sentinel.url), sentinel.named_master()
+    wait_until_counted(server, sentinel)
     table = PatientApi(server.url).create()
-    for replica in sentinel.replicas_of(old):
-        replica.wait_for_copy(old)
     with table.stream() as stream, sentinel.cut_off(old, sentinel.sentinels[0]):
-        wait_until(lambda: changes_of_master(server), seconds=60)
+        moved = ok(table.act(0, DRAW, key="k"))
+        # Every server gets time to hear of the new master, or the player's next request could reach
+        # one that still reads the old.
+        wait_until(lambda: logged(server, "request")[-1]["status"] == 200)
+        [heard], acknowledged = logged(server, "master_changed"), logged(server, "request")[-1]
+        waited = seconds_between(heard["timestamp"], acknowledged["timestamp"])
+        assert waited > 1.5 * REFRESH_SECONDS
+
         sentinel.wait_for_successor(old)
         new = sentinel.named_master()
         assert changes_of_master(server) == [(address(old), address(new))]
@@ -111,10 +147,10 @@ def test_the_service_leaves_a_replaced_master_that_still_takes_writes(sentinel, 
         # The sentinels that know better fall silent, and that must not take the service back.
         with sentinel.sentinels[1].frozen(), sentinel.sentinels[2].frozen():
             time.sleep(1.6)
-            stream.until(ok(table.act(0, DRAW))["version"], seconds=5)
+            stream.until(ok(table.act(0, moved["legal_actions"][0]))["version"], seconds=5)
             ok(Api(server.url).get("/readyz"))
         assert old.is_master()
         assert sentinel.sentinels[0].master_port() == old.public_port
         [log] = new.ask("KEYS", f"*{table.id}:log")
-        assert (old.ask("LLEN", log), new.ask("LLEN", log)) == (1, 2)
+        assert old.ask("LLEN", log) < new.ask("LLEN", log) == 3
         assert len(changes_of_master(server)) == 1

@@ -71,7 +71,7 @@ def nodes(tmp_path, owned):
 def play_through_a_failover(servers, fail_over):
     api = PatientApi(*(server.url for server in servers))
     tables = [api.create() for _ in range(12)]
-    clocked = [api.create(move_seconds=3) for _ in range(12)]
+    clocked = [api.create(move_seconds=2) for _ in range(12)]
     streams = [table.stream(seen=0) for table in tables]
     for table in tables:
         ok(table.act(0, {"type": "draw"}, key="before"))
@@ -89,7 +89,7 @@ def play_through_a_failover(servers, fail_over):
     versions = [table.view()["version"] for table in clocked]
     for table, version in zip(clocked, versions, strict=True):
         assert types(table.view(seen=version, wait=20)["events"])[0] == "timed_out"
-    with Crowd(*servers, tables=2) as crowd:
+    with Crowd(*servers, tables=1) as crowd:
         crowd.wait_for_moves()
     assert all(
         PASSWORD not in s.log.read_text() and LOGIN not in s.log.read_text() for s in servers

@@ -1,4 +1,4 @@
-"""STARTABLE_REDIS_WAIT_REPLICAS, on one master whose replica is frozen at will."""
+"""A number in STARTABLE_REDIS_WAIT_REPLICAS, on one master whose replica is frozen at will."""
 
 import asyncio
 import json
@@ -15,7 +15,7 @@ from startable_service.store.protocol import StoreRefused
 from startable_service.store.redis.scripts import Script
 from tests.support.acl import LOGIN, documented_acl
 from tests.support.apps import AppTable, players
-from tests.support.client import DRAW, Api, Table, ok, people, refused, types
+from tests.support.client import DRAW, Api, Table, at_once, ok, people, refused, types
 from tests.support.gateway import with_gateway
 from tests.support.relay import Relay
 from tests.support.server_log import logged
@@ -31,8 +31,7 @@ def stack(tmp_path_factory):
     folder = tmp_path_factory.mktemp("replicated")
     with ExitStack() as stack:
         master, replica = (stack.enter_context(Node(folder / name)) for name in "ab")
-        replica.ask("REPLICAOF", "127.0.0.1", master.port)
-        replica.wait_for_copy(master)
+        replica.follow(master)
         master.ask(*documented_acl())
         receiver = stack.enter_context(Receiver())
         settings = {
@@ -61,8 +60,8 @@ def test_no_change_is_acknowledged_or_replayed_until_the_replica_has_it(stack):
     ok(create(key="k" * 16), 201)
     with stack.replica.frozen():
         # A repeat finds its work done on the master, and so has nothing of its own to write.
-        for change in changes + repeats:
-            assert UNCONFIRMED in refused(change(), 503, "store_unavailable")
+        for answer in [change() for change in changes] + at_once(repeats):
+            assert UNCONFIRMED in refused(answer, 503, "store_unavailable")
         assert moved.view()["version"] == handed_over.view()["version"] == 2
         assert deleted.get().status_code == 404
 
@@ -130,21 +129,17 @@ def test_a_script_that_only_reads_gives_wait_a_write_even_when_redis_is_full(sta
     assert not stack.replica.ask("EXISTS", "none")
 
 
-def test_without_the_setting_a_write_costs_nothing_more(owned, tmp_path):
-    redis = owned(Node(tmp_path))
+def test_a_setting_of_two_waits_for_both_replicas(stack, owned, tmp_path):
+    second = owned(Node(tmp_path))
+    second.follow(stack.master)
 
     async def write(gateway):
-        await gateway.get("key")
-        redis.ask("CONFIG", "RESETSTAT")
-        await gateway.write(SET_ONCE, ["key"], ("value",))
-        return redis.ask("INFO", "commandstats"), redis.ask("CLIENT", "LIST")
+        await gateway.write(SET_ONCE, ["both"], ("value",))
+        with second.frozen(), pytest.raises(StoreRefused, match=UNCONFIRMED):
+            await gateway.write(SET_ONCE, ["only one"], ("value",))
 
-    commands, clients = with_gateway(redis.url, write)
-    assert "cmdstat_hsetnx" in commands
-    assert "cmdstat_wait" not in commands
-    assert "cmdstat_hdel" not in commands
-    assert clients.count("cmd=eval") == 1
-    assert "cmd=get" not in clients
+    with_gateway(stack.master.url, write, wait_replicas=2)
+    assert stack.replica.ask("HGET", "only one", "field") == "value"
 
 
 def test_a_shard_is_available_since_the_end_of_its_last_outage(stack):
