@@ -75,7 +75,7 @@ def test_a_player_is_told_which_marks_the_page_sent_as_time_ran_out(player, refe
     for position in (11, 2):
         aya.screen.locator(".face").nth(position).click()
     aya.page.clock.fast_forward(599_000)
-    expect(aya.absence).to_have_text(
+    expect(aya.remarks).to_have_text(
         "Your time ran out in round 1, so what you had marked was sent: pictures 3 and 12."
     )
 
@@ -91,7 +91,7 @@ def test_a_player_who_was_away_is_told_what_a_bot_marked_and_revealed(player, re
     state = table.view(0)["state"]
     *others, last = (str(position + 1) for position in state["marks"])
     revealed = state["reveals"][0]["position"] + 1
-    told = player().sit(table).absence.first
+    told = player().sit(table).remarks.first
     expect(told).to_contain_text(f"a bot marked pictures {', '.join(others)} and {last}")
     expect(told).to_contain_text(f"then revealed picture {revealed}")
 

@@ -9,8 +9,8 @@ const MARGIN = 4;
 /** The last link that was drawn, since a lobby is redrawn often. */
 let drawn = { link: "", src: "" };
 
-/** @param {string} link @param {string} caption @param {unknown} [_redraw] */
-export function qrCode(link, caption, _redraw) {
+/** @param {string} link @param {string} caption */
+export function qrCode(link, caption) {
   if (drawn.link !== link) drawn = { link, src: picture(link) };
   return h(
     "figure.qr",
