@@ -3,7 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
+from harness.processes import wait_until
 from tests.browser.site import tags
+from tests.browser.visitor import stop_time
 from tests.support.client import BOT, DRAW, Api, ok, people
 
 # What React and Vue do: make the element before its script has loaded, and set properties.
@@ -159,6 +161,25 @@ def test_the_table_loads_on_a_page_with_an_embedder_policy(member, referee, head
     expect(aya.screen.locator(".face [data-loaded]")).to_have_count(15)
     expect(aya.failure).to_have_count(0)
     assert aya.page.evaluate("history.length") == 2
+
+
+def test_a_silent_frame_is_tried_with_a_policy_but_a_slow_one_is_left_to_load(member, referee):
+    table, aya, held = referee.create(), stop_time(member()), []
+    # Firefox and Safari say nothing of a frame that a policy blocks, as if it never came.
+    aya.page.route("**/frame/index.html", lambda route: None)
+    aya.page.route("**/frame/main.js", lambda route: held.append(route))
+    aya.page.add_init_script("addEventListener('message', () => window.messaged = true)")
+    page = aya.site.publish(tags(aya.url, {"session": table.id, "ticket": table.seats[0]}))
+    with aya.page.expect_request("**/frame/index.html"):
+        aya.page.goto(page, wait_until="commit")
+    aya.page.clock.run_for(2000)
+    wait_until(lambda: aya.page.evaluate("window.messaged") and held)
+
+    aya.page.clock.run_for(10_000)
+    held[0].continue_()
+    expect(aya.hand).to_have_count(3)
+    assert aya.evaluate("location.search") == "?coep=credentialless"
+    assert sum("origins.js?" in request.url for request in aya.requests) == 1
 
 
 def test_a_framework_can_set_properties_before_the_script_has_loaded(member, referee):

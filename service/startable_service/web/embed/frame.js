@@ -11,6 +11,7 @@ const ALLOWED_ORIGINS = new URL("../frame/origins.js", import.meta.url);
 // the one before, so they are tried in turn. Safari knows only the last.
 const EMBEDDER_POLICIES = ["", "credentialless", "require-corp"];
 
+const ARRIVAL_MS = 2000;
 const GREETING_MS = 1000;
 const RETRY_MS = 5000;
 
@@ -20,6 +21,9 @@ export class Frame {
   #greeting = "";
   /** An index into `EMBEDDER_POLICIES`. An isolated page is known to have a policy. */
   #policy = window.crossOriginIsolated ? 1 : 0;
+  /** Whether the frame's page was let in, and whether the browser has finished with it. */
+  #arrived = false;
+  #loaded = false;
   #sent = "";
   #timer = 0;
 
@@ -33,13 +37,16 @@ export class Frame {
     this.iframe.title = "Startable";
     this.iframe.allow = "autoplay";
     this.iframe.src = this.#address;
-    // A frame reports `load` even when it was refused. Only a working one greets us too.
-    this.iframe.onload = () => this.#unlessGreeted(GREETING_MS, () => this.#recover());
+    // Chromium reports `load` even for a frame that was refused. Only a working one greets us too.
+    this.iframe.onload = () => {
+      this.#loaded = true;
+      this.#unlessGreeted(GREETING_MS, () => this.#recover());
+    };
   }
 
   /** Call this whenever the iframe is put in a page, where it loads afresh. @param {AbortSignal} removed */
   listen(removed) {
-    this.#greeting = "";
+    this.#expectPage();
     this.iframe.style.visibility = "hidden"; // until it has its style
     const page = this.iframe.ownerDocument.defaultView;
     page?.addEventListener("message", (event) => this.#receive(event), { signal: removed });
@@ -61,6 +68,7 @@ export class Frame {
   /** @param {MessageEvent<Message>} event */
   #receive({ origin, source, data }) {
     if (origin !== PAGE.origin || source !== this.iframe.contentWindow) return;
+    if (data.type === "arrived") this.#arrived = true;
     if (data.type === "ready") {
       this.#greeting = data.greeting;
       this.#sent = "";
@@ -69,9 +77,19 @@ export class Frame {
     this.onMessage(data);
   }
 
+  /** Firefox and Safari report nothing at all for a frame that was refused. */
+  #expectPage() {
+    this.#greeting = "";
+    this.#arrived = this.#loaded = false;
+    this.#unlessGreeted(ARRIVAL_MS, () => this.#arrived || this.#recover());
+  }
+
   async #recover() {
+    const timer = this.#timer;
     const failure = await diagnose();
-    if (this.#greeting) return;
+    if (this.#timer !== timer) return; // a later check has taken over
+    const isOnlySlow = this.#arrived && !this.#loaded;
+    if (this.#greeting || isOnlySlow || !this.iframe.isConnected) return;
     if (failure === "blocked") {
       this.#policy = (this.#policy + 1) % EMBEDDER_POLICIES.length;
       if (this.#policy > 0) return this.#reload();
@@ -86,6 +104,7 @@ export class Frame {
     this.iframe.remove();
     this.iframe.src = this.#address;
     parent?.prepend(this.iframe);
+    this.#expectPage();
   }
 
   /** @param {number} delay @param {() => void} action */

@@ -15,7 +15,7 @@ import allowedOrigins from "./origins.js";
 /**
  * Asks the element to fire `startable-<name>`. With `once`, it fires only once for that value.
  * @typedef {{type: "event", name: string, session: string, detail?: View, once?: string}} TableEventMessage
- * @typedef {{type: "ready", greeting: string} | {type: "styled"} | {type: "allow-notifications"}} Signal
+ * @typedef {{type: "ready", greeting: string} | {type: "arrived" | "styled" | "allow-notifications"}} Signal
  * @typedef {TableEventMessage | Signal | {type: "notify", title: string, body: string}} Message
  */
 
