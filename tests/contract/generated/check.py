@@ -123,6 +123,12 @@ def test_a_generated_client_plays_and_loses_nothing(language, tmp_path, embedded
         assert known(one) == known(other)
 
 
+def test_fastmcp_makes_tools_that_create_a_session(embedded):
+    script = Path(__file__).with_name("fastmcp_tools.py")
+    told = run(UV, "run", "--quiet", "--no-project", "--with", "fastmcp", script, embedded.url)
+    assert Api(embedded.url).get(f"/v1/sessions/{told.strip()}").json()["game"] == "stella"
+
+
 def test_hey_api_types_the_stream_as_views(tmp_path, embedded):
     folder = shutil.copytree(Path(__file__).with_name("hey-api"), tmp_path / "hey-api")
     shutil.copy("openapi/openapi.json", folder)
