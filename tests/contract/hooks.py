@@ -57,7 +57,7 @@ def table_for(case):
 
 
 def mover(table):
-    return (table.get().json().get("waiting_on") or [0])[0]
+    return (table.get(table.host).json().get("waiting_on") or [0])[0]
 
 
 @schemathesis.auth(refresh_interval=None, retry_on=[]).apply_to(path_regex="^/v1/sessions")
