@@ -69,6 +69,7 @@ class Cluster:
         container = {key: spec["containers"][0][key] for key in ("image", "securityContext")} | {
             "name": name,
             "command": command,
+            "readinessProbe": {"tcpSocket": {"port": port}, "periodSeconds": 2},
             "volumeMounts": [{"name": "tmp", "mountPath": "/tmp"}],
         }
         pod = {

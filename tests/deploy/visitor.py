@@ -34,8 +34,9 @@ async def relay(from_client, to_client):
 
 
 async def main():
-    Thread(target=ThreadingHTTPServer(("", 9000), Receiver).serve_forever, daemon=True).start()
     server = await asyncio.start_server(relay, "127.0.0.1", 8080)
+    # The pod is ready once this port is open, so it opens last.
+    Thread(target=ThreadingHTTPServer(("", 9000), Receiver).serve_forever, daemon=True).start()
     await server.serve_forever()
 
 
