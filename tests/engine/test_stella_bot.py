@@ -119,13 +119,17 @@ def test_bots_at_one_table_share_about_half_of_their_marks(language):
     assert shared_marks([stella.view(game) for game in games]) <= 0.55
 
 
-def test_a_bots_taste_lasts_for_a_game_and_differs_by_seat_and_by_game():
-    def appeal(seat, *earlier_words):
-        past = tuple(Result(1, word, (), None, (), (), ()) for word in earlier_words)
-        return tuple(_appeal(choosing("Voyage", built_in_deck().cards[:15], 0, past).table, seat))
+def test_a_bots_taste_lasts_from_round_to_round_and_differs_by_seat_and_by_deal():
+    cards = built_in_deck().cards
 
-    assert appeal(0) == appeal(0, "Voyage") == appeal(0, "Voyage", "Hope", "Home")
-    assert len({appeal(seat, first) for seat in range(4) for first in ("Voyage", "Hope")}) == 8
+    def appeal_of_middle_row(seat, top=20, bottom=30):
+        grid = [*cards[top : top + 5], *cards[:5], *cards[bottom : bottom + 5]]
+        # The best fit is spared from taste, so keep it out of the row that is compared.
+        grid[0] = card("A voyage")
+        return tuple(_appeal(choosing("Voyage", grid).table, seat)[5:10])
+
+    assert appeal_of_middle_row(0) == appeal_of_middle_row(0, top=40)
+    assert len({appeal_of_middle_row(s, bottom=b) for s in range(4) for b in (30, 50)}) == 8
 
 
 @pytest.mark.parametrize("players", [3, 4, 5, 6])

@@ -9,6 +9,7 @@ from startable_engine.game import Decision
 from startable_engine.stella._actions import MAX_MARKS, Action, Reveal, Select
 from startable_engine.stella._association import Link, combined, fit, links
 from startable_engine.stella._scoring import STARS
+from startable_engine.stella._state import ROW
 from startable_engine.stella._view import Table
 
 # Each bot is keen on half of all topics and cool to the rest, and counts a topic's evidence so
@@ -18,7 +19,7 @@ OBVIOUS = 0.85
 # A whim adds to each card's appeal, so that a bot's marks cannot be learnt by heart.
 WHIM = 0.03
 # A card with less appeal than this is marked only to make up a small selection.
-PLAUSIBLE = 0.6
+PLAUSIBLE = 0.4
 SMALL_SELECTION = 3
 # A bold bot tries one more card than seems plausible, and a timid one fewer. Nerve decides much of
 # a round, so it is drawn anew for each.
@@ -57,8 +58,9 @@ def _select(table: Table, seat: int, rng: Random) -> Select:
 
 def _appeal(table: Table, seat: int) -> list[float]:
     """How well each card fits the word, to the seat's taste. No taste overrules the best fit."""
-    # A bot remembers nothing, so its taste comes from what it can see all game: the first word.
-    taste = f"{table.results[0].word if table.results else table.word}:{seat}"
+    # A bot remembers nothing, so its taste comes from the bottom row, which stays the longest. The
+    # first word would last all game, but a short list has too few of them to be fair to each seat.
+    taste = f"{seat}:{[card.id for card in table.grid[-ROW:]]}"
     evidence = [links(table.word, card) for card in table.grid]
     fits = [combined(strength for _, strength in each) for each in evidence]
     obvious = min(OBVIOUS, max(fits))
