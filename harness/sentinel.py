@@ -28,7 +28,8 @@ class Sentinel(Node):
         """Whether it knows this master, both replicas and both other sentinels, all as healthy."""
         known = [self.ask("SENTINEL", "MASTER", NAME)]
         known += self.ask("SENTINEL", "REPLICAS", NAME) + self.ask("SENTINEL", "SENTINELS", NAME)
-        flags = [fields[fields.index("flags") + 1] for fields in known]
+        # Valkey goes on showing what the other sentinels said of a master that has been replaced.
+        flags = [each[each.index("flags") + 1].replace(",master_down", "") for each in known]
         healthy = ["master", "slave", "slave", "sentinel", "sentinel"]
         return flags == healthy and self.master_port() == master.public_port
 

@@ -63,7 +63,8 @@ def test_a_missing_right_is_named(start, rights, line):
     ("options", "url", "line"),
     [
         ("--cluster-enabled yes", "redis://{}", "must start with redis+cluster://"),
-        ("--cluster-enabled yes", "redis://{}/1", "must start with redis+cluster://"),
+        # Valkey's Cluster may have several databases, and so it blames the number.
+        ("--cluster-enabled yes", "redis://{}/1", "must start with redis+cluster://|DB index"),
         ("--cluster-enabled yes", "redis+cluster://{}", "no master holds any slot"),
         ("", "redis+cluster://{}", "it is no Cluster"),
         ("", "redis+sentinel://{}/tables", "no sentinel names a working master"),
@@ -81,7 +82,7 @@ def test_the_wrong_kind_of_server_is_named(start, tmp_path, options, url, line):
     redis = start(options.format(spare=free_port()) + bus)
     with pytest.raises(StoreUnavailable) as raised:
         check(url.format(f"127.0.0.1:{redis.port}"))
-    assert line in str(raised.value)
+    assert any(words in str(raised.value) for words in line.split("|"))
     assert "hunter2" not in str(raised.value)
 
 

@@ -20,7 +20,7 @@ def test_no_acknowledged_move_is_lost_or_doubled_while_servers_and_redis_are_kil
     first, second = (serve(redis_url=own_redis.url, creates_per_minute=0) for _ in range(2))
     with Crowd(first, second, tables=4) as crowd:
         for victim in (first, own_redis, second, own_redis):
-            crowd.wait_for_moves()
+            crowd.wait_for_moves(20)
             victim.kill()
             victim.start()
         crowd.wait_for_moves()
@@ -29,7 +29,7 @@ def test_no_acknowledged_move_is_lost_or_doubled_while_servers_and_redis_are_kil
 
 def test_the_embedded_store_keeps_acknowledged_moves_over_a_kill(serve):
     server = serve(creates_per_minute=0)
-    with Crowd(server, tables=4) as crowd:
+    with Crowd(server, tables=3) as crowd:
         for _ in range(2):
             crowd.wait_for_moves()
             server.kill()

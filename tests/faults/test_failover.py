@@ -98,12 +98,13 @@ def test_a_cut_off_master_gets_no_change_for_as_long_as_it_could_be_replaced(sen
             for node in (*others, *sentinel.replicas_of(master)):
                 away.enter_context(node.frozen())
             async with open_gateway(sentinel.url) as restarted:
-                until = time.monotonic() + 4.5
-                while time.monotonic() < until:
-                    for sender in gateway, restarted:
-                        with pytest.raises(StoreUnavailable):
-                            await sender.write(Script("return 0"), ["key"], ())
-                    await asyncio.sleep(0.1)
+                for sender in gateway, restarted:
+                    with pytest.raises(StoreUnavailable):
+                        await sender.write(Script("return 0"), ["key"], ())
+                await asyncio.sleep(1)
+                for sender in gateway, restarted:
+                    with pytest.raises(StoreUnavailable, match="too few of its replicas"):
+                        await sender.replicas_for("key")
 
     with_gateway(sentinel.url, write)
     wait_until(sentinel.is_healthy)

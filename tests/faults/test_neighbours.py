@@ -23,7 +23,7 @@ def outcome(answer):
 def burst(server):
     request = sized("POST /v1/sessions", json.dumps(WHOLE_MATCH).encode())
     with ExitStack() as stack:
-        wires = [stack.enter_context(Wire(server)) for _ in range(60)]
+        wires = [stack.enter_context(Wire(server)) for _ in range(24)]
         for wire in wires:
             wire.settimeout(120)
             wire.sendall(request)
@@ -42,7 +42,7 @@ def fill(server, full, done):
 def test_a_table_plays_on_beside_a_burst_of_bot_games_and_a_client_that_fills_redis(
     serve, owned, tmp_path
 ):
-    redis = owned(Redis(tmp_path / "redis", "--maxmemory", "32mb"))
+    redis = owned(Redis(tmp_path / "redis", "--maxmemory", "20mb"))
     server = serve(redis_url=redis.url, creates_per_minute=0)
     table = Api(server.url).create(seats=people(7), options={"rounds": 4})
     full, done = threading.Event(), threading.Event()

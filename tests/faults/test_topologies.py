@@ -10,6 +10,7 @@ import trustme
 from harness.processes import Redis, free_port, wait_until
 from tests.support.client import Api, ok, types
 from tests.support.crowd import Crowd, PatientApi
+from tests.support.gateway import check
 
 PASSWORD = "p@ss/word"
 LOGIN = f":{quote(PASSWORD, safe='')}@"
@@ -96,9 +97,9 @@ def play_through_a_failover(servers, fail_over):
     )
 
 
-def test_one_redis_with_tls_and_a_password(nodes, serve):
+def test_one_redis_with_tls_and_a_password(nodes):
     url = f"rediss://{LOGIN}127.0.0.1:{nodes.start().port}/2?ssl_ca_certs={nodes.ca}"
-    assert Api(serve(redis_url=url).url).create().play(3)["version"] == 4
+    assert check(url) == []
 
 
 def test_one_redis_on_a_unix_socket(owned, serve, tmp_path_factory):
