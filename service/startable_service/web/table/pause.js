@@ -19,8 +19,9 @@ export const timeUntilResume = ({ paused_at, you }) =>
 
 /** Offered to the host, while there is a wait that a pause would stop. @param {Table} table */
 export function pauseButton(table) {
-  const { deadline, replaceable_at } = table.playback.latest;
-  if (!table.shell.hostToken?.() || !(deadline || replaceable_at)) return null;
+  const { deadline, replaceable_at, seats } = table.playback.latest;
+  const canBeReplaced = replaceable_at && seats.filter(({ bot }) => !bot).length > 1;
+  if (!table.shell.hostToken?.() || !(deadline || canBeReplaced)) return null;
   return h(
     "button.button.square",
     { "aria-label": t.pause, title: t.pause, onclick: () => setPause(table, true) },
