@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from harness.processes import Server
-from tests.browser.visitor import ON_A_PHONE, PHONE
+from tests.browser.visitor import ON_A_PHONE
 from tests.decks.folders import PLAIN, make_deck, save
 
 SHAPES = [(40, 30), (30, 40), (30, 30), (90, 20), (20, 90)]
@@ -32,8 +32,9 @@ def test_a_deck_is_previewed_and_dealt_and_every_shape_is_seen_whole(visitor, wi
     expect(images).to_have_count(15)
     expect(aya.page.get_by_role("button", name="Mark: photo")).to_have_count(15)
     expect(images.first).to_have_css("object-fit", "contain")
+    rows = images.evaluate_all("(all) => all.map((image) => image.getBoundingClientRect().y)")
+    assert rows.count(rows[0]) == 4, "wide pictures stand four to a row"
     last, bar = images.last.bounding_box(), aya.screen.locator(".dock").bounding_box()
-    assert last["width"] > PHONE["width"] / 5, "wide pictures stand four to a row"
     assert last["y"] + last["height"] <= bar["y"]
 
 
