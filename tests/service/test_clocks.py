@@ -78,5 +78,6 @@ def test_idle_sessions_are_never_touched(serve, own_redis):
         "EXISTS",
         "ZRANGEBYSCORE",
         "PING",
+        "INFO",
     }
     assert not any(id in command for id in ids for command in commands)
