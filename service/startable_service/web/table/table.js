@@ -34,7 +34,12 @@ export class Table extends Scene {
    * @param {{connection: Connection, shell: Shell, show: Show}} visit
    */
   constructor(view, { connection, shell, show }) {
-    super(gameOf(view), view, shell, () => this.signal.aborted || show(liveLayout(this)));
+    super(gameOf(view), view, shell, () => {
+      if (this.signal.aborted) return;
+      // First, so that a moment which passes during the drawing still has its timer.
+      this.#keepTime();
+      show(liveLayout(this));
+    });
     this.id = view.id;
     this.connection = connection;
     this.playback = new Playback(
@@ -85,25 +90,20 @@ export class Table extends Scene {
       this.shell.remember({ recaps: { ...recaps, [you]: this.rounds } });
     }
     this.moves.scheduleLastCall();
-    this.#keepTime();
   }
 
   /** No View announces that a wait has become a long one, so the page keeps the time. */
   #keepTime() {
     clearTimeout(this.#timer);
-    if (this.signal.aborted) return;
     const view = this.playback.latest;
+    const waits = [timeUntilWarning(view), timeUntilOffer(view), timeUntilResume(view)];
+    this.#timer = after(Math.min(...waits.filter((wait) => wait > 0)), this.redraw);
     if (timeUntilWarning(view) <= 0 && this.#warnedOf !== view.replaceable_at) {
       this.#warnedOf = view.replaceable_at;
       // The dock has the warning too, but a dialog or another window may cover that.
       if (this.dialogs.length) notify(t.moveSoon);
       alertIfAway(this.shell.notifier, t.moveSoon, this.game.name);
     }
-    const waits = [timeUntilWarning(view), timeUntilOffer(view), timeUntilResume(view)];
-    this.#timer = after(Math.min(...waits.filter((wait) => wait > 0)), () => {
-      this.#keepTime();
-      this.redraw();
-    });
   }
 
   /** Whether a request is out, and its result is not yet on the screen. */
