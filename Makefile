@@ -70,9 +70,10 @@ train: install
 	scripts/install-tools train
 	$(BIN)/python -m training $(ARGS)
 
+# Without -noreset, X restarts when a browser quits, and the next one may fail to connect.
 browsers: install
 	scripts/install-tools browsers
-	xvfb-run --auto-servernum --server-args="-screen 0 1400x1000x24" \
+	xvfb-run --auto-servernum --server-args="-screen 0 1400x1000x24 -noreset" \
 		$(BIN)/pytest --verbose tests/browser/others/check.py $(ARGS)
 
 containers: install
