@@ -83,6 +83,12 @@ def follows(stream, table):
     return stream.until(version, seconds=5)["version"] == version
 
 
+def wait_for_recovery(table, servers):
+    """A server refuses at once for a moment after a master has been frozen."""
+    for server in servers:
+        wait_until(lambda s=server: table.through(Api(s.url)).get().is_success)
+
+
 def test_a_change_is_not_announced_to_other_masters(redis, api):
     def messages_heard():
         counts = dict(line.split(":") for line in redis.alone[1].ask("CLUSTER", "INFO").split())
@@ -117,15 +123,16 @@ def test_a_frozen_master_stops_only_its_own_sessions(redis, servers, api):
             ok(api.get("/readyz"))
         patient = stuck.through(PatientApi(*api.urls))
         waiting.until(ok(patient.act(0, DRAW, key="k"))["version"], seconds=5)
-    for server in servers:
-        wait_until(lambda s=server: stuck.through(Api(s.url)).get().is_success)
+    wait_for_recovery(stuck, servers)
     ok(clocked.delete(), 204)
     assert types(waiting.events) == ["drew"]
 
 
-def test_the_service_starts_while_a_master_is_frozen(redis):
+def test_the_service_starts_while_a_master_is_frozen(redis, servers, api):
+    table = redis.table_on(redis.alone[0], api)
     with redis.alone[0].frozen():
         [warning] = check(redis.url, allow_loss=True)
+    wait_for_recovery(table, servers)
     assert f"{redis.alone[0].port} could not be checked" in warning
 
 
